@@ -1,0 +1,27 @@
+"""The errors that are shown to users as one message, with no traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class NumkbError(Exception):
+    """A problem that the user can remedy. The message names the place, the cause and the remedy."""
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the nearest choice, or else lists them."""
+    options = list(choices)
+    if close := get_close_matches(word, options, n=1):
+        return f"Did you mean {close[0]}?"
+    return f"Choose from: {', '.join(options[:25])}{', ...' if len(options) > 25 else ''}."
+
+
+def raise_all(problems: list[str], limit: int = 10) -> None:
+    """Raise one error that names every problem, so that they are not found one crash at a time."""
+    if len(problems) == 1:
+        raise NumkbError(problems[0])
+    if problems:
+        lines = [f"  - {problem}" for problem in problems[:limit]]
+        if len(problems) > limit:
+            lines.append(f"  ... and {len(problems) - limit} more")
+        raise NumkbError(f"{len(problems)} problems:\n" + "\n".join(lines))

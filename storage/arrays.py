@@ -1,0 +1,35 @@
+"""One-dimensional `.npy` files that are written in pieces and read through a memory map."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+Array = NDArray[Any]
+
+
+def write_array(path: Path, pieces: Iterable[Array], dtype: DTypeLike) -> int:
+    """Join the pieces on disk, holding one at a time, and return the length."""
+    header = {"descr": np.dtype(dtype).str, "fortran_order": False, "shape": (0,)}
+    length = 0
+    with path.open("wb") as file:
+        np.lib.format.write_array_header_1_0(file, header)
+        for piece in pieces:
+            file.write(np.ascontiguousarray(piece, dtype).data)
+            length += len(piece)
+        file.seek(0)  # NumPy pads the header so that the length can grow in place.
+        np.lib.format.write_array_header_1_0(file, header | {"shape": (length,)})
+    return length
+
+
+def map_array(path: Path) -> Array:
+    return np.asarray(np.load(path, mmap_mode="r"))
+
+
+def ranges(starts: Array, stops: Array) -> Array:
+    """The concatenation of `arange(start, stop)` for each pair."""
+    sizes = stops - starts
+    indices: Array = np.arange(sizes.sum()) + np.repeat(starts - np.cumsum(sizes) + sizes, sizes)
+    return indices

@@ -1,0 +1,135 @@
+"""The Arrow schema of every stored table. `docs/store.md` says what the columns mean."""
+
+from pathlib import Path
+
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+TEXT, INT, LONG, REAL, FLAG = pa.string(), pa.int32(), pa.int64(), pa.float64(), pa.bool_()
+TEXTS, INTS, LONGS, REALS = pa.list_(TEXT), pa.list_(INT), pa.list_(LONG), pa.list_(REAL)
+
+TRIPLES = pa.schema({"subject": TEXT, "predicate": TEXT, "object": TEXT, "datatype": TEXT, "language": TEXT})
+REJECTED = pa.schema({"file": TEXT, "line": LONG, "reason": TEXT, "text": TEXT})
+
+ENTITIES = pa.schema({"id": INT, "iri": TEXT, "name": TEXT, "aliases": TEXTS, "types": INTS, "mediator": FLAG})
+TYPES = pa.schema({"id": INT, "iri": TEXT, "name": TEXT, "count": LONG})
+RELATIONS = pa.schema({"id": INT, "iri": TEXT, "name": TEXT, "domain": TEXT, "count": LONG})
+EDGES = pa.schema({"head": INT, "relation": INT, "tail": INT})
+ATTRIBUTES = pa.schema(
+    {
+        "id": INT,
+        "iri": TEXT,
+        "name": TEXT,
+        "domain": TEXT,
+        "unit": TEXT,
+        "via": TEXT,
+        "sources": TEXTS,
+        "count": LONG,
+        "minimum": REAL,
+        "maximum": REAL,
+        "bin_edges": REALS,
+        "bin_counts": LONGS,
+        "outliers": LONG,
+    }
+)
+VALUES = pa.schema(
+    {"entity": INT, "attribute": INT, "value": REAL, "literal": TEXT, "datatype": TEXT, "as_of": REAL, "counted": FLAG}
+)
+SUSPECTS = pa.schema({"entity": TEXT, "attribute": TEXT, "literal": TEXT, "reason": TEXT})
+
+QUESTIONS = pa.schema(
+    {
+        "id": TEXT,
+        "source": TEXT,
+        "split": TEXT,
+        "question": TEXT,
+        "kind": TEXT,
+        "topic_entities": TEXTS,
+        "answers": TEXTS,
+        "values": REALS,
+        "topic_ids": INTS,
+        "answer_ids": INTS,
+        "wording": TEXT,
+        "path": INTS,
+        "answer_type": INT,
+        "attribute": INT,
+        "extra": TEXT,
+    }
+)
+SUBGRAPHS = pa.schema(
+    {
+        "id": TEXT,
+        "source": TEXT,
+        "nodes": INTS,
+        "topics": INT,
+        "heads": INTS,
+        "relations": INTS,
+        "tails": INTS,
+        "typed_nodes": INTS,
+        "types": INTS,
+        "attributes": INTS,
+        "value_nodes": INTS,
+        "value_groups": INTS,
+        "values": REALS,
+    }
+)
+NUMBER_GRAPHS = pa.schema({"split": TEXT, "attribute": INT, "is_date": FLAG, "values": REALS})
+QUESTION_GRAPHS = pa.schema(
+    {"split": TEXT, "question": INT, "attribute": INT, "is_date": FLAG, "values": REALS, "answer": REAL}
+)
+
+HISTORY = pa.schema({"epoch": INT, "loss": REAL, "dev": REAL})
+PREDICTIONS = pa.schema(
+    {
+        "id": TEXT,
+        "source": TEXT,
+        "split": TEXT,
+        "kind": TEXT,
+        "model": TEXT,
+        "question": TEXT,
+        "answers": TEXTS,
+        "gold": TEXTS,
+        "hit": FLAG,
+        "f1": REAL,
+    }
+)
+SCORES = pa.schema(
+    {
+        "split": TEXT,
+        "source": TEXT,
+        "kind": TEXT,
+        "model": TEXT,
+        "questions": LONG,
+        "hits": LONG,
+        "hits_at_1": REAL,
+        "hits_at_1_low": REAL,
+        "hits_at_1_high": REAL,
+        "f1": REAL,
+        "f1_low": REAL,
+        "f1_high": REAL,
+    }
+)
+
+ROW_GROUP = 1 << 16
+
+
+def write_table(path: Path, rows: pl.DataFrame | pa.Table, schema: pa.Schema) -> None:
+    """Write Parquet with exactly the declared columns and types."""
+    table = rows.select(schema.names).rechunk().to_arrow() if isinstance(rows, pl.DataFrame) else rows
+    path.parent.mkdir(parents=True, exist_ok=True)
+    pq.write_table(table.select(schema.names).cast(schema), path, compression="zstd", row_group_size=ROW_GROUP)
+
+
+def parts(folder: Path) -> list[Path]:
+    """The files of a table that is stored in parts, in row order."""
+    return sorted(folder.glob("*.parquet"))
+
+
+def read_table(path: Path, columns: list[str] | None = None) -> pl.DataFrame:
+    return scan_table(path).select(columns or pl.all()).collect()
+
+
+def scan_table(path: Path) -> pl.LazyFrame:
+    """A table, whether it is one file or a folder of parts. Brackets and stars in the path are no pattern."""
+    return pl.scan_parquet(parts(path) if path.is_dir() else path, glob=False, hive_partitioning=False)

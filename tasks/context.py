@@ -1,0 +1,115 @@
+"""What a step's function is given: settings, inputs, a place to write, and ways to shard and show progress."""
+
+import logging
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+from numkb.storage.files import read_json, write_json
+from numkb.storage.manifest import Version
+from numkb.storage.store import Store
+from numkb.tasks.settings import Settings
+
+log = logging.getLogger("numkb")
+
+Job = TypeVar("Job")
+Pool = Callable[[Settings], AbstractContextManager[Executor]]
+"""Opens the executor that shards run on."""
+
+stop = threading.Event()
+"""Set to make every step of this process give up at its next report of progress."""
+
+
+class Stopped(Exception):
+    """The step gave up because the run was interrupted, or another step failed."""
+
+
+def local_workers(settings: Settings) -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return settings.runtime.workers or min(cores, 8)
+
+
+def local_pool(settings: Settings) -> Executor:
+    """Threads are enough: the kernels, polars and Arrow all release the interpreter lock."""
+    return ThreadPoolExecutor(local_workers(settings))
+
+
+@dataclass
+class Progress:
+    """Logs how far a job is, now and then."""
+
+    name: str
+    every: float = 10.0
+    _last: float = field(default_factory=time.monotonic)
+
+    def __call__(self, message: str = "", always: bool = False) -> None:
+        if stop.is_set():
+            raise Stopped(self.name)
+        if message and (always or time.monotonic() - self._last >= self.every):
+            self._last = time.monotonic()
+            log.info("%s: %s", self.name, message)
+
+
+@dataclass(frozen=True)
+class Context:
+    settings: Settings
+    store: Store
+    inputs: Mapping[str, Version]
+    outside: Mapping[str, Any]
+    """What the step reads from outside the store, as resolved by `tasks.outside`."""
+    out: Path
+    scratch: Path
+    progress: Progress
+    pool: Pool = local_pool
+
+    def shards(self, stage: str, work: Callable[[Job], Any], jobs: Iterable[Job]) -> list[Any]:
+        return list(self.each_shard(stage, work, jobs))
+
+    def each_shard(self, stage: str, work: Callable[[Job], Any], jobs: Iterable[Job]) -> Generator[Any]:
+        """Run `work` on each job and yield the results, which must be JSON, in order.
+
+        A result is saved as soon as it is known, and a job with a saved result is not run again. Jobs are drawn
+        only as workers come free, so that memory does not grow with their number.
+        """
+        with self.pool(self.settings) as executor:
+            window: int = getattr(executor, "window", local_workers(self.settings) + 1)
+            running: deque[Future[Any]] = deque()
+            try:
+                for number, future in enumerate(self._submit(executor, stage, work, jobs), 1):
+                    running.append(future)
+                    while len(running) > window or (running and running[0].done()):
+                        yield running.popleft().result()
+                    self.progress(f"{stage}, {number - len(running):,} shards done")
+                while running:
+                    yield running.popleft().result()
+                    self.progress()
+            finally:
+                for future in running:
+                    future.cancel()
+
+    def _submit(
+        self, executor: Executor, stage: str, work: Callable[[Job], Any], jobs: Iterable[Job]
+    ) -> Iterator[Future[Any]]:
+        resumed = False
+        for number, job in enumerate(jobs):
+            marker = self.scratch / "done" / stage / f"{number}.json"
+            if marker.exists():
+                self.progress(f"{stage}, resuming from finished shards", always=not resumed)
+                resumed = True
+                finished: Future[Any] = Future()
+                finished.set_result(read_json(marker))
+                yield finished
+            else:
+                yield executor.submit(_run_shard, work, job, marker)
+
+
+def _run_shard(work: Callable[[Job], Any], job: Job, marker: Path) -> Any:
+    write_json(marker, work(job))
+    return read_json(marker)

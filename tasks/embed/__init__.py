@@ -1,0 +1,1 @@
+"""The frozen text encoder, and the steps that store its vectors."""

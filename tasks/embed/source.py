@@ -1,0 +1,49 @@
+"""Finds the encoder and the commit that identifies it, without loading it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from numkb.errors import NumkbError
+from numkb.storage.files import digest_of
+from numkb.storage.store import Store
+from numkb.tasks.pull.local import checked
+from numkb.tasks.settings import EncoderSettings
+
+
+@dataclass(frozen=True)
+class EncoderSource:
+    name: str
+    """A name on the Hub, or an absolute folder."""
+    commit: str
+    """The Hub's commit, or a hash of the folder's files."""
+    pooling: str
+
+
+def cannot_load(name: str, cause: object) -> NumkbError:
+    first_line = (str(cause).strip().splitlines() or [type(cause).__name__])[0].rstrip(". ")
+    return NumkbError(
+        f"The encoder {name} cannot be loaded: {first_line}. Check encoder.name. On a machine with no internet, "
+        "copy the model's folder there and set encoder.name to it."
+    )
+
+
+def locate_encoder(settings: EncoderSettings, store: Store) -> EncoderSource:
+    folder = Path(settings.name).expanduser()
+    if folder.is_dir():
+        if not (folder / "config.json").exists():
+            raise cannot_load(settings.name, "the folder has no config.json")
+        files = [checked(path, store) for path in sorted(folder.iterdir()) if path.is_file()]
+        commit = digest_of([[file.name, file.sha256] for file in files])[:40]
+        return EncoderSource(str(folder.resolve()), commit, settings.pooling)
+    if settings.name.startswith(("/", ".", "~")):
+        raise cannot_load(settings.name, "there is no such folder")
+
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    try:
+        config = try_to_load_from_cache(settings.name, "config.json", revision=settings.revision)
+        if not isinstance(config, str):
+            config = hf_hub_download(settings.name, "config.json", revision=settings.revision)
+    except Exception as error:  # The Hub's client passes on the errors of several libraries.
+        raise cannot_load(settings.name, error) from error
+    return EncoderSource(settings.name, Path(config).parent.name, settings.pooling)

@@ -1,0 +1,1 @@
+"""Turns triples into entities, relations, types and attributes with one unit each."""

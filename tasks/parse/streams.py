@@ -1,0 +1,194 @@
+"""Opens a file as a stream of UTF-8, whatever it is packed in. Nothing is unpacked to disk."""
+
+import bz2
+import codecs
+import io
+import lzma
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import IO, Any
+
+import pyarrow as pa
+from isal import igzip, isal_zlib
+
+from numkb.errors import NumkbError
+
+MAX_LINE = 8 << 20
+MAX_EXPANSION = 300
+"""Unpacked bytes per byte read, once past `FREE_EXPANSION`. The Freebase dump's ratio is about 14."""
+FREE_EXPANSION = 256 << 20
+MAX_LAYERS = 3
+MAX_MEMBERS = 100_000
+HEAD = 1 << 16
+
+_UNPACKERS: dict[bytes, Callable[[Any], Any]] = {
+    b"\x1f\x8b": igzip.open,
+    **{b"BZh%d" % level: bz2.open for level in range(1, 10)},
+    b"\xfd7zXZ\x00": lzma.open,
+    b"\x28\xb5\x2f\xfd": lambda file: pa.CompressedInputStream(file, "zstd"),
+    b"\x50\x2a\x4d\x18": lambda file: pa.CompressedInputStream(file, "zstd"),  # pzstd starts with a skippable frame.
+}
+_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_DAMAGE = (EOFError, OSError, lzma.LZMAError, zlib.error, isal_zlib.error, zipfile.BadZipFile, UnicodeError)
+
+
+class Stream(io.RawIOBase):
+    """A readable stream whose first bytes can be looked at, and whose failures name the file."""
+
+    def __init__(self, name: str, inner: Any, count: Callable[[int], None] | None = None) -> None:
+        self.name, self._inner, self._count = name, inner, count
+        self.head = b""
+        while len(self.head) < HEAD and (more := self._take(HEAD)):
+            self.head += more
+        self._unread = self.head
+
+    def readable(self) -> bool:
+        return True
+
+    def read(self, size: int = -1) -> bytes:
+        if size < 0:
+            return b"".join(iter(lambda: self.read(1 << 20), b""))
+        if self._unread:
+            taken, self._unread = self._unread[:size], self._unread[size:]
+            return taken
+        return self._take(size)
+
+    def readinto(self, buffer: Any) -> int:
+        taken = self.read(len(buffer))
+        buffer[: len(taken)] = taken
+        return len(taken)
+
+    def skip(self, size: int) -> None:
+        self.head = self._unread = self._unread[size:]
+
+    def _take(self, size: int) -> bytes:
+        try:
+            taken: bytes = self._inner.read(size)
+        except _DAMAGE as error:
+            raise _damaged(self.name, error) from error
+        if self._count:
+            self._count(len(taken))
+        return taken
+
+
+def open_members(name: str, path: Path, wanted: Callable[[str], bool] = lambda name: True) -> Iterator[Stream]:
+    """The file's content; for a zip archive, that of its only member, or of each `wanted` one."""
+    with path.open("rb") as file:
+        unpacked = 0
+
+        def count(size: int) -> None:
+            nonlocal unpacked
+            unpacked += size
+            if unpacked > FREE_EXPANSION and unpacked > MAX_EXPANSION * file.tell():
+                raise NumkbError(
+                    f"{name} expands more than {MAX_EXPANSION} times, which is past the limit. "
+                    "If it really is a dump, unpack it first."
+                )
+
+        is_zip = file.read(4) in _ZIP
+        file.seek(0)
+        for member, inner in _zip_members(name, file, wanted) if is_zip else [(name, file)]:
+            yield _unwrap(member, inner, count)
+
+
+def _zip_members(name: str, file: IO[bytes], wanted: Callable[[str], bool]) -> Iterator[tuple[str, IO[bytes]]]:
+    try:
+        archive = zipfile.ZipFile(file)
+        members = [each for each in archive.infolist() if not each.is_dir() and "__MACOSX" not in each.filename]
+        if len(members) > MAX_MEMBERS:
+            raise NumkbError(f"{name} holds more than {MAX_MEMBERS:,} files, which is past the limit.")
+        if len(members) != 1:
+            members = [each for each in members if wanted(each.filename.rpartition("/")[2])]
+        if not members:
+            raise NumkbError(f"{name} holds no file of a known kind. Unpack it, and name the file to read.")
+        for member in members:
+            yield f"{name}/{member.filename}", archive.open(member)
+    except _DAMAGE as error:
+        raise _damaged(name, error) from error
+    except RuntimeError as error:
+        raise NumkbError(f"{name} is encrypted, or packed in a way that cannot be read. Unpack it first.") from error
+
+
+def _unwrap(name: str, inner: Any, count: Callable[[int], None]) -> Stream:
+    stream = Stream(name, inner, count)
+    for layer in range(MAX_LAYERS + 1):
+        unpack = next((each for magic, each in _UNPACKERS.items() if stream.head.startswith(magic)), None)
+        if unpack is None:
+            break
+        if layer == MAX_LAYERS:
+            raise NumkbError(f"{name} is packed more than {MAX_LAYERS} times over, which is past the limit.")
+        stream = Stream(name, _ToTheEnd(unpack(stream), stream), count)
+    if stream.head.startswith((*_ZIP, b"7z\xbc\xaf", b"Rar!")) or stream.head[257:262] == b"ustar":
+        raise NumkbError(f"{name} is a tar, 7z or rar archive, or a zip inside another archive. Unpack it first.")
+    if stream.head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return Stream(name, _FromUtf16(stream))
+    if stream.head.startswith(codecs.BOM_UTF8):
+        stream.skip(len(codecs.BOM_UTF8))
+    return stream
+
+
+class _ToTheEnd:
+    """bz2 and lzma take a damaged later stream for trailing rubbish, and stop without a word."""
+
+    def __init__(self, unpacked: Any, packed: Stream) -> None:
+        self._unpacked, self._packed = unpacked, packed
+
+    def read(self, size: int) -> bytes:
+        taken: bytes = self._unpacked.read(size)
+        if size and not taken and self._packed.read(HEAD).strip(b"\0\r\n"):
+            raise EOFError("data follows that cannot be unpacked")
+        return taken
+
+
+class _FromUtf16:
+    def __init__(self, inner: Stream) -> None:
+        self._text = io.TextIOWrapper(io.BufferedReader(inner), "utf-16", newline="")
+        self._left = b""
+
+    def read(self, size: int) -> bytes:
+        ready = self._left or self._text.read(size).encode()
+        taken, self._left = ready[:size], ready[size:]
+        return taken
+
+
+def _damaged(name: str, error: Exception) -> NumkbError:
+    return NumkbError(f"{name} is cut short or damaged ({error}). Download or copy it again.")
+
+
+def blocks(stream: Stream, size: int) -> Iterator[bytearray]:
+    """Whole lines, about `size` bytes at a time. Each block ends in a line break."""
+    rest = bytearray()
+    done = 0
+    while True:
+        block = rest
+        goal = len(block) + size
+        while len(block) < goal and (more := stream.read(min(goal - len(block), 1 << 20))):
+            block += more
+        ended = len(block) < goal
+        if ended and block and not block.endswith((b"\n", b"\r")):
+            block += b"\n"
+        # A final CR may be half of a CRLF, so it stays behind.
+        cut = len(block) if ended else max(block.rfind(b"\n"), block.rfind(b"\r", 0, -1)) + 1
+        _refuse_long_lines(stream.name, block, done)
+        rest = block[cut:]
+        del block[cut:]
+        done += cut
+        if block:
+            yield block
+        if ended:
+            return
+
+
+def _refuse_long_lines(name: str, block: bytearray, before: int) -> None:
+    start = 0
+    while len(block) - start > MAX_LINE:
+        stop = start + MAX_LINE + 1
+        last = block.rfind(b"\n", start, stop)
+        if last < 0 and (last := block.rfind(b"\r", start, stop)) < 0:
+            raise NumkbError(
+                f"{name}: the line that starts at byte {before + start:,} is longer than the limit of "
+                f"{MAX_LINE >> 20} MiB. Remove it, or break it up."
+            )
+        start = last + 1

@@ -1,0 +1,1 @@
+"""Finds dumps and question files, downloads those that are remote, and checksums them."""

@@ -1,0 +1,89 @@
+"""HTTP with retries: which failures a retry can cure, and how long to wait before it."""
+
+import logging
+from collections.abc import Callable
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from typing import TypeVar
+from urllib.parse import urlsplit
+
+import httpx
+
+from numkb.errors import NumkbError
+from numkb.tasks.context import Stopped, stop
+from numkb.tasks.settings import PullSettings
+
+log = logging.getLogger("numkb")
+
+Result = TypeVar("Result")
+PASSING = {408, 425, 429, 500, 502, 503, 504}
+LONGEST_BACKOFF = 120.0
+LONGEST_RETRY_AFTER = 3600.0
+
+
+class Transient(Exception):
+    """A failure that may not happen again."""
+
+    def __init__(self, cause: str, retry_after: float = 0.0) -> None:
+        super().__init__(cause)
+        self.retry_after = retry_after
+
+
+class Unreachable(NumkbError):
+    """The server has not given what was asked for, even after retries."""
+
+
+def shown(url: str) -> str:
+    """A URL without the parts that can hold a password or a token."""
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+
+
+def connect(settings: PullSettings) -> httpx.Client:
+    headers = {"Accept-Encoding": "identity", "User-Agent": "numkb"}
+    return httpx.Client(follow_redirects=True, timeout=settings.timeout, headers=headers)
+
+
+def expect_success(response: httpx.Response) -> None:
+    cause = f"the server answered {response.status_code} {response.reason_phrase}"
+    if response.status_code in PASSING:
+        raise Transient(cause, _seconds(response.headers.get("Retry-After", "0")))
+    if not response.is_success:
+        raise Unreachable(f"{shown(str(response.url))}: {cause}. Check the address, or set pull.mirror.")
+
+
+def retrying(
+    url: str, attempt: Callable[[], Result], settings: PullSettings, gained: Callable[[], int] = lambda: 0
+) -> Result:
+    """Repeat `attempt` with growing pauses. A failure that left more bytes than any before starts the count anew."""
+    failures, most = 0, gained()
+    while True:
+        try:
+            return attempt()
+        except (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.TooManyRedirects) as error:
+            raise NumkbError(f"{shown(url)}: {error}. Check the address.") from error
+        except (Transient, httpx.TransportError, httpx.DecodingError) as error:
+            cause = str(error) or type(error).__name__
+            if gained() > most:
+                failures, most = 0, gained()
+            asked = error.retry_after if isinstance(error, Transient) else 0.0
+            if asked > LONGEST_RETRY_AFTER:
+                raise Unreachable(f"{shown(url)}: {cause}, and asks to wait {asked:,.0f} s. Run again then.") from error
+            if failures >= settings.retries:
+                raise Unreachable(
+                    f"{shown(url)}: {cause} ({failures + 1} tries). Run again to resume, or set pull.mirror."
+                ) from error
+            pause = max(asked, min(settings.backoff * 2**failures, LONGEST_BACKOFF))
+            failures += 1
+            log.warning("%s: %s; trying again in %.3g s", shown(url), cause, pause)
+            if stop.wait(pause):
+                raise Stopped("pull") from error
+
+
+def _seconds(retry_after: str) -> float:
+    if retry_after.strip().isdecimal():
+        return float(retry_after)
+    try:
+        return (parsedate_to_datetime(retry_after) - datetime.now(UTC)).total_seconds()
+    except (ValueError, TypeError):
+        return 0.0

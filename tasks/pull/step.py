@@ -1,0 +1,39 @@
+"""The `pull` step: lists the dump's files with their checksums, and writes the default KB if that is the source."""
+
+from pathlib import Path
+
+from numkb.storage.files import read_json, sha256_of, write_json
+from numkb.storage.manifest import Report, Table, Version
+from numkb.storage.store import Store
+from numkb.tasks.context import Context
+from numkb.tasks.pull.geonames import write_geonames
+from numkb.tasks.pull.local import SourceFile, locate
+
+
+def pull(context: Context) -> Report:
+    files: list[SourceFile] = context.outside["dumps"]
+    listed, paths = [], {}
+    for file in files:
+        path, sha256 = file.path, file.sha256
+        if path is None:
+            write_geonames(path := context.out / file.name)
+            sha256 = sha256_of(path)
+        else:
+            paths[file.name] = str(path)
+        listed.append((file.name, path.stat().st_size, sha256))
+    columns = ["name", "size", "sha256"]
+    write_json(context.out / "sources.json", [dict(zip(columns, row, strict=True)) for row in listed])
+    return Report(
+        counts={"files": len(listed), "bytes": sum(size for _, size, _ in listed)},
+        tables=[Table(title="Files", columns=columns, rows=[list(row) for row in listed])],
+        details={"paths": paths},
+    )
+
+
+def pulled_files(version: Version, store: Store) -> list[tuple[str, Path]]:
+    """The name and present place of each file of a version of `pull`."""
+    inside = {file.sha256: version / name for name, file in version.manifest.files.items()}
+    return [
+        (each["name"], inside.get(each["sha256"]) or locate(each["name"], each["sha256"], store))
+        for each in read_json(version / "sources.json")
+    ]

@@ -1,0 +1,125 @@
+"""Decides whether a step is up to date, and runs it if not."""
+
+import errno
+import logging
+import shutil
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import reduce
+from importlib import import_module
+from typing import Any
+
+from numkb.errors import NumkbError
+from numkb.storage.manifest import Report, Version
+from numkb.storage.store import Recipe, Store
+from numkb.tasks.context import Context, Pool, Progress, local_pool
+from numkb.tasks.outside import NotFetched, Outside, resolve
+from numkb.tasks.settings import Settings
+from numkb.tasks.steps import STEPS, Selection, Step
+
+log = logging.getLogger("numkb")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The small reference that passes between tasks."""
+
+    step: str
+    version: str
+    reused: bool
+
+
+def _recipe(step: Step, settings: Settings, inputs: Mapping[str, Version], outside: Mapping[str, Outside]) -> Recipe:
+    everything: Any = settings.model_dump(mode="json")
+    chosen = {path: reduce(lambda node, name: node[name], path.split("."), everything) for path in step.settings}
+    return Recipe(step.name, step.revision, chosen | {name: each.identity for name, each in outside.items()}, inputs)
+
+
+def run_step(
+    name: str,
+    settings: Settings,
+    store: Store,
+    versions: Mapping[str, str],
+    force: bool = False,
+    pool: Pool = local_pool,
+) -> Outcome:
+    """Make sure that the store holds this step's output for the given versions of its inputs."""
+    step = STEPS[name]
+    inputs = {need: store.get(need, versions[need]) for need in step.needs}
+    outside = {each: resolve(each, settings, store) for each in step.outside}
+    recipe = _recipe(step, settings, inputs, outside)
+    with store.draft(recipe) as draft:
+        if not force and (found := store.find(recipe)):
+            log.info("%s: up to date (%s)", name, found.manifest.version)
+            return Outcome(name, found.manifest.version, reused=True)
+        if not (step.resumes and draft.scratch.exists()):
+            shutil.rmtree(draft.root, ignore_errors=True)
+        draft.out.mkdir(parents=True, exist_ok=True)
+        draft.scratch.mkdir(exist_ok=True)
+        log.info("%s: started", name)
+        module, function = step.function.split(":")
+        values = {each: resolved.value for each, resolved in outside.items()}
+        context = Context(settings, store, inputs, values, draft.out, draft.scratch, Progress(name), pool)
+        try:
+            report: Report = getattr(import_module(f"numkb.tasks.{module}"), function)(context)
+            manifest = store.commit(draft, report).manifest
+        except BaseException as error:
+            if not step.resumes or isinstance(error, NumkbError):
+                shutil.rmtree(draft.root, ignore_errors=True)
+            if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+                raise NumkbError(f"{name}: the disk of {store.root} is full. Free some space and run again.") from error
+            raise
+    log.info("%s: done in %.1f s (%s)", name, draft.elapsed, manifest.version)
+    return Outcome(name, manifest.version, reused=False)
+
+
+def run_steps(settings: Settings, store: Store, selection: Selection, pool: Pool = local_pool) -> dict[str, Outcome]:
+    """Run the selected steps one after another, without Prefect."""
+    outcomes: dict[str, Outcome] = {}
+    for name in selection.steps:
+        versions = {step: outcome.version for step, outcome in outcomes.items()}
+        outcomes[name] = run_step(name, settings, store, versions, name in selection.forced, pool)
+    record(settings, store, outcomes)
+    return outcomes
+
+
+def record(settings: Settings, store: Store, outcomes: Mapping[str, Outcome]) -> None:
+    """Note a finished run, so that commands default to its versions."""
+    store.record_run(settings.model_dump(mode="json"), {name: each.version for name, each in outcomes.items()})
+
+
+def plan(settings: Settings, store: Store, selection: Selection) -> dict[str, Version | str]:
+    """For each selected step, the version that will be reused, or the reason why it will run. Downloads no dump."""
+    found: dict[str, Version] = {}
+    result: dict[str, Version | str] = {}
+    for name in selection.steps:
+        step = STEPS[name]
+        if name in selection.forced:
+            result[name] = "asked for"
+        elif waiting := [need for need in step.needs if need not in found]:
+            result[name] = f"after {', '.join(waiting)}"
+        else:
+            try:
+                outside = {each: resolve(each, settings, store, fetch=False) for each in step.outside}
+            except NotFetched as reason:
+                result[name] = str(reason)
+                continue
+            recipe = _recipe(step, settings, {need: found[need] for need in step.needs}, outside)
+            if version := store.find(recipe):
+                found[name] = version
+            result[name] = version or _what_changed(store, recipe)
+    return result
+
+
+def _what_changed(store: Store, recipe: Recipe) -> str:
+    if not store.versions(recipe.step):
+        return "never run"
+    last = store.current(recipe.step).manifest
+    changed = [name for name, version in recipe.inputs.items() if last.inputs.get(name) != version.manifest.version]
+    for name, value in recipe.settings.items():
+        before = last.settings.get(name)
+        if isinstance(value, dict) and isinstance(before, dict):
+            changed += [f"{name}.{key}" for key in value if value[key] != before.get(key)]
+        elif value != before:
+            changed.append(name)
+    return f"{', '.join(changed)} changed" if changed else "its files or its code changed"

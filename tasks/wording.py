@@ -1,0 +1,38 @@
+"""Values and units as text, for people and for the encoder."""
+
+import math
+import re
+
+DATE = "date"
+"""The unit of dates. Their value is the year plus (month − 1) / 12 + (day − 1) / 372."""
+
+_SYMBOLS = {"kilometer": "km", "centimeter": "cm", "millimeter": "mm", "meter": "m", "kilogram": "kg"} | {
+    "second": "s",
+    "hour": "h",
+    "percent": "%",
+    "degree_Celsius": "°C",
+    "kelvin": "K",
+}
+
+
+def show_unit(unit: str | None) -> str:
+    text = re.sub(r"\w+", lambda word: _SYMBOLS.get(word[0], word[0]), unit or "")
+    return text.replace(" ** 2", "²").replace(" ** 3", "³").replace("1 / ", "per ").replace(" / ", "/")
+
+
+def show_value(value: float, unit: str | None) -> str:
+    if unit == DATE:
+        year = math.floor(value + 1e-9)
+        month, day = divmod(round((value - year) * 372), 31)
+        return f"{year}-{month + 1:02}-{day + 1:02}" if month or day else str(year)
+    if unit == "meter ** 2" and abs(value) >= 1e6:
+        value, unit = value / 1e6, "kilometer ** 2"
+    number = f"{value:,.0f}" if 1e6 <= abs(value) < 1e15 else f"{value:,.7g}"
+    return f"{number} {show_unit(unit)}".strip()
+
+
+def number_text(value: float, is_date: bool, digits: int) -> str:
+    """What the encoder reads of a value. Few digits keep the texts to embed in the low thousands."""
+    if is_date:
+        return show_value(value, DATE) if digits > 4 else str(math.floor(value))
+    return f"{float(f'{value:.{digits}g}'):.15g}"
