@@ -1,0 +1,1 @@
+"""Torch modules, their losses and the trainer. Knows neither Prefect nor the store."""

@@ -1,0 +1,57 @@
+"""A batch of questions with their subgraphs, joined into one sparse graph. It holds nothing about the answers."""
+
+from dataclasses import dataclass, fields
+
+import torch
+from torch import Tensor
+
+
+@dataclass(frozen=True)
+class Batch:
+    """B questions, N nodes, E edges, V values in G groups. H is the encoder's width."""
+
+    tokens: Tensor
+    """(B, T, H) Padded with zeros."""
+    token_mask: Tensor
+    sentences: Tensor
+    """(B, H)"""
+    ordinal: Tensor
+    """(B) Whether the text has an ordinal determiner."""
+    owner: Tensor
+    """(N) Each node's question, in order."""
+    topic: Tensor
+    """(N)"""
+    source: Tensor
+    """(E) Each edge is here in both directions, sorted by target."""
+    step: Tensor
+    """(E) 2 × the relation's row in `relation_ids`, plus 1 if the edge is reversed."""
+    target: Tensor
+    relation_ids: Tensor
+    relation_vectors: Tensor
+    typed_node: Tensor
+    """A node for each of its types, sorted."""
+    type_row: Tensor
+    type_vectors: Tensor
+    value_node: Tensor
+    """(V) Only ordinal questions have values. They are sorted by group, then ascending."""
+    value_group: Tensor
+    value_rank: Tensor
+    """(V) Rises through the batch, and is equal for equal values of one group."""
+    value_row: Tensor
+    """(V) Rows of `number_vectors`."""
+    number_vectors: Tensor
+    group_owner: Tensor
+    """(G) A group is the values of one attribute for one question."""
+    attribute_ids: Tensor
+    attribute_vectors: Tensor
+
+    @property
+    def questions(self) -> int:
+        return len(self.tokens)
+
+    @property
+    def nodes(self) -> int:
+        return len(self.owner)
+
+    def to(self, device: torch.device) -> "Batch":
+        return Batch(**{field.name: getattr(self, field.name).to(device) for field in fields(self)})

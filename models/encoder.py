@@ -1,0 +1,68 @@
+"""The frozen text encoder."""
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from numkb.models.device import seeded
+
+MAX_TOKENS = 96
+TOKENS_PER_BATCH = 2048
+_COMMON = (
+    "name, place, person, number, date, size, country, owner, part of, kind of thing, time of day, total amount, "
+    "what is it, who was there, where did it happen, which one is that, when did it start, how many are there"
+).split(", ")
+
+Vectors = NDArray[np.float32]
+
+
+class Encoder:
+    def __init__(self, name: str, revision: str | None, pooling: str, device: torch.device) -> None:
+        import transformers
+
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        self.pooling, self.device = pooling, device
+        with seeded(0):  # Loading fills a missing pooler at random. It is never used.
+            try:
+                self._load(name, revision, local_files_only=True)
+            except Exception:  # Not downloaded yet, or not whole. A real fault is raised by the second try.
+                self._load(name, revision, local_files_only=False)
+        self.width: int = self._model.config.hidden_size
+        self._centre = np.zeros(self.width, np.float32)
+        if pooling == "first":
+            self._centre = np.mean([tokens[0] for tokens in self.tokens(_COMMON)], axis=0)
+
+    def _load(self, name: str, revision: str | None, local_files_only: bool) -> None:
+        from transformers import AutoModel, AutoTokenizer
+
+        model = AutoModel.from_pretrained(
+            name, revision=revision, local_files_only=local_files_only, dtype=torch.float32
+        )
+        self._tokenizer = AutoTokenizer.from_pretrained(name, revision=revision, local_files_only=local_files_only)
+        if len(self._tokenizer) <= len(self._tokenizer.all_special_tokens):
+            raise ValueError("it has no vocabulary")
+        self._model = model.to(self.device).eval()
+
+    @torch.inference_mode()
+    def tokens(self, texts: list[str]) -> list[Vectors]:
+        """A (tokens, width) array for each text. Texts of equal length are batched, so nothing is padded."""
+        limit = min(MAX_TOKENS, getattr(self._model.config, "max_position_embeddings", MAX_TOKENS + 2) - 2)
+        ids = self._tokenizer(texts, truncation=True, max_length=limit)["input_ids"] if texts else []
+        by_length: dict[int, list[int]] = {}
+        for index, each in enumerate(ids):
+            by_length.setdefault(len(each), []).append(index)
+        vectors: dict[int, Vectors] = {}
+        for length, indices in by_length.items():
+            size = max(1, TOKENS_PER_BATCH // length)
+            for batch in (indices[start : start + size] for start in range(0, len(indices), size)):
+                states = self._model(input_ids=torch.tensor([ids[index] for index in batch], device=self.device))
+                vectors.update(zip(batch, states.last_hidden_state.cpu().numpy(), strict=True))
+        return [vectors[index] for index in range(len(texts))]
+
+    def pool(self, tokens: list[Vectors]) -> Vectors:
+        """One unit vector for each text."""
+        pooled = np.array([each.mean(0) if self.pooling == "mean" else each[0] for each in tokens], np.float32)
+        pooled = pooled.reshape(-1, self.width) - self._centre
+        unit: Vectors = pooled / np.linalg.norm(pooled, axis=1, keepdims=True).clip(min=1e-9)
+        return unit

@@ -1,0 +1,35 @@
+"""NumTransformer (Eq. 6) and its scorer (Eq. 7)."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from numkb.models.segments import MASKED
+
+
+class NumTransformer(nn.Module):
+    """Lets a graph's values attend to each other and to the question. Their order reaches it only through NumGNN."""
+
+    def __init__(self, width: int, dim: int, layers: int, heads: int) -> None:
+        super().__init__()
+        self.word, self.value = nn.Linear(width, dim), nn.Sequential(nn.LayerNorm(dim), nn.Linear(dim, dim))
+        self.layers = nn.ModuleList(
+            nn.TransformerEncoderLayer(dim, heads, 2 * dim, dropout=0.0, batch_first=True, norm_first=True)
+            for _ in range(layers)
+        )
+        self.norm, self.score = nn.LayerNorm(dim), nn.Linear(dim, 1)
+
+    def words(self, tokens: Tensor) -> Tensor:
+        words: Tensor = self.word(F.layer_norm(tokens, tokens.shape[-1:]))
+        return words
+
+    def forward(self, words: Tensor, word_mask: Tensor, values: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+        """The values' embeddings (graphs, n, dim), and the log-probability that each is the one asked for.
+
+        The softmax is over plain logits. Eq. 7 puts a sigmoid first, which caps the odds between two values at e.
+        """
+        states, padding = torch.cat([words, self.value(values)], 1), ~torch.cat([word_mask, mask], 1)
+        for layer in self.layers:
+            states = layer(states, src_key_padding_mask=padding)
+        values = self.norm(states[:, words.shape[1] :])
+        return values, self.score(values).squeeze(2).masked_fill(~mask, MASKED).log_softmax(1)

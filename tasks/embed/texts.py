@@ -1,0 +1,100 @@
+"""Shares one loaded encoder within a process, and caches the vectors of short texts across runs."""
+
+import sqlite3
+import threading
+from contextlib import closing
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from numkb.errors import NumkbError
+from numkb.models.device import pick_device
+from numkb.models.encoder import Encoder
+from numkb.storage.arrays import Array
+from numkb.storage.store import Store
+from numkb.tasks.context import Progress
+from numkb.tasks.embed.source import EncoderSource, cannot_load
+from numkb.tasks.wording import number_text
+
+CHUNK = 512
+_lock = threading.RLock()
+
+
+def load_encoder(source: EncoderSource, device: str) -> Encoder:
+    with _lock:
+        return _load(source, device)
+
+
+@lru_cache(maxsize=1)
+def _load(source: EncoderSource, device: str) -> Encoder:
+    revision = None if Path(source.name).is_absolute() else source.commit
+    try:
+        encoder = Encoder(source.name, revision, source.pooling, pick_device(device))
+        encoder.tokens(["a trial"])
+    except NumkbError:
+        raise
+    except Exception as error:  # transformers passes on the errors of several libraries.
+        raise cannot_load(source.name, error) from error
+    return encoder
+
+
+class Embedder:
+    """Loads the encoder only if a text is not in the cache."""
+
+    def __init__(self, source: EncoderSource, store: Store, device: str, progress: Progress | None = None) -> None:
+        self.source, self.device = source, device
+        self.progress = progress or Progress("encoder")
+        self._cache = store.root / "cache" / "vectors" / f"{source.commit}-{source.pooling}.sqlite"
+
+    def encode(self, texts: list[str]) -> tuple[Array, list[Array]]:
+        """A unit vector for each text, and its token vectors in half precision."""
+        encoder = load_encoder(self.source, self.device)
+        sentences = np.empty((len(texts), encoder.width), np.float32)
+        tokens: dict[int, Array] = {}
+        order = sorted(range(len(texts)), key=lambda index: len(texts[index]))
+        for start in range(0, len(texts), CHUNK):
+            self.progress(f"{start:,} of {len(texts):,} texts encoded")
+            chunk = order[start : start + CHUNK]
+            with _lock:
+                states = encoder.tokens([texts[index] for index in chunk])
+            sentences[chunk] = encoder.pool(states)
+            tokens.update((index, each.astype(np.float16)) for index, each in zip(chunk, states, strict=True))
+        return sentences, [tokens[index] for index in range(len(texts))]
+
+    def cached(self, texts: list[str]) -> Array:
+        """Unit vectors, for texts that are too many to embed ahead."""
+        with _lock, closing(self._open()) as database, database:
+            query = "SELECT vector FROM vectors WHERE text = ?"
+            found = {text: row[0] for text in texts if (row := database.execute(query, [text]).fetchone())}
+            if missing := [text for text in texts if text not in found]:
+                fresh = dict(
+                    zip(missing, (each.astype(np.float16).tobytes() for each in self.encode(missing)[0]), strict=True)
+                )
+                database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", fresh.items())
+                found |= fresh
+        return np.array([np.frombuffer(found[text], np.float16) for text in texts], np.float32)
+
+    def numbers(self, values: Array, is_date: Array, digits: int) -> tuple[Array, Array]:
+        """A table of vectors, and each value's row in it. The table is never empty."""
+        texts = {"0": 0}
+        rows = np.empty(len(values), np.int64)
+        for dated in (False, True):
+            distinct, inverse = np.unique(values[is_date == dated], return_inverse=True)
+            found = [texts.setdefault(number_text(value, dated, digits), len(texts)) for value in distinct.tolist()]
+            rows[is_date == dated] = np.array(found, np.int64)[inverse]
+        return self.cached(list(texts)), rows
+
+    def _open(self) -> sqlite3.Connection:
+        """The cache only saves time: if it is damaged, or the store is read-only, work without it."""
+        create = "CREATE TABLE IF NOT EXISTS vectors (text TEXT PRIMARY KEY, vector BLOB)"
+        try:
+            self._cache.parent.mkdir(parents=True, exist_ok=True)
+            database = sqlite3.connect(self._cache, timeout=600)
+            with database:
+                database.execute(create)
+                database.execute("DELETE FROM vectors WHERE text IS NULL")
+        except (OSError, sqlite3.Error):
+            database = sqlite3.connect(":memory:")
+            database.execute(create)
+        return database

@@ -1,0 +1,81 @@
+"""Works out, from a training question's answer, which entities it was ranked among. Never used when predicting."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from numkb.storage.arrays import Array
+from numkb.tasks.questions.determiners import direction
+from numkb.tasks.subgraphs.subgraph import Subgraph
+
+LONGEST_PATH = 2
+
+
+@dataclass(frozen=True)
+class Ranking:
+    peers: Array
+    """A mask over the subgraph's nodes."""
+    group: int | None
+    """The attribute's place in the subgraph, unless it was not retrieved."""
+    largest: bool
+
+
+def explain(subgraph: Subgraph, question: Mapping[str, Any]) -> Ranking | None:
+    """A path and a type that lead to the answer and to others, among which the answer has an extreme value.
+
+    A generated question says which they are. Otherwise the shortest path wins, then the most peers, then the
+    attribute nearest to the question. `question` is a row of the questions table.
+    """
+    answers = np.isin(subgraph.nodes, question["answer_ids"])
+    if not answers.any():
+        return None
+    edges = subgraph.both_ways()
+    topics = np.arange(len(subgraph.nodes)) < subgraph.topics
+    if question["path"] is not None:
+        peers = topics
+        for step in question["path"]:
+            peers = _follow(edges, peers, step) & ~topics
+        peers = _typed(subgraph, peers, question["answer_type"]) | answers
+        groups = np.flatnonzero(subgraph.attributes == question["attribute"]).tolist()
+        return next(_rankings(subgraph, peers, answers, groups, 0), Ranking(peers, None, True))
+
+    types = np.unique(subgraph.types[answers[subgraph.typed_nodes]]).tolist() or [None]
+    groups, wanted = list(range(len(subgraph.attributes))), direction(question["question"])
+    sets = [topics]
+    for length in range(1, LONGEST_PATH + 1):
+        sources, steps, targets = edges
+        ends = answers if length == LONGEST_PATH else ~topics
+        sets = [
+            _follow(edges, nodes, step) & ~topics
+            for nodes in sets
+            for step in np.unique(steps[nodes[sources] & ends[targets]])
+        ]
+        candidates = [_typed(subgraph, nodes, type_) for nodes in sets if nodes[answers].all() for type_ in types]
+        found = [each for peers in candidates for each in _rankings(subgraph, peers, answers, groups, wanted)]
+        if found:
+            return max(found, key=lambda ranking: int(ranking.peers.sum()))
+    return None
+
+
+def _follow(edges: tuple[Array, Array, Array], nodes: Array, step: int) -> Array:
+    sources, steps, targets = edges
+    return np.bincount(targets[(steps == step) & nodes[sources]], minlength=len(nodes)) > 0
+
+
+def _typed(subgraph: Subgraph, nodes: Array, type_: int | None) -> Array:
+    if type_ is None:
+        return nodes
+    typed: Array = np.bincount(subgraph.typed_nodes[subgraph.types == type_], minlength=len(nodes)) > 0
+    return nodes & typed
+
+
+def _rankings(subgraph: Subgraph, peers: Array, answers: Array, groups: list[int], wanted: int) -> Iterator[Ranking]:
+    for group in groups:
+        held = (subgraph.value_groups == group) & peers[subgraph.value_nodes]
+        values, is_answer = subgraph.values[held], answers[subgraph.value_nodes[held]]
+        if is_answer.any() and not is_answer.all():
+            for sign in [wanted] if wanted else [1, -1]:
+                if ((sign * values == (sign * values).max()) == is_answer).all():
+                    yield Ranking(peers, group, sign > 0)

@@ -1,0 +1,86 @@
+"""The `question-graphs` step: an ordinal question, its answer's value and values that lose to it (section 3.4)."""
+
+from dataclasses import dataclass
+from itertools import cycle, islice
+from typing import Any
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+
+from numkb.errors import NumkbError
+from numkb.storage.arrays import Array
+from numkb.storage.manifest import Report
+from numkb.storage.tables import QUESTION_GRAPHS, read_table, write_table
+from numkb.tasks.context import Context
+from numkb.tasks.embed.vectors import QuestionVectors
+from numkb.tasks.graph.catalogue import Catalogue
+from numkb.tasks.graph.walk import nearby, values_of
+from numkb.tasks.number_graphs import SPLITS, graph_size
+from numkb.tasks.peers import explain
+from numkb.tasks.questions.determiners import is_ordinal
+from numkb.tasks.settings import SubgraphSettings
+from numkb.tasks.subgraphs.retriever import Retriever
+
+HOPS = 3
+EDGES_PER_HOP = 1000
+
+
+@dataclass(frozen=True)
+class _Source:
+    question: int
+    attribute: int
+    answer: float
+    peers: Array
+    others: Array
+    """Losing values of other entities within `HOPS` of the topic."""
+
+
+def question_graphs(context: Context) -> Report:
+    """A graph keeps its question's split. Where questions are fewer than graphs, each gives several."""
+    settings = context.settings.question_graphs
+    rng = np.random.default_rng(settings.seed)
+    questions = read_table(context.inputs["questions"] / "questions.parquet").with_row_index("row")
+    questions = questions.filter(pl.Series([is_ordinal(text) for text in questions["question"]]))
+    vectors = QuestionVectors.load(context.inputs["embed-questions"]).sentences
+    retriever = Retriever(context.inputs["graph"].path, context.inputs["embed-schema"].path, SubgraphSettings())
+    is_date = Catalogue(context.inputs["normalise"]).is_date
+    rows, counts = [], {}
+    for split in SPLITS:
+        wanted = getattr(settings, split)
+        chosen = questions.filter(pl.col("split") == split)
+        sources: list[_Source] = []
+        for index in rng.permutation(chosen.height):
+            context.progress(f"{split}, {len(sources):,} questions")
+            if len(sources) < wanted and (
+                source := _source(retriever, chosen.row(int(index), named=True), vectors, rng)
+            ):
+                sources.append(source)
+        for source in islice(cycle(sources), wanted):
+            losers = np.concatenate([rng.permutation(source.peers), rng.permutation(source.others)])
+            values = np.sort(np.append(losers[: graph_size(rng, settings.max_size) - 1], source.answer))
+            row = {"split": split, "question": source.question, "attribute": source.attribute, "answer": source.answer}
+            rows.append(row | {"is_date": bool(is_date[source.attribute]), "values": values})
+        counts |= {split: wanted * bool(sources), f"{split} questions": len(sources)}
+    if not counts["train"]:
+        raise NumkbError(
+            "No training question asks for the largest or smallest of several entities, so ranking cannot be learnt. "
+            "The KB needs an entity that is linked to three or more others that share a numeric attribute, and "
+            "questions.generated must be above 0 unless your own questions are ordinal."
+        )
+    write_table(context.out / "graphs.parquet", pa.Table.from_pylist(rows, QUESTION_GRAPHS), QUESTION_GRAPHS)
+    return Report(counts={**counts, "mean size": round(float(np.mean([len(row["values"]) for row in rows])), 1)})
+
+
+def _source(retriever: Retriever, question: dict[str, Any], vectors: Array, rng: np.random.Generator) -> _Source | None:
+    (subgraph,) = retriever.retrieve([question["question"]], vectors[[question["row"]]], [question["topic_ids"]])
+    ranking = explain(subgraph, question)
+    if ranking is None or ranking.group is None:
+        return None
+    attribute = int(subgraph.attributes[ranking.group])
+    peers = np.unique(subgraph.values[(subgraph.value_groups == ranking.group) & ranking.peers[subgraph.value_nodes]])
+    answer = peers[-1 if ranking.largest else 0]
+    near = nearby(retriever.graph, subgraph.nodes[: subgraph.topics], HOPS, EDGES_PER_HOP, rng)
+    others = np.setdiff1d(values_of(retriever.graph, near, attribute)[1], peers)
+    losing = others < answer if ranking.largest else others > answer
+    return _Source(question["row"], attribute, float(answer), peers[peers != answer], others[losing])

@@ -1,0 +1,1 @@
+"""Reads question files, and generates questions from the graph."""

@@ -1,0 +1,56 @@
+"""The sentence frames of generated questions. Each belongs to one split, so no wording is in two."""
+
+PLAIN = {
+    "train": [
+        "what is the {noun} {one}",
+        "which {nouns} {do}",
+        "what {noun} {does}",
+        "what are the {nouns} {many}",
+        "name the {nouns} {many}",
+        "give me the {nouns} {many}",
+        "show the {noun} {one}",
+        "i am looking for {a_noun} {one}",
+        "can you find the {nouns} {many}",
+    ],
+    "dev": ["which {noun} {does}", "find all {nouns} {many}"],
+    "test": ["what {nouns} {do}", "list the {nouns} {many}", "tell me the {noun} {one}"],
+}
+
+IMPLIED = {
+    "train": [
+        "what is the {adjective} {noun} {one}",
+        "which is the {adjective} {noun} {one}",
+        "which {noun} {one} is the {adjective}",
+        "name the {adjective} {noun} {one}",
+        "give me the {adjective} of the {nouns} {many}",
+        "the {adjective} {noun} {one}",
+        "of the {nouns} {many}, which is the {adjective}",
+        "can you find the {adjective} {noun} {one}",
+    ],
+    "dev": ["what {noun} {one} is {adjective}", "show the {adjective} {noun} {one}"],
+    "test": [
+        "tell me the {adjective} {noun} {one}",
+        "which of the {nouns} {many} is the {adjective}",
+        "what would be the {adjective} {noun} {one}",
+    ],
+}
+"""The superlative implies the attribute."""
+
+NAMED = {
+    "train": [
+        "which {noun} {one} has the {measure}",
+        "what is the {noun} {one} with the {measure}",
+        "what {noun} has the {measure} among those {many}",
+        "name the {noun} with the {measure} {one}",
+        "of the {nouns} {many}, which has the {measure}",
+        "give me the {noun} {one} that has the {measure}",
+        "the {noun} {one} with the {measure}",
+    ],
+    "dev": ["what {noun} {one} has the {measure}", "find the {noun} {one} having the {measure}"],
+    "test": [
+        "which of the {nouns} {many} has the {measure}",
+        "tell me the {noun} {one} with the {measure}",
+        "among the {nouns} {many}, which one has the {measure}",
+    ],
+}
+"""The attribute is named."""

@@ -1,0 +1,1 @@
+"""Retrieves each question's subgraph and the values of its most relevant attributes."""

@@ -1,0 +1,88 @@
+"""Retrieves subgraphs from a question's text, vector and topics, and from nothing else."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import faiss
+import numpy as np
+
+from numkb.storage.arrays import Array
+from numkb.tasks.graph.arrays import Graph
+from numkb.tasks.graph.walk import rows_of
+from numkb.tasks.questions.determiners import is_ordinal
+from numkb.tasks.settings import SubgraphSettings
+from numkb.tasks.subgraphs.collect import choose, edges_among, holders
+from numkb.tasks.subgraphs.extremes import extremes
+from numkb.tasks.subgraphs.pagerank import Walk, rank_nodes
+from numkb.tasks.subgraphs.subgraph import Subgraph
+
+SHARPNESS = 5.0
+"""A relation's weight is exp(this × its cosine to the question)."""
+_NONE = np.empty(0, np.int32)
+
+
+class Retriever:
+    """Holds buffers, so one thread may use it at a time."""
+
+    def __init__(self, graph: Path, schema: Path, settings: SubgraphSettings) -> None:
+        self.graph, self.settings = Graph.load(graph), settings
+        self._walk = Walk.over(self.graph)
+        self._relations, self._attributes = (
+            faiss.deserialize_index(np.fromfile(schema / f"{kind}.faiss", np.uint8))
+            for kind in ("relations", "attributes")
+        )
+
+    def retrieve(self, texts: Sequence[str], vectors: Array, topics: Sequence[Sequence[int]]) -> list[Subgraph]:
+        cosines, relations = _rank(self._relations, vectors)
+        weights = np.empty(cosines.shape)
+        np.put_along_axis(weights, relations, np.exp(SHARPNESS * cosines), axis=1)
+        _, attributes = _rank(self._attributes, vectors)
+        return [
+            self._one(np.array(each, np.int32), weights[row], attributes[row], is_ordinal(text))
+            if len(each)
+            else Subgraph(_NONE, 0, *[_NONE] * 8, np.empty(0))
+            for row, (text, each) in enumerate(zip(texts, topics, strict=True))
+        ]
+
+    def _one(self, topics: Array, weights: Array, by_cosine: Array, ordinal: bool) -> Subgraph:
+        graph, walk, settings = self.graph, self._walk, self.settings
+        reached, ranked = rank_nodes(graph, walk, topics, weights, settings.nodes, settings.hops, settings.restart)
+
+        # An attribute that only one entity has can rank nothing, so it comes after the others.
+        held = holders(graph, walk.node[ranked[ranked >= len(topics)]], len(by_cosine))[by_cosine]
+        attributes = np.concatenate([by_cosine[held > 1], by_cosine[held == 1]])[: settings.attributes]
+        group_of = np.full(len(by_cosine), -1, np.int32)
+        group_of[attributes] = np.arange(len(attributes))
+
+        pairs = extremes(graph, topics, weights, group_of, len(attributes)) if ordinal else _NONE.reshape(0, 2)
+        if settings.hops == 1:
+            pairs = pairs[(pairs[:, 0] < 0) | graph.mediator[pairs[:, 0]]]
+        nodes = choose(walk, reached, len(topics), pairs, ranked, settings.nodes)
+        heads, relations, tails = edges_among(graph, nodes, walk.slot).T.copy()
+        walk.slot[nodes] = 0
+
+        typings, typed_nodes = rows_of(graph.node_types, nodes)
+        rows, value_nodes = rows_of(graph.node_values, nodes)
+        groups = group_of[graph.value_attribute[rows]]
+        kept = groups >= 0
+        return Subgraph(
+            nodes,
+            len(topics),
+            heads,
+            relations,
+            tails,
+            typed_nodes,
+            graph.type[typings],
+            attributes.astype(np.int32),
+            value_nodes[kept],
+            groups[kept],
+            graph.value[rows[kept]],
+        )
+
+
+def _rank(index: faiss.Index, vectors: Array) -> tuple[Array, Array]:
+    """Every entry's cosine and id, nearest first."""
+    if not index.ntotal:
+        return np.empty((len(vectors), 0)), np.empty((len(vectors), 0), np.int64)
+    cosines, ids = index.search(np.ascontiguousarray(vectors, np.float32), index.ntotal)
+    return cosines, ids

@@ -1,0 +1,1 @@
+"""The steps that train models, and the loading of what they store."""

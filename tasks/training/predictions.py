@@ -1,0 +1,48 @@
+"""Turns a model's scores into ranked answers. Training, evaluation and `ask` all use this."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import nn
+
+from numkb.models.plugin import Ranked
+from numkb.models.segments import MASKED
+from numkb.storage.arrays import Array
+from numkb.tasks.training.checkpoints import device_of
+from numkb.tasks.training.examples import Batcher, Example
+
+BATCH = 32
+MASS = 0.95
+"""Answers are taken in order until their probabilities add up to this."""
+
+
+@dataclass(frozen=True)
+class Prediction:
+    places: Array
+    """Every possible answer as a place in the subgraph, best first."""
+    entities: Array
+    probabilities: Array
+    support: Array
+    """For each value of the subgraph, how much it speaks for its entity."""
+
+    @property
+    def answers(self) -> Array:
+        return self.entities[: np.searchsorted(np.cumsum(self.probabilities), MASS) + 1]
+
+
+def predict(model: nn.Module, batcher: Batcher, examples: Sequence[Example]) -> Iterator[Prediction]:
+    for start in range(0, len(examples), BATCH):
+        chunk = examples[start : start + BATCH]
+        batch = batcher(chunk).to(device_of(model))
+        with torch.no_grad():
+            output = model(batch)
+        support = output.support if isinstance(output, Ranked) else torch.zeros(len(batch.value_node))
+        supports = support.cpu().split([len(each.value_order) for each in chunk])
+        scores = output.log_probs.cpu().split([len(each.subgraph.nodes) for each in chunk])
+        for example, log_probs, ordered in zip(chunk, scores, supports, strict=True):
+            places = np.argsort(-log_probs.numpy(), kind="stable")[: int((log_probs > MASKED / 2).sum())]
+            by_value = np.zeros(len(example.subgraph.values))
+            by_value[example.value_order] = ordered.numpy()
+            yield Prediction(places, example.subgraph.nodes[places], log_probs.exp().numpy()[places], by_value)
