@@ -9,8 +9,9 @@ from numkb.models.device import seeded
 MAX_TOKENS = 96
 TOKENS_PER_BATCH = 2048
 _COMMON = (
-    "name, place, person, number, date, size, country, owner, part of, kind of thing, time of day, total amount, "
-    "what is it, who was there, where did it happen, which one is that, when did it start, how many are there"
+    "name, place, person, number, date, size, country, owner, part of, kind of thing, time of day, "
+    "total amount, what is it, who was there, where did it happen, which one is that, when did it start, "
+    "how many are there"
 ).split(", ")
 
 Vectors = NDArray[np.float32]

@@ -32,6 +32,8 @@ class Ranked(NamedTuple):
     """(N) The reasoner's own, for all questions."""
     candidate_logits: Tensor
     """(N)"""
+    log_attention: Tensor
+    """(G) Over each question's attributes."""
     support: Tensor
     """(V) How much each value speaks for its entity; zero for values that were not ranked."""
 
@@ -60,6 +62,9 @@ class Plugin(nn.Module):
         nn.init.normal_(self.attribute_own.weight, std=0.3)
         self.candidate = _mlp(dim + 1, dim, 1)
         self.context = nn.Linear(dim, dim)
+        nn.init.zeros_(
+            self.context.weight
+        )  # Attention starts even: once it is sharp and wrong, answers cannot move it.
         self.value = _mlp(dim + gnn.dim, dim, dim)
         self.score = _mlp(2 * dim, dim, 1)
 
@@ -83,13 +88,13 @@ class Plugin(nn.Module):
         node, group = batch.value_node[kept], batch.value_group[kept]
         values, verdict = self._rank(batch, kept)
         attributes = self.attribute_name(F.layer_norm(batch.attribute_vectors, batch.attribute_vectors.shape[1:]))
-        attributes = attributes + self.attribute_own(batch.attribute_ids)
+        attributes = F.layer_norm(attributes + self.attribute_own(batch.attribute_ids), attributes.shape[1:])
         relevance = (attributes * self._question(batch).index_select(0, batch.group_owner)).sum(1) / 4
+        holders = torch.bincount(group, minlength=len(relevance))  # What few candidates have is seldom what is meant.
+        log_attention = (relevance + holders.clamp(min=1).log()).masked_fill(holders == 0, MASKED)
+        log_attention = segment_log_softmax(log_attention, batch.group_owner, size)
         if self.among_candidates:
-            # An attribute that few candidates have is seldom the one meant.
-            holders = torch.bincount(group, minlength=len(relevance))
-            relevance = (relevance + holders.clamp(min=1).log()).masked_fill(holders == 0, MASKED)
-            attention = segment_log_softmax(relevance, batch.group_owner, size).index_select(0, group).exp()
+            attention = log_attention.index_select(0, group).exp()
         else:
             attention = segment_log_softmax(relevance.index_select(0, group), node, batch.nodes).exp()  # Eq. 11
 
@@ -102,10 +107,15 @@ class Plugin(nn.Module):
             logits = torch.tanh(logits) + F.logsigmoid(candidate_logits) + (verdicts + UNRANKED).log()
         ranked = segment_log_softmax(logits.masked_fill(~possible, MASKED), owner, size).masked_fill(~possible, MASKED)
         supports = support.new_zeros(len(batch.value_node)).index_copy(0, kept, support.detach())
-        return Ranked(torch.where(batch.ordinal[owner], ranked, basic), basic, candidate_logits, supports)
+        return Ranked(
+            torch.where(batch.ordinal[owner], ranked, basic), basic, candidate_logits, log_attention, supports
+        )
 
-    def loss(self, batch: Batch, answers: Tensor, peers: Tensor) -> Tensor:
-        """Line 12 of Algorithm 1, and the candidates' head. `peers` marks what each answer was ranked among."""
+    def loss(self, batch: Batch, answers: Tensor, peers: Tensor, groups: Tensor) -> Tensor:
+        """Line 12 of Algorithm 1, and the heads that pick candidates and attributes.
+
+        `peers` (N) marks what each answer was ranked among, and `groups` (G) the attributes by which it wins.
+        """
         ranked: Ranked = self(batch, peers)
         numeric = answer_loss(ranked.log_probs, answers, batch)
         if self.among_candidates:
@@ -113,12 +123,15 @@ class Plugin(nn.Module):
             errors = segment_sum(errors * (ranked.basic > MASKED / 2), batch.owner, batch.questions)
             count = segment_sum(peers.float(), batch.owner, batch.questions)
             numeric = numeric + errors * (count > 0) / (count + 4).sqrt() / 2
+            meant, owner = ranked.log_attention[groups], batch.group_owner[groups]
+            share = segment_log_softmax(meant, owner, batch.questions).exp().detach()
+            numeric = numeric - segment_sum(share * meant, owner, batch.questions)
         return (answer_loss(ranked.basic, answers, batch) + numeric * batch.ordinal).mean()
 
     def _question(self, batch: Batch) -> Tensor:
         words = self.word(self.dropout(F.layer_norm(batch.tokens, batch.tokens.shape[2:])))
         weights = self.word_weight(words).masked_fill(~batch.token_mask[..., None], MASKED).softmax(1)
-        question: Tensor = self.context((weights * words).sum(1))
+        question: Tensor = self.context(F.layer_norm((weights * words).sum(1), words.shape[2:]))
         return question
 
     @torch.no_grad()

@@ -1,0 +1,33 @@
+"""numkb: from a knowledge base dump to a model that answers ordinal questions.
+
+The public API is `__all__`, the flows in `numkb.flows.pipeline`, and the command line. All else is internal.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from numkb.errors import NumkbError
+from numkb.tasks.settings import Settings
+
+if TYPE_CHECKING:
+    from numkb.tasks.answer import Answer
+
+__all__ = ["Model", "NumkbError", "Settings"]
+
+
+class Model:
+    """A trained model with its KB: the last finished run's, unless `version` names one of `train-plugin`."""
+
+    def __init__(self, store: str | Path = ".numkb", version: str | None = None) -> None:
+        from numkb.storage.store import Store
+        from numkb.tasks.answer import Answerer
+
+        opened = Store(store)
+        self._answerer = Answerer(
+            opened, opened.get("train-plugin", version) if version else opened.current("train-plugin")
+        )
+
+    def ask(self, question: str, topics: Sequence[str] = ()) -> "list[Answer]":
+        """The answers, best first. A topic is an IRI or a name; with none, the longest name in the question."""
+        return self._answerer.ask(question, topics)

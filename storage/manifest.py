@@ -1,5 +1,6 @@
 """What the store records about a version and about a run."""
 
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -16,13 +17,13 @@ class Table(BaseModel):
 
     title: str
     columns: list[str]
-    rows: list[list[Cell]]
+    rows: Sequence[Sequence[Cell]]
 
 
 class Report(BaseModel):
     """What a step says about its own output."""
 
-    counts: dict[str, int | float] = {}
+    counts: Mapping[str, int | float] = {}
     tables: list[Table] = []
     details: dict[str, Any] = {}
     """Facts that are no part of the version's identity, such as where a source was found."""

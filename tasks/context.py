@@ -20,8 +20,8 @@ from numkb.tasks.settings import Settings
 log = logging.getLogger("numkb")
 
 Job = TypeVar("Job")
-Pool = Callable[[Settings], AbstractContextManager[Executor]]
-"""Opens the executor that shards run on."""
+Pool = Callable[[Settings, Path], AbstractContextManager[Executor]]
+"""Opens the executor that shards run on. Its workers must be able to reach the given folder."""
 
 stop = threading.Event()
 """Set to make every step of this process give up at its next report of progress."""
@@ -36,7 +36,7 @@ def local_workers(settings: Settings) -> int:
     return settings.runtime.workers or min(cores, 8)
 
 
-def local_pool(settings: Settings) -> Executor:
+def local_pool(settings: Settings, scratch: Path) -> Executor:
     """Threads are enough: the kernels, polars and Arrow all release the interpreter lock."""
     return ThreadPoolExecutor(local_workers(settings))
 
@@ -78,7 +78,7 @@ class Context:
         A result is saved as soon as it is known, and a job with a saved result is not run again. Jobs are drawn
         only as workers come free, so that memory does not grow with their number.
         """
-        with self.pool(self.settings) as executor:
+        with self.pool(self.settings, self.scratch) as executor:
             window: int = getattr(executor, "window", local_workers(self.settings) + 1)
             running: deque[Future[Any]] = deque()
             try:

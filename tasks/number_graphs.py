@@ -40,7 +40,7 @@ def number_graphs(context: Context) -> Report:
     write_table(context.out / "graphs.parquet", table, NUMBER_GRAPHS)
     counts = {split: getattr(settings, split) for split in SPLITS}
     return Report(
-        counts=counts | {"attributes": len(pools), "mean size": round(np.mean([len(each) for each in values]), 1)}
+        counts=counts | {"attributes": len(pools), "mean size": round(sum(map(len, values)) / len(values), 1)}
     )
 
 

@@ -1,6 +1,6 @@
 """Works out, from a training question's answer, which entities it was ranked among. Never used when predicting."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,16 +17,17 @@ LONGEST_PATH = 2
 class Ranking:
     peers: Array
     """A mask over the subgraph's nodes."""
-    group: int | None
-    """The attribute's place in the subgraph, unless it was not retrieved."""
+    groups: list[int]
+    """The places in the subgraph of the attributes by which the answer wins, nearest to the question first."""
     largest: bool
+    """Whether it has the largest value of the first of them."""
 
 
 def explain(subgraph: Subgraph, question: Mapping[str, Any]) -> Ranking | None:
     """A path and a type that lead to the answer and to others, among which the answer has an extreme value.
 
-    A generated question says which they are. Otherwise the shortest path wins, then the most peers, then the
-    attribute nearest to the question. `question` is a row of the questions table.
+    A generated question says which they are. Otherwise the shortest path wins, and then the most peers.
+    `question` is a row of the questions table.
     """
     answers = np.isin(subgraph.nodes, question["answer_ids"])
     if not answers.any():
@@ -39,7 +40,7 @@ def explain(subgraph: Subgraph, question: Mapping[str, Any]) -> Ranking | None:
             peers = _follow(edges, peers, step) & ~topics
         peers = _typed(subgraph, peers, question["answer_type"]) | answers
         groups = np.flatnonzero(subgraph.attributes == question["attribute"]).tolist()
-        return next(_rankings(subgraph, peers, answers, groups, 0), Ranking(peers, None, True))
+        return _ranking(subgraph, peers, answers, groups, 0)
 
     types = np.unique(subgraph.types[answers[subgraph.typed_nodes]]).tolist() or [None]
     groups, wanted = list(range(len(subgraph.attributes))), direction(question["question"])
@@ -53,8 +54,8 @@ def explain(subgraph: Subgraph, question: Mapping[str, Any]) -> Ranking | None:
             for step in np.unique(steps[nodes[sources] & ends[targets]])
         ]
         candidates = [_typed(subgraph, nodes, type_) for nodes in sets if nodes[answers].all() for type_ in types]
-        found = [each for peers in candidates for each in _rankings(subgraph, peers, answers, groups, wanted)]
-        if found:
+        rankings = [_ranking(subgraph, peers, answers, groups, wanted) for peers in candidates]
+        if found := [each for each in rankings if each.groups]:
             return max(found, key=lambda ranking: int(ranking.peers.sum()))
     return None
 
@@ -71,11 +72,13 @@ def _typed(subgraph: Subgraph, nodes: Array, type_: int | None) -> Array:
     return nodes & typed
 
 
-def _rankings(subgraph: Subgraph, peers: Array, answers: Array, groups: list[int], wanted: int) -> Iterator[Ranking]:
+def _ranking(subgraph: Subgraph, peers: Array, answers: Array, groups: list[int], wanted: int) -> Ranking:
+    wins: dict[int, bool] = {}
     for group in groups:
         held = (subgraph.value_groups == group) & peers[subgraph.value_nodes]
         values, is_answer = subgraph.values[held], answers[subgraph.value_nodes[held]]
         if is_answer.any() and not is_answer.all():
             for sign in [wanted] if wanted else [1, -1]:
                 if ((sign * values == (sign * values).max()) == is_answer).all():
-                    yield Ranking(peers, group, sign > 0)
+                    wins[group] = sign > 0
+    return Ranking(peers, list(wins), next(iter(wins.values()), True))

@@ -45,7 +45,8 @@ def question_graphs(context: Context) -> Report:
     vectors = QuestionVectors.load(context.inputs["embed-questions"]).sentences
     retriever = Retriever(context.inputs["graph"].path, context.inputs["embed-schema"].path, SubgraphSettings())
     is_date = Catalogue(context.inputs["normalise"]).is_date
-    rows, counts = [], {}
+    rows: list[dict[str, Any]] = []
+    counts: dict[str, int] = {}
     for split in SPLITS:
         wanted = getattr(settings, split)
         chosen = questions.filter(pl.col("split") == split)
@@ -75,10 +76,12 @@ def question_graphs(context: Context) -> Report:
 def _source(retriever: Retriever, question: dict[str, Any], vectors: Array, rng: np.random.Generator) -> _Source | None:
     (subgraph,) = retriever.retrieve([question["question"]], vectors[[question["row"]]], [question["topic_ids"]])
     ranking = explain(subgraph, question)
-    if ranking is None or ranking.group is None:
+    if ranking is None or not ranking.groups:
         return None
-    attribute = int(subgraph.attributes[ranking.group])
-    peers = np.unique(subgraph.values[(subgraph.value_groups == ranking.group) & ranking.peers[subgraph.value_nodes]])
+    attribute = int(subgraph.attributes[ranking.groups[0]])
+    peers = np.unique(
+        subgraph.values[(subgraph.value_groups == ranking.groups[0]) & ranking.peers[subgraph.value_nodes]]
+    )
     answer = peers[-1 if ranking.largest else 0]
     near = nearby(retriever.graph, subgraph.nodes[: subgraph.topics], HOPS, EDGES_PER_HOP, rng)
     others = np.setdiff1d(values_of(retriever.graph, near, attribute)[1], peers)

@@ -22,22 +22,22 @@ class PullSettings(Section):
     """A Databus version such as 2022.12.01, or `latest`."""
     dbpedia_language: str = "en"
     """The language edition of `dbpedia`."""
-    retries: int = Field(6, ge=0)
+    retries: int = Field(default=6, ge=0)
     """Failures in a row, with no byte gained, after which a download is given up."""
-    backoff: float = Field(1.0, ge=0)
+    backoff: float = Field(default=1.0, ge=0)
     """Seconds before the first retry. Each further one waits twice as long."""
-    timeout: float = Field(60.0, gt=0)
+    timeout: float = Field(default=60.0, gt=0)
     """Seconds of silence after which a reply counts as stalled."""
 
 
 class ParseSettings(Section):
     strict: bool = False
     """Accept only what the W3C grammars allow, and stop at the first bad line."""
-    max_rejected_share: float = Field(0.1, ge=0, le=1)
+    max_rejected_share: float = Field(default=0.1, ge=0, le=1)
     """The step fails if a larger share of any file's statements is rejected."""
-    tolerated_lines: int = Field(10, ge=0)
+    tolerated_lines: int = Field(default=10, ge=0)
     """So many bad lines never fail a file that also has good ones."""
-    shard_bytes: int = Field(1 << 24, ge=256, le=1 << 28)
+    shard_bytes: int = Field(default=1 << 24, ge=256, le=1 << 28)
     """Uncompressed bytes of a dump in one shard."""
 
 
@@ -54,20 +54,20 @@ class NormaliseSettings(Section):
     """Predicate to the unit of its bare numbers, in pint's spelling."""
     several: Literal["median", "largest", "smallest"] = "median"
     """Which of an entity's undated values of one attribute counts."""
-    shard_triples: int = Field(1_000_000, ge=10)
+    shard_triples: int = Field(default=1_000_000, ge=10)
     """Triples that a worker holds at once."""
-    hash_seed: int = Field(0, ge=0, lt=1 << 32)
+    hash_seed: int = Field(default=0, ge=0, lt=1 << 32)
     """Seeds the 64-bit hash that orders entities. Change it only if `normalise` reports a collision."""
 
 
 class QuestionSettings(Section):
     path: str | None = None
     """A folder of train, dev and test files, one question file, a URL, or the named sources webqsp and cwq."""
-    generated: int = Field(2400, ge=0)
+    generated: int = Field(default=2400, ge=0)
     """Questions to generate from the KB. A small KB gives fewer."""
     unknown_topics: Literal["error", "keep"] = "error"
     """Refuse questions whose topic is not in the KB, or keep them and score them as wrong."""
-    seed: int = Field(0, ge=0)
+    seed: int = Field(default=0, ge=0)
     """Seeds the generator."""
 
 
@@ -81,83 +81,83 @@ class EncoderSettings(Section):
 
 
 class SubgraphSettings(Section):
-    nodes: int = Field(200, ge=8, le=100_000)
+    nodes: int = Field(default=200, ge=8, le=100_000)
     """The most entities in one subgraph."""
-    hops: int = Field(2, ge=1, le=4)
+    hops: int = Field(default=2, ge=1, le=4)
     """How far from the topic to look. Leaving a mediator is free."""
-    restart: float = Field(0.8, gt=0, lt=1)
+    restart: float = Field(default=0.8, gt=0, lt=1)
     """The restart probability of personalised PageRank."""
-    attributes: int = Field(5, ge=1, le=50)
+    attributes: int = Field(default=5, ge=1, le=50)
     """K: how many attributes each question keeps."""
 
 
 class NumberGraphSettings(Section):
-    train: int = Field(10_000, ge=1)
+    train: int = Field(default=10_000, ge=1)
     """Graphs to train on."""
-    dev: int = Field(3000, ge=1)
+    dev: int = Field(default=3000, ge=1)
     """Graphs to select on."""
-    test: int = Field(4000, ge=1)
+    test: int = Field(default=4000, ge=1)
     """Graphs to report on."""
-    max_size: int = Field(150, ge=3)
+    max_size: int = Field(default=150, ge=3)
     """The most values in one graph."""
-    seed: int = Field(0, ge=0)
+    seed: int = Field(default=0, ge=0)
     """Seeds the sampling."""
 
 
 class QuestionGraphSettings(NumberGraphSettings):
-    train: int = Field(1000, ge=1)
+    train: int = Field(default=1000, ge=1)
     """The most graphs to train on."""
-    dev: int = Field(120, ge=1)
+    dev: int = Field(default=120, ge=1)
     """The most graphs to select on."""
-    test: int = Field(160, ge=1)
+    test: int = Field(default=160, ge=1)
     """The most graphs to report on."""
 
 
 class Training(Section):
-    epochs: int = Field(8, ge=1)
+    epochs: int = Field(default=8, ge=1)
     """The most passes over the training set."""
-    patience: int = Field(4, ge=1)
+    patience: int = Field(default=4, ge=1)
     """Stop after this many epochs with no better dev score."""
-    batch_size: int = Field(16, ge=1)
+    batch_size: int = Field(default=16, ge=1)
     """Examples in one update."""
-    learning_rate: float = Field(2e-3, gt=0)
+    learning_rate: float = Field(default=2e-3, gt=0)
     """Adam's highest rate. It falls to zero over the epochs."""
 
 
 class GnnSettings(Training):
-    epochs: int = Field(3, ge=1)
+    epochs: int = Field(default=3, ge=1)
     """The most passes over the training set."""
-    batch_size: int = Field(64, ge=1)
+    batch_size: int = Field(default=64, ge=1)
     """Graphs in one update."""
-    dim: int = Field(50, ge=2)
+    dim: int = Field(default=50, ge=2)
     """The width of a number's embedding."""
-    layers: int = Field(2, ge=1)
+    layers: int = Field(default=2, ge=1)
     """L: rounds of message passing."""
-    edges: list[Literal["greater", "less"]] = Field(["greater", "less"], min_length=1)
+    edges: list[Literal["greater", "less"]] = Field(default=["greater", "less"], min_length=1)
     """Which values a value hears from. The paper has `greater` alone."""
-    margin: float = Field(0.5, gt=0)
+    margin: float = Field(default=0.5, gt=0)
     """The margin of the triplet loss."""
-    digits: int = Field(2, ge=1, le=17)
+    digits: int = Field(default=2, ge=1, le=17)
     """Significant digits of a number that the encoder reads. Edges always use the exact value."""
 
 
 class TransformerSettings(Training):
-    layers: int = Field(2, ge=1)
+    layers: int = Field(default=2, ge=1)
     """Transformer layers."""
-    heads: int = Field(5, ge=1)
+    heads: int = Field(default=5, ge=1)
     """Attention heads. They must divide `gnn.dim`."""
 
 
 class ReasonerSettings(Training):
-    epochs: int = Field(10, ge=1)
+    epochs: int = Field(default=10, ge=1)
     """The most passes over the training set."""
     name: Literal["nsm"] = "nsm"
     """The basic reasoner."""
-    dim: int = Field(64, ge=2)
+    dim: int = Field(default=64, ge=2)
     """The width of an entity's embedding."""
-    steps: int = Field(3, ge=1)
+    steps: int = Field(default=3, ge=1)
     """Reasoning steps."""
-    dropout: float = Field(0.2, ge=0, lt=1)
+    dropout: float = Field(default=0.2, ge=0, lt=1)
     """Dropout on the question's token vectors."""
     both_directions: bool = True
     """Also follow edges from tail to head."""
@@ -171,7 +171,7 @@ class PluginSettings(Training):
 class RuntimeSettings(Section):
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     """Where to train and encode. `auto` tries CUDA, then MPS, then the CPU."""
-    workers: int | None = Field(None, ge=1)
+    workers: int | None = Field(default=None, ge=1)
     """Shards in progress at once on this machine. Empty means one per core, up to eight."""
     dask: str | None = None
     """A Dask scheduler's address. Its workers take the shards, and must see the store at the same path."""
@@ -180,7 +180,7 @@ class RuntimeSettings(Section):
 class Settings(Section):
     """Every setting of a run. `docs/settings.md` lists them."""
 
-    seed: int = Field(0, ge=0)
+    seed: int = Field(default=0, ge=0)
     """Seeds the training of every model."""
     pull: PullSettings = PullSettings()
     parse: ParseSettings = ParseSettings()

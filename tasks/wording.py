@@ -36,3 +36,10 @@ def number_text(value: float, is_date: bool, digits: int) -> str:
     if is_date:
         return show_value(value, DATE) if digits > 4 else str(math.floor(value))
     return f"{float(f'{value:.{digits}g}'):.15g}"
+
+
+def show_cell(cell: str | float | None) -> str:
+    """A table's cell on one line, with control characters spelt out so that they do nothing."""
+    if isinstance(cell, str):
+        return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", lambda found: repr(found[0])[1:-1], cell)
+    return "" if cell is None else f"{cell:,}"

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from numkb.errors import NumkbError
 from numkb.storage.files import digest_of
+from numkb.storage.manifest import Version
 from numkb.storage.store import Store
 from numkb.tasks.pull.local import checked
 from numkb.tasks.settings import EncoderSettings
@@ -47,3 +48,16 @@ def locate_encoder(settings: EncoderSettings, store: Store) -> EncoderSource:
     except Exception as error:  # The Hub's client passes on the errors of several libraries.
         raise cannot_load(settings.name, error) from error
     return EncoderSource(settings.name, Path(config).parent.name, settings.pooling)
+
+
+def encoder_of(store: Store, schema: Version) -> EncoderSource:
+    """The encoder behind a version of `embed-schema`. A later run may have found its folder in another place."""
+    source = EncoderSource(**schema.manifest.details["encoder"])
+    if not Path(source.name).is_absolute():
+        return source
+    for name in dict.fromkeys([source.name, *(run.settings["encoder"]["name"] for run in store.runs())]):
+        if (Path(name) / "config.json").exists():
+            found = locate_encoder(EncoderSettings.model_validate({"name": name, "pooling": source.pooling}), store)
+            if found.commit == source.commit:
+                return found
+    raise cannot_load(source.name, "the folder has moved or changed since the model was trained")

@@ -28,7 +28,7 @@ class Catalogue:
         """Each IRI's entity id, or -1. Short Freebase ids and angle brackets are understood."""
         ids = self._ids(iris)
         missing = np.flatnonzero(ids < 0)
-        ids[missing] = self._ids([canonical(iris[index]) for index in missing])
+        ids[missing] = self._ids([canonical(iris[index]) for index in missing.tolist()])
         return ids
 
     def _ids(self, iris: Sequence[str]) -> Array:

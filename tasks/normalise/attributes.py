@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from numkb.tasks.wording import DATE
 from numkb.tasks.normalise.names import schema_name
 from numkb.tasks.normalise.profile import Profile, matches
 from numkb.tasks.normalise.units import (
@@ -17,6 +16,7 @@ from numkb.tasks.normalise.units import (
     standard_unit,
     text_unit,
 )
+from numkb.tasks.wording import DATE
 
 _CODE = re.compile(
     r"\b(codes?|ids?|identifier|key|zip|postal|postcode|phone|telephone|fax|isbn\d*|issn|iso|fips|ufi|naics|sic|cik"

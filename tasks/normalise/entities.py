@@ -79,9 +79,8 @@ def _types(typings: pl.DataFrame, types: pl.DataFrame, counts: dict[str, int]) -
 def _segments(iris: pl.Series) -> pl.Series:
     """The last segment of each IRI, with its percent escapes decoded."""
     segments = iris.str.strip_chars_end("/#").str.extract(r"([^/#]*)$").str.replace(r"^urn:.*:", "")
-    escapes = segments.str.extract_all(r"(?:%[0-9A-Fa-f]{2})+").explode(empty_as_null=True).drop_nulls().unique()
-    escapes = sorted(escapes, key=len, reverse=True)
-    if escapes:
+    found = segments.str.extract_all(r"(?:%[0-9A-Fa-f]{2})+").explode(empty_as_null=True).drop_nulls().unique()
+    if escapes := sorted(found, key=len, reverse=True):
         segments = segments.str.replace_many(escapes, [unquote(each) for each in escapes], leftmost=True)
     return segments
 

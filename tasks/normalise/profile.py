@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import ValidationError, field_validator
+from pydantic import BaseModel, ValidationError, field_validator
 
 from numkb.errors import NumkbError, raise_all
 from numkb.storage.files import digest_of
@@ -21,7 +21,11 @@ FAMILIES = ("generic", "freebase", "dbpedia")
 Role = Literal["name", "alias", "type", "noise", "fact"]
 
 
-class Profile(Section):
+class Profile(BaseModel):
+    """`docs/profiles.md` says what each field means."""
+
+    model_config = Section.model_config
+
     extends: Literal["auto", "generic", "freebase", "dbpedia"] = "auto"
     names: list[str] = []
     aliases: list[str] = []

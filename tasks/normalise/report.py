@@ -9,10 +9,9 @@ from numkb.storage.arrays import Array
 from numkb.storage.manifest import Cell, Table
 from numkb.storage.tables import ATTRIBUTES, SUSPECTS, read_table, scan_table, write_table
 from numkb.tasks.context import Context
-from numkb.tasks.wording import DATE
 from numkb.tasks.normalise.values import EXAMPLES, write_examples
 from numkb.tasks.normalise.workspace import Workspace
-from numkb.tasks.wording import show_unit, show_value
+from numkb.tasks.wording import DATE, show_unit, show_value
 
 BINS = 12
 OUTLIER = "far from the other values"
@@ -31,7 +30,7 @@ def describe_attributes(context: Context, space: Workspace, attributes: pl.DataF
         _scale(np.asarray(sample), low, high, unit == DATE) if sample else ([], 0.0, 0.0)
         for sample, low, high, unit in attributes.select("sample", "minimum", "maximum", "unit").iter_rows()
     ]
-    schema = {"bin_edges": pl.List(pl.Float64), "floor": pl.Float64, "ceiling": pl.Float64}
+    schema = {"bin_edges": pl.List(pl.Float64), "floor": pl.Float64(), "ceiling": pl.Float64()}
     attributes = attributes.drop("sample").hstack(pl.DataFrame(scales, schema, orient="row"))
     attributes.write_parquet(space.temporary("scales"))
     context.shards("histograms", partial(_measure, space), range(space.buckets))
@@ -101,5 +100,5 @@ def _attribute_table(attributes: pl.DataFrame, most: int = 200) -> Table:
 
 def _suspect_table(suspects: pl.DataFrame) -> Table:
     few = suspects.filter(pl.int_range(pl.len()).over("attribute", "reason") < 3).head(40)
-    rows = [list(row) for row in few.with_columns(pl.col("literal").str.head(80)).select(SUSPECTS.names).rows()]
+    rows = few.with_columns(pl.col("literal").str.head(80)).select(SUSPECTS.names).rows()
     return Table(title="Suspect values (more: suspects.parquet)", columns=SUSPECTS.names, rows=rows)

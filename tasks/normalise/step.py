@@ -67,7 +67,7 @@ def normalise(context: Context) -> Report:
     counts["values from behind mediators"] = sum(context.shards("choice", partial(choose_values, space), jobs))
     tables = describe_attributes(context, space, attributes)
 
-    text = [list(row) for row in sorted(schema.decisions.as_text, key=lambda row: -row[1])[:50]]
+    text = sorted(schema.decisions.as_text, key=lambda row: -row[1])[:50]
     tables.append(
         Table(title="Number-like properties kept as text", columns=["property", "values", "because"], rows=text)
     )

@@ -141,7 +141,7 @@ def text_unit(text: str) -> Unit | None:
         return Unit(_MONEY[text], physical=False)
     if text in _SPELLINGS:
         return _parse(_SPELLINGS[text])
-    factors = []
+    factors: list[str] = []
     for part in re.split(r"\s*/\s*| per ", text.rstrip(".")):
         match = re.fullmatch(r"(?:(sq|square|cu|cubic)\.? )?([A-Za-z]+)\^?([23²³])?", part)
         if part == "" and not factors:

@@ -32,7 +32,7 @@ _NOT_STRUCTURE = re.compile(
 def parse_nested(stream: Stream, xml: bool, strict: bool, rows_per_shard: int) -> Iterator[Parsed]:
     """Shards of triples, in file order. Rejections carry their line number in the file, and `lines` is zero."""
     guarded = _Pieces(_xml_pieces(stream) if xml else _turtle_pieces(stream))
-    quads = ox.parse(guarded, ox.RdfFormat.RDF_XML if xml else ox.RdfFormat.TURTLE, base_iri=BASE)
+    quads = ox.parse(io.BufferedReader(guarded), ox.RdfFormat.RDF_XML if xml else ox.RdfFormat.TURTLE, base_iri=BASE)
     labels: dict[str, str] = {}  # Oxigraph names anonymous nodes at random, and two runs must agree.
     rows: list[Row] = []
     rejected: list[tuple[int, str, str]] = []
@@ -60,6 +60,9 @@ def parse_nested(stream: Stream, xml: bool, strict: bool, rows_per_shard: int) -
 class _Pieces(io.RawIOBase):
     def __init__(self, pieces: Iterator[bytes]) -> None:
         self._pieces, self._current = pieces, memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
 
     def readinto(self, buffer: Any) -> int:
         if not self._current:

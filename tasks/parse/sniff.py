@@ -48,10 +48,10 @@ def sniff(name: str, head: bytes, strict: bool) -> Dialect:
     mids = [each for each in subjects if re.fullmatch(MID, re.sub(FREEBASE_PREFIX, "", each))]
     freebase = any(not each.startswith(FREEBASE) for each in mids)
     tabbed = [line for line in others if _TABS.fullmatch(line)]
-    if not strict and len(tabbed) > len(body) / 2 and (mids or not any(line.endswith(".") for line in directives[:1])):
-        if mids or not any(_TURTLE_ONLY.match(line) and line.endswith((".", ";", ",")) for line in body):
-            prefixes = re.findall(r"@prefix\s+(\S*:)\s*<([^<>]*)>", "\n".join(directives))
-            return Dialect("tabs", bool(mids), tuple(prefixes))
+    punctuated = directives or any(_TURTLE_ONLY.match(line) and line.endswith((".", ";", ",")) for line in body)
+    if not strict and len(tabbed) > len(body) / 2 and (mids or not punctuated):
+        prefixes = re.findall(r"@prefix\s+(\S*:)\s*<([^<>]*)>", "\n".join(directives))
+        return Dialect("tabs", bool(mids), tuple(prefixes))
     turtle = sum(bool(_TURTLE_ONLY.match(line)) for line in others)
     if directives or (turtle > len(others) / 2 and turtle >= len(body) / 10):
         return Dialect("turtle", freebase)

@@ -159,6 +159,7 @@ def _verified(file: SourceFile, checksum: str, store: Store) -> SourceFile:
             write_json(memo, file.sha256 if algorithm == "sha256" else checksums_of(file.path, algorithm)[algorithm])
         if (found := read_json(memo)) != expected:
             raise NumkbError(
-                f"{file.path}: its {algorithm} checksum is {found}, not {expected}. Copy it again, or set pull.checksums."
+                f"{file.path}: its {algorithm} checksum is {found}, not {expected}. "
+                "Copy it again, or set pull.checksums."
             )
     return file

@@ -25,7 +25,7 @@ def pull(context: Context) -> Report:
     write_json(context.out / "sources.json", [dict(zip(columns, row, strict=True)) for row in listed])
     return Report(
         counts={"files": len(listed), "bytes": sum(size for _, size, _ in listed)},
-        tables=[Table(title="Files", columns=columns, rows=[list(row) for row in listed])],
+        tables=[Table(title="Files", columns=columns, rows=listed)],
         details={"paths": paths},
     )
 

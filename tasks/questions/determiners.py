@@ -14,9 +14,9 @@ _EITHER = "first last latest earliest oldest eldest youngest newest worst final"
 
 _DIRECTION = dict.fromkeys(_UP.split(), 1) | dict.fromkeys(_DOWN.split(), -1) | dict.fromkeys(_EITHER.split(), 0)
 _NOT_SUPERLATIVE = frozenset(
-    """interest forest rainforest request contest protest suggest harvest honest modest invest digest arrest unrest
-    conquest inquest midwest northwest southwest manifest priest tempest earnest attest detest ingest infest incest
-    behest bequest divest almost""".split()
+    """interest forest rainforest request contest protest suggest harvest honest modest invest digest
+    arrest unrest conquest inquest midwest northwest southwest manifest priest tempest earnest attest
+    detest ingest infest incest behest bequest divest almost""".split()
 )
 _NO_RANKING = re.compile(r"\b(?:at (?:least|most|last|first)|(?:first|last) (?:name|lady|language))s?\b")
 

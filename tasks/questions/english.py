@@ -9,12 +9,12 @@ _PLACING = re.compile(
 _HOLDING = re.compile(r"^(contains|includes)$")
 _PREPOSITION = re.compile(r" (in|on|at|of|by|to|for|with|from|into|through|over)$")
 _VERBS = frozenset(
-    """borders adjoins crosses traverses touches flows merges runs passes serves owns operates uses speaks plays
-    follows precedes succeeds employs produces orbits drains feeds connects links joins knows likes teaches belongs
-    lives works writes leads manages supplies sells makes hosts covers""".split()
+    """borders adjoins crosses traverses touches flows merges runs passes serves owns operates uses speaks
+    plays follows precedes succeeds employs produces orbits drains feeds connects links joins knows
+    likes teaches belongs lives works writes leads manages supplies sells makes hosts covers""".split()
 )
 _PLACES = frozenset(
-    "continent country state province region county district municipality city town village island area".split()
+    """continent country state province region county district municipality city town village island area""".split()
 )
 _IRREGULAR = {"person": "people", "child": "children", "man": "men", "woman": "women", "aircraft": "aircraft"}
 

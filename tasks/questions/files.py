@@ -90,7 +90,8 @@ def _records(stream: Stream, problems: list[str]) -> Iterator[tuple[str, Any]]:
                 else "too deep or too long"
             )
             problems.append(
-                f"{stream.name}, line {line + getattr(error, 'lineno', 1) - 1}: this is not JSON: {cause}. Write one object on each line."
+                f"{stream.name}, line {line + getattr(error, 'lineno', 1) - 1}: "
+                f"this is not JSON: {cause}. Write one object on each line."
             )
             if spread or len(problems) > 1000:
                 return
@@ -117,9 +118,9 @@ def _question(place: str, record: Any, split: str | None, gold: bool) -> Questio
         return Question(place, id_, text.strip(), topics)
     if record.get("answers") is None and record.get("values") is None:
         raise ValueError('it has neither `answers` nor `values`; write `"answers": []` if the KB has none')
+    split = split or SPLITS.get(str(record.get("split")).strip().lower())
     if split is None and record.get("split") is not None:
-        if (split := SPLITS.get(str(record["split"]).strip().lower())) is None:
-            raise ValueError(f"`split` is {record['split']!r:.40}, but must be train, dev or test")
+        raise ValueError(f"`split` is {record['split']!r:.40}, but must be train, dev or test")
     tenth = int(hashlib.sha256(str(id_).encode()).hexdigest(), 16) % 10
     extra = {name: value for name, value in record.items() if name not in _READ}
     return Question(

@@ -118,4 +118,4 @@ class _Writer:
         return str(self.types[self.rng.choice(types)]) if len(types) else ""
 
     def _pick(self, items: Sequence[Item]) -> Item:
-        return items[self.rng.integers(len(items))]
+        return items[int(self.rng.integers(len(items)))]

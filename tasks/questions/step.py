@@ -93,6 +93,6 @@ def _tables(table: pl.DataFrame) -> list[Table]:
     examples = table.filter(pl.col("source") == "generated").group_by("kind", maintain_order=True).head(4)
     examples = examples.select("kind", "question", pl.col("answers").list.len())
     return [
-        Table(title=title, columns=rows.columns, rows=[list(row) for row in rows.rows()])
+        Table(title=title, columns=rows.columns, rows=rows.rows())
         for title, rows in [("Questions", sizes.sort("source", "kind")), ("Generated examples", examples)]
     ]

@@ -38,8 +38,8 @@ def _paths(graph: Graph, topics: Array, weights: Array) -> tuple[Array, Array]:
                 found.append((np.int64(group), step, weight * weights[step >> 1] * onward[step] / len(members)))
                 onward[step] = 0
     paths, likelihood = np.empty((len(found), 2), np.int64), np.empty(len(found))
-    for index, (group, step, weight) in enumerate(found):
-        paths[index, 0], paths[index, 1], likelihood[index] = group, step, weight
+    for index in range(len(found)):
+        paths[index, 0], paths[index, 1], likelihood[index] = found[index]
     return paths, likelihood
 
 
@@ -54,7 +54,7 @@ def _scan(graph: Graph, paths: Array, topics: Array, group_of: Array, groups: in
         bound[:] = -np.inf
         known, budget = 1, MOST_EDGES
         for at in range(graph.group_start[first], graph.group_start[first + 1]):
-            passed, start, stop = np.int32(-1), np.int64(at), np.int64(at + 1)
+            passed, start, stop = -1, at, at + 1
             if step >= 0:
                 passed, stop = graph.neighbour[at], start
                 for second in range(graph.node_groups[passed], graph.node_groups[passed + 1]):

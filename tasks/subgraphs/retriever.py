@@ -19,6 +19,7 @@ from numkb.tasks.subgraphs.subgraph import Subgraph
 SHARPNESS = 5.0
 """A relation's weight is exp(this × its cosine to the question)."""
 _NONE = np.empty(0, np.int32)
+_EMPTY = Subgraph(_NONE, 0, _NONE, _NONE, _NONE, _NONE, _NONE, _NONE, _NONE, _NONE, np.empty(0))
 
 
 class Retriever:
@@ -40,7 +41,7 @@ class Retriever:
         return [
             self._one(np.array(each, np.int32), weights[row], attributes[row], is_ordinal(text))
             if len(each)
-            else Subgraph(_NONE, 0, *[_NONE] * 8, np.empty(0))
+            else _EMPTY
             for row, (text, each) in enumerate(zip(texts, topics, strict=True))
         ]
 

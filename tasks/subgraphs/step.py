@@ -49,11 +49,7 @@ def subgraphs(context: Context) -> Report:
     table = table.sort(pl.col("source") != "given", pl.col("split").cast(pl.Enum(["train", "dev", "test"])))
     return Report(
         counts={"questions": questions.height, **sizes.select(means).row(0, named=True)},
-        tables=[
-            Table(
-                title="Mean size and answer coverage", columns=table.columns, rows=[list(row) for row in table.rows()]
-            )
-        ],
+        tables=[Table(title="Mean size and answer coverage", columns=table.columns, rows=table.rows())],
     )
 
 

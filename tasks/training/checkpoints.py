@@ -21,7 +21,7 @@ from numkb.storage.tables import HISTORY, write_table
 from numkb.tasks.context import Context
 
 Config = dict[str, Any]
-"""`model` names the class, `arguments` are its keywords, and `parts` are the configurations of modules that it takes."""
+"""`model` names the class, `arguments` are its keywords, and `parts` configure the modules that it takes."""
 
 MODELS: dict[str, Callable[..., nn.Module]] = {
     "numgnn": NumGNN,
@@ -57,14 +57,13 @@ def device_of(model: nn.Module) -> torch.device:
     return next(model.parameters()).device
 
 
-def save(context: Context, model: nn.Module, config: Config, history: list[Epoch], **counts: float) -> Report:
+def save(context: Context, model: nn.Module, config: Config, history: list[Epoch], counts: dict[str, float]) -> Report:
     save_file({name: each.cpu().clone() for name, each in model.state_dict().items()}, context.out / WEIGHTS)
     write_json(context.out / "config.json", config)
     write_table(context.out / "history.parquet", pa.Table.from_pylist([asdict(each) for each in history]), HISTORY)
     best = best_epoch(history)
     return Report(
-        counts={"epochs": len(history), "best epoch": best.epoch, "dev %": round(100 * best.dev, 1)}
-        | {name.replace("_", " "): count for name, count in counts.items()},
+        counts={"epochs": len(history), "best epoch": best.epoch, "dev %": round(100 * best.dev, 1), **counts},
         tables=[
             Table(
                 title="Training",

@@ -70,7 +70,7 @@ def pretrain_gnn(context: Context) -> Report:
 
     history = fit(gnn, Objective(graphs.of("train"), loss, lambda: accuracy("dev")), settings, seed, context.progress)
     return checkpoints.save(
-        context, gnn, config, history, **{"test triplets in order %": round(100 * accuracy("test"), 1)}
+        context, gnn, config, history, {"test triplets in order %": round(100 * accuracy("test"), 1)}
     )
 
 
@@ -108,4 +108,4 @@ def pretrain_transformer(context: Context) -> Report:
         "smallest": [each for each in graphs.of("test") if not largest[each]],
     }
     scores = {f"test {end} found %": round(100 * accuracy(indices), 1) for end, indices in ends.items() if indices}
-    return checkpoints.save(context, transformer, config, history, **scores)
+    return checkpoints.save(context, transformer, config, history, scores)

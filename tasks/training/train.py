@@ -40,7 +40,7 @@ def train_reasoner(context: Context) -> Report:
 
     objective = Objective(_training_rows(questions, answers), loss, _dev_score(model, batcher, questions, examples))
     history = fit(model, objective, settings, context.settings.seed, context.progress)
-    return checkpoints.save(context, model, config, history, training_questions=len(answers))
+    return checkpoints.save(context, model, config, history, {"training questions": len(answers)})
 
 
 def train_plugin(context: Context) -> Report:
@@ -62,22 +62,18 @@ def train_plugin(context: Context) -> Report:
     rankings = {row: explain(examples[row].subgraph, questions.row(row, named=True)) for row in ordinal}
     explained = {row: ranking.peers for row, ranking in rankings.items() if ranking}
     peers = answers | explained
+    groups = {row: np.zeros(len(examples[row].subgraph.attributes), bool) for row in answers}
+    for row, ranking in rankings.items():
+        groups[row][ranking.groups if ranking else []] = True
 
     def loss(rows: list[int]) -> Tensor:
         batch = batcher([examples[row] for row in rows]).to(device)
-        return model.loss(batch, _mask(answers, rows, device), _mask(peers, rows, device))
+        return model.loss(batch, *(_mask(masks, rows, device) for masks in (answers, peers, groups)))
 
     objective = Objective(_training_rows(questions, answers), loss, _dev_score(model, batcher, questions, examples))
     history = fit(model, objective, settings, context.settings.seed, context.progress)
-    return checkpoints.save(
-        context,
-        model,
-        config,
-        history,
-        training_questions=len(answers),
-        ordinal=len(ordinal),
-        with_known_peers=len(explained),
-    )
+    counts = {"training questions": len(answers), "ordinal": len(ordinal), "with known peers": len(explained)}
+    return checkpoints.save(context, model, config, history, {**counts})
 
 
 def _answer_masks(questions: pl.DataFrame, examples: Sequence[Example]) -> dict[int, Array]:

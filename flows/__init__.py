@@ -1,0 +1,1 @@
+"""All that knows Prefect. The flows are in `numkb.flows.pipeline`."""

@@ -1,0 +1,149 @@
+"""The pipeline flow and its three subflows. Each step is one task; the store decides whether it has work to do."""
+
+import logging
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from typing import Any
+
+from prefect import flow, task
+from prefect.cache_policies import NO_CACHE
+from prefect.context import TaskRunContext
+from prefect.futures import wait
+from prefect.logging.handlers import APILogHandler
+
+from numkb.flows.artifacts import publish
+from numkb.flows.cluster import shard_pool
+from numkb.storage.store import Store
+from numkb.tasks.context import Stopped, stop
+from numkb.tasks.preflight import check, up_to_date
+from numkb.tasks.runner import Outcome, record, run_step
+from numkb.tasks.settings import Settings
+from numkb.tasks.steps import STEPS, FlowName, Selection, step_named
+
+__all__ = ["pipeline", "prepare", "pretrain", "train"]
+
+DEFAULTS = Settings()
+STORE = ".numkb"
+Outcomes = dict[str, Outcome]
+
+_to_ui = APILogHandler()
+_to_ui.addFilter(lambda record: TaskRunContext.get() is not None)
+logging.getLogger("numkb").addHandler(_to_ui)
+logging.getLogger("numkb").setLevel(logging.INFO)
+
+
+@flow(name="numkb", persist_result=False)
+def pipeline(
+    settings: Settings = DEFAULTS,
+    store: str = STORE,
+    until: str | None = None,
+    only: str | None = None,
+    from_step: str | None = None,
+) -> Outcomes:
+    """Run what is out of date, from the dump to the scores.
+
+    Args:
+        settings: Every setting of the run.
+        store: The store's folder.
+        until: Stop after this step.
+        only: Rerun this step alone.
+        from_step: Rerun this step and all that depends on it.
+    """
+    selection = Selection.of(until, only, from_step)
+    check(settings, Store(store), selection)
+    stop.clear()
+    done: Outcomes = {}
+
+    def run(subflow: Any, names: list[str]) -> Outcomes:
+        steps = [name for name in names if name in selection.steps]
+        versions = {name: outcome.version for name, outcome in done.items()}
+        return subflow(settings, store, steps, sorted(selection.forced), versions) if steps else {}
+
+    done |= run(prepare, _steps_of("prepare"))
+    with ThreadPoolExecutor() as threads:  # The basic reasoner needs nothing from pretraining.
+        branches = [
+            threads.submit(copy_context().run, run, subflow, names)
+            for subflow, names in [(pretrain, _steps_of("pretrain")), (train, ["train-reasoner"])]
+        ]
+        _raise_cause([branch.exception() for branch in branches])
+    for branch in branches:
+        done |= branch.result()
+    done |= run(train, ["train-plugin", "evaluate"])
+    record(settings, Store(store), done)
+    return done
+
+
+def _subflow(name: FlowName, description: str) -> Any:
+    def run(
+        settings: Settings = DEFAULTS,
+        store: str = STORE,
+        steps: list[str] | None = None,
+        rerun: list[str] | None = None,
+        versions: dict[str, str] | None = None,
+    ) -> Outcomes:
+        """Run some of the pipeline's steps.
+
+        Args:
+            settings: Every setting of the run.
+            store: The store's folder.
+            steps: The steps to run. Empty means all of this flow's.
+            rerun: Steps to run even if they are up to date.
+            versions: The version of each earlier step. Empty means those that match the settings.
+        """
+        names = [each for each in STEPS if each in {step_named(one).name for one in steps or _steps_of(name)}]
+        if versions is not None:
+            return _run_tasks(settings, store, names, rerun or [], versions)
+        stop.clear()
+        earlier = up_to_date(settings, Store(store), before=names)
+        done = _run_tasks(settings, store, names, rerun or [], {each: found.version for each, found in earlier.items()})
+        record(settings, Store(store), earlier | done)
+        return done
+
+    run.__name__ = run.__qualname__ = name
+    return flow(name=name, description=description, persist_result=False)(run)
+
+
+prepare = _subflow("prepare", "From the dump to number graphs, question graphs and subgraphs.")
+pretrain = _subflow("pretrain", "Pretrains NumGNN and NumTransformer.")
+train = _subflow("train", "Trains the reasoner and the plug-in, and scores both.")
+
+
+@task(cache_policy=NO_CACHE, persist_result=False)
+def _step(name: str, settings: Settings, store: str, inputs: dict[str, Any], force: bool) -> Outcome:
+    versions = {need: each.version if isinstance(each, Outcome) else each for need, each in inputs.items()}
+    try:
+        outcome = run_step(name, settings, Store(store), versions, force, shard_pool)
+    except BaseException:
+        stop.set()
+        raise
+    publish(Store(store).get(name, outcome.version), outcome.reused)
+    return outcome
+
+
+def _run_tasks(
+    settings: Settings, store: str, names: list[str], rerun: list[str], versions: dict[str, str]
+) -> Outcomes:
+    futures: dict[str, Any] = {}
+    try:
+        for name in names:
+            inputs = {need: futures[need] if need in futures else versions[need] for need in STEPS[name].needs}
+            step = _step.with_options(name=name, task_run_name=name)
+            futures[name] = step.submit(name, settings, store, inputs, name in rerun)
+        wait(list(futures.values()))
+    except BaseException:
+        stop.set()
+        raise
+    ended = [future for future in futures.values() if future.state.is_final()]
+    _raise_cause([future.result(raise_on_failure=False) for future in ended])
+    return {name: future.result() for name, future in futures.items()}
+
+
+def _raise_cause(results: list[Any]) -> None:
+    """Raise the failure that came first, not that of a step which stopped because of it."""
+    errors = [result for result in results if isinstance(result, BaseException)]
+    if errors:
+        raise min(errors, key=lambda error: isinstance(error, Stopped))
+
+
+def _steps_of(name: FlowName) -> list[str]:
+    return [step.name for step in STEPS.values() if step.flow == name]

@@ -1,0 +1,63 @@
+"""The command line. Results go to standard output; progress and errors go to standard error."""
+
+import logging
+import os
+import sys
+from importlib import metadata
+from typing import Annotated
+
+import typer
+
+from numkb.cli import asking, inspecting, running
+from numkb.cli.output import say
+from numkb.errors import NumkbError
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (
+    running.run,
+    asking.ask,
+    asking.predict,
+    inspecting.ls,
+    inspecting.show,
+    inspecting.path,
+    inspecting.values,
+    running.ui,
+):
+    app.command()(command)
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        say(f"numkb {metadata.version('numkb')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    store: Annotated[str | None, typer.Option(hidden=True)] = None,
+    version: Annotated[bool, typer.Option("--version", callback=_version, help="Show the version.")] = False,
+) -> None:
+    """From a knowledge base dump to a model that answers ordinal questions. Start with: numkb run"""
+    if store:
+        os.environ["NUMKB_STORE"] = store
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%H:%M:%S"))
+    log = logging.getLogger("numkb")
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    try:
+        app(prog_name="numkb")
+    except NumkbError as error:
+        sys.exit(f"error: {error}")
+    except OSError as error:
+        if error.errno is None:
+            raise
+        sys.exit(f"error: {error.filename or 'the system says'}: {error.strerror}.")

@@ -1,0 +1,104 @@
+"""The commands that look into the store: `ls`, `show`, `path` and `values`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from numkb.cli.output import STORE, JsonOption, StoreOption, say, say_json, say_table, version_named
+from numkb.storage.manifest import Cell, Table, Version
+from numkb.storage.store import Store
+from numkb.tasks.steps import STEPS, step_named
+from numkb.tasks.wording import show_value
+
+Reference = Annotated[str, typer.Argument(metavar="STEP[@VERSION]", help="With no version, the last finished run's.")]
+SHOWN_VALUES = 20
+
+
+def ls(
+    step: Annotated[str | None, typer.Argument(help="Only this step's.")] = None,
+    json: JsonOption = False,
+    store: StoreOption = STORE,
+) -> None:
+    """List the versions. A star marks those that the other commands use."""
+    opened = Store(store)
+    rows: list[list[Cell]] = []
+    for name in [step_named(step).name] if step else STEPS:
+        versions = opened.versions(name)
+        current = opened.current(name).manifest.version if versions else None
+        for manifest in (version.manifest for version in versions):
+            size, in_use = sum(file.size for file in manifest.files.values()), manifest.version == current
+            if json:
+                say_json(
+                    manifest.model_dump(mode="json", include={"step", "version", "created", "seconds"})
+                    | {"bytes": size, "current": in_use}
+                )
+            made = f"{manifest.created.astimezone():%Y-%m-%d %H:%M}"
+            rows.append(
+                [name, manifest.version + " *" * in_use, made, round(manifest.seconds, 1), round(size / 1e6, 1)]
+            )
+    if not rows:
+        print(f"{opened.root} holds no version yet. Make some with `numkb run`.", file=sys.stderr)
+    elif not json:
+        say_table(Table(title="", columns=["step", "version", "made", "seconds", "MB"], rows=rows))
+
+
+def show(reference: Reference, json: JsonOption = False, store: StoreOption = STORE) -> None:
+    """Show a version's counts, report, settings and lineage."""
+    opened = Store(store)
+    version = version_named(opened, reference)
+    manifest = version.manifest
+    lineage = opened.lineage(version)
+    earlier = {name: lineage[name].manifest.version for name in STEPS if name in lineage and name != manifest.step}
+    if json:
+        say_json(manifest.model_dump(mode="json") | {"lineage": earlier, "path": str(version.path)}, indent=2)
+        return
+    say(f"{version}, made on {manifest.created.astimezone():%Y-%m-%d at %H:%M} in {manifest.seconds:,.1f} s")
+    say(str(version.path))
+    say_counts(version)
+    settings: list[list[Cell]] = []
+    for name, value in manifest.settings.items():
+        pairs = {f"{name}.{key}": item for key, item in value.items()} if isinstance(value, dict) else {name: value}
+        settings += [[key, str(item)[:100]] for key, item in pairs.items()]
+    for table in [
+        *manifest.tables,
+        Table(title="Settings", columns=["name", "value"], rows=settings),
+        Table(title="Made from", columns=["step", "version"], rows=list(earlier.items())),
+    ]:
+        say_table(table)
+
+
+def say_counts(version: Version) -> None:
+    rows: list[list[Cell]] = [[name, count] for name, count in version.manifest.counts.items()]
+    say_table(Table(title=f"Counts of {version.manifest.step}", columns=["what", "count"], rows=rows))
+
+
+def path(reference: Reference, store: StoreOption = STORE) -> None:
+    """Print the folder of a version's files."""
+    print(version_named(Store(store), reference).path)
+
+
+def values(
+    attribute: Annotated[str, typer.Argument(help="An IRI, its last segment, or the attribute's name.")],
+    json: Annotated[bool, typer.Option("--json", help="Print every row, as JSON Lines.")] = False,
+    everything: Annotated[bool, typer.Option("--all", help="Also an entity's values that do not count.")] = False,
+    store: StoreOption = STORE,
+) -> None:
+    """List an attribute's usable values, in ascending order within each unit."""
+    from numkb.tasks.attribute_values import attribute_values
+
+    table = attribute_values(Store(store).current("normalise"), attribute, everything).collect(engine="streaming")
+    if json:
+        for rows in table.iter_slices(1 << 16):
+            sys.stdout.write(rows.write_ndjson())
+        return
+    cut = table.height > SHOWN_VALUES
+    ends = table.head(SHOWN_VALUES // 2).vstack(table.tail(SHOWN_VALUES // 2)) if cut else table
+    lines: list[list[Cell]] = [
+        [row["name"], show_value(row["value"], row["unit"]), row["literal"], row["entity"]] for row in ends.to_dicts()
+    ]
+    if cut:
+        lines.insert(
+            SHOWN_VALUES // 2, [f"... {table.height - SHOWN_VALUES:,} more (--json lists all)", None, None, None]
+        )
+    say_table(Table(title="", columns=["name", "value", "literal", "entity"], rows=lines))

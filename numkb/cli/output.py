@@ -1,0 +1,49 @@
+"""What the commands share: the store option, and printing that leaves data as plain text."""
+
+import json
+import sys
+from typing import Annotated, Any
+
+import typer
+from rich import box
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from numkb.storage.manifest import Table, Version
+from numkb.storage.store import Store
+from numkb.tasks.steps import step_named
+from numkb.tasks.wording import show_cell
+
+STORE = ".numkb"
+StoreOption = Annotated[str, typer.Option("--store", envvar="NUMKB_STORE", metavar="DIR", help="The store's folder.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def say(line: str = "") -> None:
+    print(show_cell(line))
+
+
+def say_json(value: Any, indent: int | None = None) -> None:
+    print(json.dumps(value, ensure_ascii=False, allow_nan=False, indent=indent))
+
+
+def say_table(table: Table) -> None:
+    if not table.rows:
+        return
+    shown = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for name, cell in zip(table.columns, table.rows[0], strict=True):
+        shown.add_column(name, justify="right" if isinstance(cell, int | float) else "left", overflow="fold")
+    for row in table.rows:
+        shown.add_row(*(Text(show_cell(cell)) for cell in row))
+    console = Console(width=None if sys.stdout.isatty() else 1000)
+    with console.capture() as captured:
+        if table.title:
+            console.print(Text(f"\n{table.title}", style="bold"))
+        console.print(shown)
+    print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+
+
+def version_named(store: Store, reference: str) -> Version:
+    step, _, version = reference.partition("@")
+    return store.get(step_named(step).name, version) if version else store.current(step_named(step).name)

@@ -1,0 +1,3 @@
+# The default: GeoNames, with generated questions.
+pull:
+  dumps: [geonames]

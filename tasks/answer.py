@@ -1,0 +1,160 @@
+"""Answers new questions with a stored model, and says what each answer rests on."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from numkb.errors import NumkbError
+from numkb.storage.manifest import Version
+from numkb.storage.store import Store
+from numkb.tasks.embed.source import encoder_of
+from numkb.tasks.embed.texts import Embedder
+from numkb.tasks.embed.vectors import SchemaVectors
+from numkb.tasks.graph.catalogue import Catalogue
+from numkb.tasks.questions.files import question_problem
+from numkb.tasks.settings import SubgraphSettings
+from numkb.tasks.subgraphs.retriever import Retriever
+from numkb.tasks.subgraphs.subgraph import Subgraph
+from numkb.tasks.training import checkpoints
+from numkb.tasks.training.examples import Batcher, Example
+from numkb.tasks.training.predictions import Prediction, predict
+from numkb.tasks.wording import DATE, show_value
+
+CHUNK = 256
+LONGEST_NAME = 8
+"""Words in a name that is looked for in a question."""
+LEAST_SUPPORT = 0.05
+_ARROWS = ("—{}→", "←{}—")
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The value by which an answer was ranked."""
+
+    attribute: str
+    attribute_iri: str
+    value: float
+    unit: str | None
+    literal: str
+    """As the dump has it."""
+    as_of: str | None
+    values_held: int
+    """How many values of this attribute the entity has. This is the one that counted."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    iri: str
+    name: str
+    probability: float
+    path: str
+    """A shortest way from the topic."""
+    evidence: Evidence | None
+
+
+class Answerer:
+    """A trained model with its KB. One thread may use it at a time."""
+
+    def __init__(self, store: Store, version: Version, device: str = "auto") -> None:
+        inputs = store.lineage(version)
+        self.version = version.manifest.version
+        self.catalogue = Catalogue(inputs["normalise"])
+        settings = SubgraphSettings(**inputs["subgraphs"].manifest.settings["subgraphs"])
+        self._retriever = Retriever(inputs["graph"].path, inputs["embed-schema"].path, settings)
+        self._embedder = Embedder(encoder_of(store, inputs["embed-schema"]), store, device)
+        self._batcher = Batcher(SchemaVectors.load(inputs["embed-schema"]))
+        self._digits = checkpoints.config_of(version)["parts"]["gnn"]["digits"]
+        self._model = checkpoints.load(version, device)
+
+    def ask(self, question: str, topics: Sequence[str] = ()) -> list[Answer]:
+        """The answers, best first. A topic is an IRI or a name; with none, the longest name in the question."""
+        if problem := question_problem(question):
+            raise NumkbError(f"{problem[0].upper()}{problem[1:]}.")
+        topics = [topics] if isinstance(topics, str) else topics
+        ids = list(dict.fromkeys(map(self._topic, topics))) or [self._topic_in(question)]
+        ((subgraph, prediction),) = self._predict([question], [ids])
+        entities = self.catalogue.entities(subgraph.nodes)
+        paths = self._paths(subgraph, entities["name"].to_list())
+        answers = []
+        for rank, place in enumerate(prediction.places[: len(prediction.answers)].tolist()):
+            _, iri, name = entities.row(place)
+            evidence = self._evidence(subgraph, prediction, place)
+            answers.append(Answer(iri, name, float(prediction.probabilities[rank]), paths[place], evidence))
+        return answers
+
+    def answer_iris(self, questions: Sequence[str], topics: Sequence[Sequence[int]]) -> Iterator[list[str]]:
+        """For many questions whose topics are ids: each one's answers, without evidence."""
+        for start in range(0, len(questions), CHUNK):
+            found = [
+                each.answers
+                for _, each in self._predict(questions[start : start + CHUNK], topics[start : start + CHUNK])
+            ]
+            iris = iter(self.catalogue.entities(np.concatenate(found))["iri"])
+            yield from (list(islice(iris, len(ids))) for ids in found)
+
+    def _predict(self, questions: Sequence[str], topics: Sequence[Sequence[int]]) -> list[tuple[Subgraph, Prediction]]:
+        sentences, tokens = self._embedder.encode(list(questions))
+        subgraphs = self._retriever.retrieve(questions, sentences, topics)
+        examples = list(map(Example, questions, sentences, tokens, subgraphs))
+        batcher, examples = self._batcher.with_numbers(examples, self._embedder, self.catalogue.is_date, self._digits)
+        return list(zip(subgraphs, predict(self._model, batcher, examples), strict=True))
+
+    def _topic(self, text: str) -> int:
+        if (id_ := int(self.catalogue.ids([text])[0])) < 0:
+            named = self.catalogue.named([text.strip()]).unique("id").sort("iri")
+            if named.height > 1:
+                raise NumkbError(
+                    f"{named.height} entities are named {text}. Give one's IRI: {', '.join(named['iri'][:8])}"
+                )
+            if named.is_empty():
+                example = self.catalogue.entities([0]).row(0)[1]
+                raise NumkbError(
+                    f"The topic {text} is not in the KB. Give an entity's name, or its IRI, like {example}"
+                )
+            id_ = named["id"][0]
+        return id_
+
+    def _topic_in(self, question: str) -> int:
+        """Of the entities named in the question, the one with the longest name, and then the most edges."""
+        words = [word.strip('?!,;:"') for word in re.sub(r"['’]s\b|\.$", "", question).split()]
+        spans = [
+            " ".join(words[start : start + size]) for start in range(len(words)) for size in range(1, LONGEST_NAME + 1)
+        ]
+        graph, named = self._retriever.graph, self.catalogue.named(spans)
+        ids = named["id"].to_numpy()
+        degrees = graph.group_start[graph.node_groups[ids + 1]] - graph.group_start[graph.node_groups[ids]]
+        found = sorted(zip((name.count(" ") for name in named["match"]), degrees, ids, strict=True))
+        if not (found := [each for each in found if each[1]]):
+            raise NumkbError("The question names no entity of the KB. Give its topic with --topic IRI.")
+        return int(found[-1][2])
+
+    def _paths(self, subgraph: Subgraph, names: list[str]) -> dict[int, str]:
+        relations = self.catalogue.relations["name"].to_list()
+        edges = list(zip(*(column.tolist() for column in subgraph.both_ways()), strict=True))
+        paths: dict[int, str] = {}
+        reached = dict(enumerate(names[: subgraph.topics]))
+        while reached:
+            paths |= reached
+            reached = {
+                target: f"{reached[source]} {_ARROWS[step % 2].format(relations[step // 2])} {names[target]}"
+                for source, step, target in edges
+                if source in reached and target not in paths
+            }
+        return paths
+
+    def _evidence(self, subgraph: Subgraph, prediction: Prediction, place: int) -> Evidence | None:
+        support = prediction.support * (subgraph.value_nodes == place)
+        if support.max(initial=0) < LEAST_SUPPORT:
+            return None
+        attribute_id = int(subgraph.attributes[subgraph.value_groups[support.argmax()]])
+        attribute = self.catalogue.attributes.row(attribute_id, named=True)
+        held = self.catalogue.values_of([int(subgraph.nodes[place])], attribute_id)
+        row: dict[str, Any] = held.filter("counted").row(0, named=True)
+        as_of = None if row["as_of"] is None else show_value(row["as_of"], DATE)
+        return Evidence(
+            attribute["name"], attribute["iri"], row["value"], attribute["unit"], row["literal"], as_of, held.height
+        )

@@ -1,0 +1,87 @@
+"""Checks all that can be checked before any work, and reports every problem at once."""
+
+from collections.abc import Callable, Collection
+
+from numkb.errors import NumkbError, raise_all
+from numkb.storage.manifest import Version
+from numkb.storage.store import Store
+from numkb.tasks.embed.source import locate_encoder
+from numkb.tasks.normalise.profile import load_profiles
+from numkb.tasks.pull.download import NotFetched
+from numkb.tasks.pull.sources import path_problems, question_files
+from numkb.tasks.runner import Outcome, plan
+from numkb.tasks.settings import Settings
+from numkb.tasks.steps import STEPS, Selection, upstream
+
+
+def check(settings: Settings, store: Store, selection: Selection, load: bool = True) -> dict[str, Version | str]:
+    """Returns the plan. Without `load`, torch and the encoder are left alone."""
+    problems = path_problems(settings.pull, settings.questions.path)
+
+    def attempt(action: Callable[[], object]) -> None:
+        try:
+            action()
+        except NumkbError as error:
+            problems.append(str(error))
+
+    attempt(lambda: load_profiles(settings.normalise))
+    if _need_encoder(selection.steps):
+        attempt(lambda: locate_encoder(settings.encoder, store))
+    raise_all(problems)
+
+    planned = plan(settings, store, selection)
+    due = [name for name, state in planned.items() if isinstance(state, str)]
+    if selection.only:
+        _refuse_stale(planned, [name for name in due if name != selection.only])
+    if "questions" in due:
+        attempt(lambda: _read_question_files(settings, store))
+    if load and any(STEPS[name].flow != "prepare" or _need_encoder([name]) for name in due):
+        attempt(lambda: _load_encoder(settings, store))
+    raise_all(problems)
+    return planned
+
+
+def up_to_date(settings: Settings, store: Store, before: list[str]) -> dict[str, Outcome]:
+    """The versions that these steps start from. It is an error if one of them has yet to be made."""
+    raise_all(path_problems(settings.pull, settings.questions.path))
+    earlier = set().union(*map(upstream, before)) - set(before)
+    planned = plan(
+        settings,
+        store,
+        Selection(tuple(name for name in STEPS if name in set().union(*map(upstream, earlier))), frozenset()),
+    )
+    _refuse_stale(planned, [name for name in planned if name in earlier and isinstance(planned[name], str)])
+    return {
+        name: Outcome(name, version.manifest.version, reused=True)
+        for name, version in planned.items()
+        if isinstance(version, Version) and name in earlier
+    }
+
+
+def _refuse_stale(planned: dict[str, Version | str], stale: list[str]) -> None:
+    if stale:
+        raise NumkbError(
+            f"The earlier step {stale[0]} is out of date ({planned[stale[0]]}). "
+            "Run the whole pipeline, or use --until, to bring it up to date."
+        )
+
+
+def _need_encoder(steps: Collection[str]) -> bool:
+    return any("encoder" in STEPS[name].outside for name in steps)
+
+
+def _read_question_files(settings: Settings, store: Store) -> None:
+    try:
+        files = question_files(settings.questions.path, settings.pull, store, fetch=False)
+    except NotFetched:
+        return
+    if files:
+        from numkb.tasks.questions.files import read_questions
+
+        read_questions([(split, file.path) for split, file in files if file.path])
+
+
+def _load_encoder(settings: Settings, store: Store) -> None:
+    from numkb.tasks.embed.texts import load_encoder
+
+    load_encoder(locate_encoder(settings.encoder, store), settings.runtime.device)
