@@ -9,6 +9,8 @@ from torch import Tensor, nn
 
 from numkb.errors import NumkbError
 
+MOST_THREADS = 8
+_ALL_THREADS = torch.get_num_threads()
 _global_generator = threading.RLock()
 
 
@@ -27,6 +29,17 @@ def seeded(seed: int) -> Iterator[None]:
     with _global_generator, torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(seed)
         yield
+
+
+@contextmanager
+def half_the_threads() -> Iterator[None]:
+    """Two models may train at once, and OpenMP slows severalfold when its threads outnumber the cores."""
+    torch.get_num_threads()  # A thread's first call resets its count, so it must come before ours.
+    torch.set_num_threads(max(1, min(_ALL_THREADS // 2, MOST_THREADS)))
+    try:
+        yield
+    finally:
+        torch.set_num_threads(_ALL_THREADS)
 
 
 class Dropout(nn.Module):

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from numkb.errors import NumkbError
-from numkb.models.device import Dropout
+from numkb.models.device import Dropout, half_the_threads
 
 Example = TypeVar("Example")
 WARM_UP = 0.05
@@ -42,6 +42,7 @@ class Epoch:
     dev: float
 
 
+@half_the_threads()
 def fit(
     model: nn.Module,
     objective: Objective[Example],

@@ -102,7 +102,7 @@ def _summarise(versions: dict[str, Version], last: str, store: str) -> None:
     from numkb.storage.tables import read_table
 
     if rejected := "parse" in versions and versions["parse"].manifest.counts["rejected"]:
-        say(f"{rejected:,} bad lines of the dump were rejected: `numkb show parse` says why.")
+        say(f"{rejected:,} bad line{'s' * (rejected > 1)} in the dump: `numkb show parse` says why.")
     tips = [f"show {last}", "ui"]
     if last == "evaluate":
         tables = versions[last].manifest.tables

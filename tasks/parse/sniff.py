@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+import pyoxigraph as ox
+
 from numkb.errors import NumkbError
 from numkb.tasks.rdf import FREEBASE, FREEBASE_PREFIX, MID
 
@@ -14,7 +16,8 @@ _NODE = r"(?:<[^<>]*>|_:[^\s<]+)"
 _OBJECT = rf'(?:{_NODE}|"(?:[^"\\]|\\.)*"(?:@[\w-]+|\^\^<[^<>]*>)?)'
 _STATEMENT = re.compile(rf"{_NODE}\s*<[^<>]*>\s*{_OBJECT}\s*(?:{_NODE}\s*)?\.\s*(?:#.*)?")
 _DIRECTIVE = re.compile(r"(?:@prefix|@base)\b|(?:prefix\s+\S*:|base)\s*<", re.I)
-_TURTLE_ONLY = re.compile(rf"{_NODE}\s*(?:a\s|<[^<>]*>\s*(?:[\[(+\-\d]|'|true\b|false\b|\"\"\"))|[\[(]|.*[;,]$")
+_WHOLE = 1 << 15
+"""A shorter head is the whole file."""
 _TABS = re.compile(r"[^\t]+\t[^\t]+\t.+")
 _XML = re.compile(r"\s*<(?:\?xml|!--|!DOCTYPE\s+(?!html)|[\w:.-]+\s[^>]*xmlns)", re.I)
 _HTML = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!DOCTYPE\s+html|html)\b", re.I)
@@ -39,7 +42,7 @@ def sniff(name: str, head: bytes, strict: bool) -> Dialect:
     if _XML.match(text):
         return Dialect("rdfxml")
     lines = [line for raw in re.split("[\r\n]", text) if (line := raw.strip()) and not line.startswith("#")]
-    if len(head) >= 1 << 15 and len(lines) > 1:
+    if len(head) >= _WHOLE and len(lines) > 1:
         lines.pop()  # It may be cut.
     directives = [line for line in lines if _DIRECTIVE.match(line)]
     body = [line for line in lines if not _DIRECTIVE.match(line)]
@@ -48,15 +51,22 @@ def sniff(name: str, head: bytes, strict: bool) -> Dialect:
     mids = [each for each in subjects if re.fullmatch(MID, re.sub(FREEBASE_PREFIX, "", each))]
     freebase = any(not each.startswith(FREEBASE) for each in mids)
     tabbed = [line for line in others if _TABS.fullmatch(line)]
-    punctuated = directives or any(_TURTLE_ONLY.match(line) and line.endswith((".", ";", ",")) for line in body)
-    if not strict and len(tabbed) > len(body) / 2 and (mids or not punctuated):
+    is_turtle = bool(directives) or (50 * len(others) > len(body) and _reads_as_turtle(head))
+    if not strict and len(tabbed) > len(body) / 2 and (mids or not is_turtle):
         prefixes = re.findall(r"@prefix\s+(\S*:)\s*<([^<>]*)>", "\n".join(directives))
         return Dialect("tabs", bool(mids), tuple(prefixes))
-    turtle = sum(bool(_TURTLE_ONLY.match(line)) for line in others)
-    if directives or (turtle > len(others) / 2 and turtle >= len(body) / 10):
+    if is_turtle:
         return Dialect("turtle", freebase)
     if others and len(others) == len(body) and not any(line.startswith(("<", "_:")) for line in body):
         raise NumkbError(
             f"{name} is not N-Triples, N-Quads, Turtle, RDF/XML or tab-separated triples. It starts {body[0][:60]!r}."
         )
     return Dialect("nquads", freebase)
+
+
+def _reads_as_turtle(head: bytes) -> bool:
+    """Whether the head parses, except perhaps in its last line, where it may be cut."""
+    try:
+        return bool(list(ox.parse(head, ox.RdfFormat.TURTLE, base_iri="urn:any/")))
+    except SyntaxError as error:
+        return len(head) >= _WHOLE and (error.end_lineno or 0) > head.count(b"\n")

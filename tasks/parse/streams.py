@@ -31,7 +31,15 @@ _UNPACKERS: dict[bytes, Callable[[Any], Any]] = {
     b"\x50\x2a\x4d\x18": lambda file: pa.CompressedInputStream(file, "zstd"),  # pzstd starts with a skippable frame.
 }
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
-_DAMAGE: tuple[type[Exception], ...] = (EOFError, OSError, lzma.LZMAError, zlib.error, isal_zlib.error, zipfile.BadZipFile, UnicodeError)
+_DAMAGE: tuple[type[Exception], ...] = (
+    EOFError,
+    OSError,
+    lzma.LZMAError,
+    zlib.error,
+    isal_zlib.error,
+    zipfile.BadZipFile,
+    UnicodeError,
+)
 
 
 class Stream(io.RawIOBase):

@@ -22,8 +22,17 @@ never_mediator_types: [common.topic]
 # The dump's numbers carry no unit. These follow Freebase's schema (CC BY 2.5); the last match counts.
 units:
   # Lengths
-  '*_meters': meter
-  '*_m': meter
+  '*height*_meters': meter
+  '*length*_meters': meter
+  '*.depth_meters': meter
+  '*.diameter_meters': meter
+  '*.draft_meters': meter
+  '*.beam_meters': meter
+  '*.width_meters': meter
+  '*elevation_in_meters': meter
+  '*altitude_m': meter
+  automotive.body_style.turning_circle_m: meter
+  boats.ship_class.length_overall_m: meter
   '*_mm': millimeter
   '*_km': kilometer
   '*[._]elevation': meter
@@ -94,7 +103,9 @@ units:
   sports.golf_course.length: yard
   astronomy.celestial_object.cosmological_distance: parsec
   # Areas and volumes
-  '*[._]area': kilometer ** 2
+  '*.area': kilometer ** 2
+  geography.*_area: kilometer ** 2
+  skiing.ski_area.skiable_area: kilometer ** 2
   location.location.area_*: kilometer ** 2
   '*square_meters': meter ** 2
   '*_m_2': meter ** 2
@@ -147,7 +158,8 @@ units:
   food.beer.alcohol_content: percent
   government.general_election.turnout: percent
   measurement_unit.dated_percentage.rate: percent
-  wine.wine.percent*: percent
+  '*.percent_*': percent
+  wine.wine.percentage_alcohol: percent
   chemistry.*.boiling_point: degree_Celsius
   chemistry.*.melting_point: degree_Celsius
   chemistry.*_point_temperature: degree_Celsius

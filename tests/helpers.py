@@ -1,0 +1,140 @@
+"""Small KBs, and short ways to run steps on them."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from numkb.storage.store import Store
+from numkb.storage.tables import read_table
+from numkb.tasks.attribute_values import attribute_values
+from numkb.tasks.runner import run_steps
+from numkb.tasks.settings import Settings
+from numkb.tasks.steps import Selection
+
+ROOT = Path(__file__).parent.parent
+X = "http://x/"
+PREFIXES = {
+    "x": X,
+    "xsd": "http://www.w3.org/2001/XMLSchema#",
+    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "dbt": "http://dbpedia.org/datatype/",
+    "dbo": "http://dbpedia.org/ontology/",
+    "dbr": "http://dbpedia.org/resource/",
+    "fb": "http://rdf.freebase.com/ns/",
+}
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+SMALL = {
+    "encoder": {"name": ENCODER},
+    "questions": {"generated": 500},
+    "subgraphs": {"nodes": 40},
+    "number_graphs": {"train": 1000, "dev": 100, "test": 100, "max_size": 20},
+    "question_graphs": {"train": 400, "dev": 40, "test": 40, "max_size": 20},
+    "gnn": {"epochs": 2},
+    "transformer": {"epochs": 5},
+    "reasoner": {"epochs": 4},
+    "plugin": {"epochs": 5},
+}
+
+
+def shared(relative):
+    path = ROOT.parent / "shared" / "data" / relative
+    if not path.exists():
+        pytest.skip(f"the public data set {relative} is not beside the checkout")
+    return path
+
+
+def term(text):
+    """`x:a`, `_:b`, or a literal whose datatype may be prefixed, in N-Triples' spelling."""
+    if text.startswith('"'):
+        body, marks, datatype = text.rpartition('"^^')
+        return f'{body}"^^{term(datatype)}' if marks else text
+    prefix, _, name = text.partition(":")
+    return f"<{PREFIXES[prefix]}{name}>" if prefix in PREFIXES else text
+
+
+def ntriples(*statements):
+    return "".join(" ".join(map(term, each.split(" ", 2))) + " .\n" for each in statements)
+
+
+def world(countries=24, seed=0):
+    """Countries in a ring, each with towns. Returns the statements, and each country's towns by population."""
+    rng = random.Random(seed)
+    statements, towns = [], {}
+    for index in range(countries):
+        country = f"x:country{index}"
+        statements += [
+            f"{country} rdf:type x:Country",
+            f'{country} rdfs:label "Land{index}"@en',
+            f'{country} x:area "{rng.randrange(1000, 900_000)}"^^dbt:squareKilometre',
+            *(f"{country} x:borders x:country{(index + step) % countries}" for step in (-2, -1, 1, 2)),
+        ]
+        sizes = sorted(rng.sample(range(1000, 3_000_000), rng.randrange(6, 14)))
+        names = [f"town{index}_{number}" for number in rng.sample(range(len(sizes)), len(sizes))]
+        towns[f"{X}country{index}"] = [X + name for name in names]
+        for name, size in zip(names, sizes, strict=True):
+            statements += [
+                f"x:{name} rdf:type x:Town",
+                f'x:{name} rdfs:label "{name.title()}"@en',
+                f"x:{name} x:country {country}",
+                f'x:{name} x:population "{size}"^^xsd:integer',
+                f'x:{name} x:elevation "{rng.randrange(3000)} m"',
+            ]
+    return statements, towns
+
+
+def settings_for(*dumps, **sections):
+    merged = {name: SMALL.get(name, {}) | sections.get(name, {}) for name in {*SMALL, *sections} - {"seed"}}
+    merged["pull"] = {"dumps": list(map(str, dumps))} | merged.get("pull", {})
+    return Settings(**merged, seed=sections.get("seed", 0))
+
+
+class Built:
+    """A store in which steps have run, without Prefect."""
+
+    def __init__(self, folder, content, until="normalise", name="kb.nt", **sections):
+        folder.mkdir(exist_ok=True)
+        self.dump = content if isinstance(content, Path) else folder / name
+        if not isinstance(content, Path):
+            self.dump.write_bytes(content.encode() if isinstance(content, str) else content)
+        self.store, self.settings = Store(folder / "store"), settings_for(self.dump, **sections)
+        self.outcomes = run_steps(self.settings, self.store, Selection.of(until=until))
+
+    def __getitem__(self, step):
+        return self.store.get(step, self.outcomes[step].version)
+
+    def counts(self, step):
+        return self[step].manifest.counts
+
+    def table(self, step, name):
+        return read_table(self[step] / name)
+
+    def triples(self):
+        return set(self.table("parse", "triples").rows())
+
+    def values(self, attribute):
+        """Entity's last segment to value, ascending."""
+        rows = attribute_values(self["normalise"], attribute).collect()
+        return {entity.rpartition("/")[2]: value for entity, value in rows.select("entity", "value").rows()}
+
+
+def numkb(*arguments, cwd, env=None, check=True):
+    command = [sys.executable, "-P", "-m", "numkb", *map(str, arguments)]
+    done = subprocess.run(command, cwd=cwd, env=os.environ | (env or {}), capture_output=True, text=True, timeout=900)
+    assert "Traceback" not in done.stderr, done.stderr
+    assert not check or done.returncode == 0, done.stderr
+    return done
+
+
+def json_lines(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def write_questions(path, rows):
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path

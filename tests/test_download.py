@@ -1,0 +1,218 @@
+"""Downloads, against a loopback server that imitates the Databus and can cut, stall and corrupt its replies."""
+
+import bz2
+import hashlib
+import json
+import re
+import shutil
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
+
+import pytest
+
+from numkb.errors import NumkbError
+from numkb.storage.store import Store
+from numkb.tasks.context import stop
+from numkb.tasks.pull import named
+from numkb.tasks.pull.sources import dump_files, question_files
+from numkb.tasks.runner import plan, run_steps
+from numkb.tasks.settings import PullSettings
+from numkb.tasks.steps import Selection
+from tests.helpers import ntriples, settings_for
+
+BODY = bytes(range(256)) * 400
+
+
+def sha256(content):
+    return hashlib.sha256(content).hexdigest()
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_HEAD(self):
+        self.do_GET()
+
+    def do_GET(self):
+        site = self.server
+        content = site.files.get(self.path)
+        if content is None or isinstance(content, str):
+            return self.reply(302 if content else 404, {"Location": content or ""})
+        fault = site.faults.pop(0) if site.faults and self.command == "GET" else None
+        if isinstance(fault, tuple):
+            return self.reply(*fault)
+        wanted = re.fullmatch(r"bytes=(\d+)-", self.headers.get("Range", ""))
+        start = int(wanted[1]) if wanted and fault != "ignore range" else 0
+        headers = {"ETag": f'"{sha256(content)[:8]}"', "Content-Length": len(content) - start}
+        if start:
+            headers["Content-Range"] = f"bytes {start}-{len(content) - 1}/{len(content)}"
+        self.reply(206 if start else 200, headers)
+        if self.command == "GET":
+            body = content[start:][::-1] if fault == "corrupt" else content[start:]
+            body = body[:10_000] if fault in ("cut", "stall") else body
+            site.sent.append((self.path, start, len(body)))
+            self.wfile.write(body)
+            if fault == "stall":
+                site.closing.wait()
+        return None
+
+    def reply(self, status, headers):
+        self.send_response(status)
+        for name, value in ({"Content-Length": 0} | headers).items():
+            self.send_header(name, str(value))
+        self.end_headers()
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture
+def site():
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    server.files, server.faults, server.sent = {"/kb.nt": "/moved", "/moved": BODY}, [], []
+    server.url, server.closing = f"http://127.0.0.1:{server.server_port}", threading.Event()
+    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    yield server
+    server.closing.set()
+    server.shutdown()
+    server.server_close()
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    asked = []
+    monkeypatch.setattr(stop, "wait", asked.append)
+    return asked
+
+
+@pytest.fixture
+def pull(site, tmp_path, pauses):
+    def run(**settings):
+        settings = PullSettings(**{"dumps": [f"{site.url}/kb.nt"], "databus": site.url, "timeout": 1} | settings)
+        return [file.path.read_bytes() for file in dump_files(settings, Store(tmp_path / "store"))]
+
+    return run
+
+
+def test_a_file_is_downloaded_again_only_when_it_changes(site, pull):
+    assert pull() == pull() == [BODY]
+    assert len(site.sent) == 1
+    site.files["/moved"] = BODY[::-1]
+    assert pull() == [BODY[::-1]]
+
+
+def test_cut_and_stalled_replies_resume_where_they_ended(site, pull):
+    site.faults += ["cut", "stall", "cut", "cut"]
+    assert pull(retries=1) == [BODY]
+    assert [start for _, start, _ in site.sent] == [0, 10_000, 20_000, 30_000, 40_000]
+
+
+def test_a_server_that_ignores_ranges(site, pull):
+    site.faults += ["cut", "ignore range"]
+    assert pull() == [BODY]
+
+
+@pytest.mark.parametrize("changed", [False, True])
+def test_the_next_run_resumes_but_never_joins_two_different_files(site, pull, changed):
+    site.faults += ["cut"]
+    with pytest.raises(NumkbError, match="Run again to resume"):
+        pull(retries=0)
+    site.files["/moved"] = expected = BODY[::-1] if changed else BODY
+    assert pull() == [expected]
+    assert site.sent[-1][1] == (0 if changed else 10_000)
+
+
+def test_pauses_double_and_honour_retry_after(site, pull, pauses):
+    site.faults += [(503, {}), (500, {}), (429, {"Retry-After": 30}), (503, {"Retry-After": "soon"})]
+    assert pull() == [BODY]
+    assert pauses == [1, 2, 30, 8]
+
+
+def test_a_dead_link_is_not_retried_and_shows_no_secret(site, pull, pauses):
+    with pytest.raises(NumkbError, match=r"/gone\.nt: the server answered 404") as error:
+        pull(dumps=[site.url.replace("//", "//me:secret@") + "/gone.nt?token=secret"])
+    assert pauses == []
+    assert "secret" not in str(error.value)
+
+
+def test_a_link_that_dies_later_leaves_the_copy_in_use(site, pull):
+    pull()
+    site.files.clear()
+    assert pull() == [BODY]
+
+
+def test_a_corrupt_reply_is_fetched_again_once(site, pull):
+    site.faults += ["corrupt"] * 3
+    checksums = {"kb.nt": f"sha1:{hashlib.sha1(BODY).hexdigest()}"}
+    with pytest.raises(NumkbError, match="sha1 checksum"):
+        pull(checksums=checksums)
+    assert pull(checksums=checksums) == [BODY]
+
+
+def test_free_disk_is_checked_before_a_byte_is_written(pull, monkeypatch, tmp_path):
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=1000))
+    with pytest.raises(NumkbError, match="Free some space"):
+        pull()
+    assert list(tmp_path.glob("store/downloads/partial/*")) == []
+
+
+def test_a_dry_run_downloads_nothing(site, tmp_path):
+    planned = plan(settings_for(f"{site.url}/kb.nt"), Store(tmp_path), Selection.of(until="pull"))
+    assert planned == {"pull": "kb.nt is to be downloaded"}
+    assert site.sent == []
+
+
+def publish(site, version, size, language="en"):
+    for group, artifact, variant in named.DBPEDIA:
+        address = f"/dbpedia/{group}/{artifact}"
+        file = f"{address}/{version}/{artifact}_lang={language}{variant}.ttl.bzip2"
+        content = bz2.compress(ntriples(f'dbr:{artifact} dbo:size "{size}"^^xsd:integer').encode())
+        parts = [
+            {"@type": "Part", "file": site.url + file.replace(f"={language}", "=xx"), "sha256sum": "0"},
+            {"@type": "Part", "file": site.url + file, "dcat:downloadURL": {"@id": site.url + file}},
+        ]
+        parts[1]["sha256sum"] = sha256(content)
+        listed = json.loads(site.files.get(address, b'{"databus:hasVersion": []}'))["databus:hasVersion"]
+        site.files[address] = json.dumps(
+            {"databus:hasVersion": [*listed, {"@id": f"{site.url}{address}/{version}"}]}
+        ).encode()
+        site.files[f"{address}/{version}"] = json.dumps({"@context": f"{site.url}/context", "@graph": parts}).encode()
+        site.files |= {file: f"/downloads{file}", f"/downloads{file}": content}
+
+
+def test_dbpedia_from_the_databus(site, tmp_path, pauses):
+    def sizes(**pull):
+        store = Store(tmp_path)
+        run_steps(settings_for("dbpedia", pull={"databus": site.url} | pull), store, Selection.of(until="normalise"))
+        report = store.current("normalise").manifest.tables[0]
+        return report.rows[0][2:4]
+
+    publish(site, "2022.12.01", 2)
+    publish(site, "2021.06.01", 1, "de")
+    assert sizes() == [5, "2"]
+    site.sent.clear()
+    assert sizes() == [5, "2"]
+    assert [path for path, _, _ in site.sent if path.startswith("/downloads")] == []
+    assert sizes(dbpedia_version="2021.06.01", dbpedia_language="de") == [5, "1"]
+    publish(site, "2023.03.01", 3)
+    assert sizes() == [5, "3"]
+    with pytest.raises(NumkbError, match=r"lists no labels_lang=fr\.ttl\.bz2"):
+        sizes(dbpedia_language="fr")
+
+
+def test_a_mirror_serves_named_sources_and_their_checksums_still_hold(site, pull, tmp_path):
+    name = named.FREEBASE.name
+    site.files[f"/mirror/{name}"] = BODY
+    (tmp_path / name).write_bytes(BODY)
+    for mirror in (f"{site.url}/mirror/", str(tmp_path)):
+        with pytest.raises(NumkbError, match="sha1 checksum"):
+            pull(dumps=["freebase"], mirror=mirror)
+        assert pull(dumps=["freebase"], mirror=mirror, checksums={name: f"sha256:{sha256(BODY)}"}) == [BODY]
+    with pytest.raises(NumkbError, match=r"(?s)5 problems.*labels_lang=en\.ttl\.bz2"):
+        pull(dumps=["dbpedia"], mirror=str(tmp_path))
+
+
+def test_named_question_sets_come_from_the_mirror(site, tmp_path):
+    site.files |= {f"/{remote.name}": b"[]" for remote in [named.WEBQSP, *named.CWQ.values()]}
+    settings, store = PullSettings(mirror=site.url, checksums={"WebQSP.zip": ""}), Store(tmp_path)
+    assert [split for split, _ in question_files("cwq", settings, store)] == ["train", "dev", "test"]
+    assert [file.name for _, file in question_files("webqsp", settings, store)] == ["WebQSP.zip"]

@@ -1,0 +1,79 @@
+import json
+import threading
+
+import pytest
+
+from numkb.errors import NumkbError
+from numkb.storage.manifest import Report
+from numkb.storage.store import Recipe, Store
+
+
+@pytest.fixture
+def store(tmp_path):
+    return Store(tmp_path / "store [1]*")
+
+
+def make(store, content, step="pull", settings=None, inputs=None):
+    with store.draft(Recipe(step, 1, settings or {}, inputs or {})) as draft:
+        draft.out.mkdir(parents=True)
+        (draft.out / "file").write_text(content)
+        return store.commit(draft, Report())
+
+
+def test_a_rerun_with_other_bytes_is_a_new_version_and_the_old_one_stays(store):
+    first, second = make(store, "a"), make(store, "b")
+    assert first.path != second.path
+    assert (first / "file").read_text() == "a"
+    assert store.find(Recipe("pull", 1, {}, {})) == second
+    assert make(store, "a") == first
+    assert store.find(Recipe("pull", 1, {}, {})) == first
+
+
+def test_a_key_depends_on_the_content_of_inputs_and_not_on_how_they_were_made(store):
+    same, twin, other = make(store, "a"), make(store, "a", settings={"n": 2}), make(store, "b")
+    keys = [Recipe("parse", 1, {}, {"pull": each}).key for each in (same, twin, other)]
+    assert keys[0] == keys[1] != keys[2]
+    assert Recipe("parse", 2, {}, {"pull": same}).key != keys[0]
+
+
+def test_a_version_without_a_manifest_does_not_exist(store):
+    (make(store, "a") / "manifest.json").unlink()
+    assert store.versions("pull") == []
+    assert store.find(Recipe("pull", 1, {}, {})) is None
+
+
+def test_a_version_that_lost_a_file_is_made_again(store):
+    (make(store, "a") / "file").unlink()
+    assert store.find(Recipe("pull", 1, {}, {})) is None
+    assert (make(store, "a") / "file").read_text() == "a"
+
+
+def test_commands_use_the_last_run_that_reached_the_step(store):
+    old, new = make(store, "a"), make(store, "b")
+    store.record_run({}, {"pull": new.manifest.version})
+    store.record_run({}, {"pull": old.manifest.version})
+    store.record_run({}, {})
+    assert store.current("pull") == old
+    assert store.get("pull", new.manifest.version[:5]) == new
+
+
+def test_a_newer_format_is_refused(store):
+    path = make(store, "a") / "manifest.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 99}))
+    with pytest.raises(NumkbError, match=r"format 99.*Upgrade"):
+        store.versions("pull")
+
+
+def test_one_recipe_is_built_by_one_worker_at_a_time(store):
+    entered = threading.Event()
+
+    def second():
+        with store.draft(Recipe("pull", 1, {}, {})):
+            entered.set()
+
+    thread = threading.Thread(target=second)
+    with store.draft(Recipe("pull", 1, {}, {})):
+        thread.start()
+        assert not entered.wait(0.3)
+    thread.join()
+    assert entered.is_set()
