@@ -139,7 +139,7 @@ def test_turtle_goes_on_after_a_bad_statement_but_not_after_an_open_quote(build)
 
 
 FREEBASE_FORMS = {
-    "dump": f'<{FREEBASE}m.01>\t<{FREEBASE}a.b.c>\t<{FREEBASE}m.02>\t.\n<{FREEBASE}m.01>\t<{FREEBASE}a.b.size>\t"9.5"\t.\n',
+    "dump": '<~m.01>\t<~a.b.c>\t<~m.02>\t.\n<~m.01>\t<~a.b.size>\t"9.5"\t.\n'.replace("~", FREEBASE),
     "short": '<m.01>\t<a.b.c>\t<m.02>\t.\n<m.01>\t<a.b.size>\t"9.5"\t.\n',
     "slashes": '</m.01>\t</a.b.c>\t</m.02>\t.\n</m/01>\t</a/b/size>\t"9.5"\t.\n',
     "prefixed": f'@prefix ns: <{FREEBASE}>.\n\nns:m.01\tns:a.b.c\tns:m.02.\nns:m.01\tns:a.b.size\t"9.5".\n',

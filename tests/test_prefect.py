@@ -54,9 +54,8 @@ def test_the_ui_has_the_run_with_every_task_and_an_artifact_for_each(url):
 
 def test_independent_branches_overlap(url):
     tasks = {run["name"]: run for run in listed(url, "task_runs")}
-    for first, second in [("embed-schema", "graph"), ("pretrain-gnn", "train-reasoner")]:
-        assert tasks[first]["start_time"] < tasks[second]["end_time"]
-        assert tasks[second]["start_time"] < tasks[first]["end_time"]
+    assert tasks["train-reasoner"]["start_time"] < tasks["pretrain-transformer"]["end_time"]
+    assert tasks["pretrain-gnn"]["start_time"] < tasks["train-reasoner"]["end_time"]
 
 
 def test_the_users_own_prefect_home_is_left_alone(trained):

@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: run test lint install
+
+run: install  ## Run the main job. Pass flags as ARGS="--dump kb.nt".
+	@PATH="$(CURDIR)/$(BIN):$$PATH" numkb run $(ARGS)
+	@echo "(To have the numkb command in this shell: source $(BIN)/activate)"
+
+test: .venv/dev-installed
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/dev-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("numkb needs Python 3.11 or later. Try: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(INSTALL) torch
+	$(INSTALL) --editable .
+	@$(choose-faiss)
+	@touch $@
+
+.venv/dev-installed: .venv/installed
+	$(INSTALL) --editable '.[dev]'
+	@$(choose-faiss)
+	@touch $@
+
+# The two builds of FAISS provide one module, so only one may be installed.
+choose-faiss = if $(BIN)/python -c 'import sys, torch; sys.exit(not torch.cuda.is_available())'; then \
+	$(BIN)/python -m pip uninstall --quiet --yes faiss-cpu faiss-gpu && { $(INSTALL) faiss-gpu || $(INSTALL) faiss-cpu; }; fi
