@@ -118,7 +118,8 @@ def write_table(path: Path, rows: pl.DataFrame | pa.Table, schema: pa.Schema) ->
     """Write Parquet with exactly the declared columns and types."""
     table = rows.select(schema.names).rechunk().to_arrow() if isinstance(rows, pl.DataFrame) else rows
     path.parent.mkdir(parents=True, exist_ok=True)
-    pq.write_table(table.select(schema.names).cast(schema), path, compression="zstd", row_group_size=ROW_GROUP)
+    texts = [field.name for field in schema if field.type == TEXT]  # A dictionary of numbers costs more than it saves.
+    pq.write_table(table.select(schema.names).cast(schema), path, ROW_GROUP, compression="zstd", use_dictionary=texts)
 
 
 def parts(folder: Path) -> list[Path]:

@@ -15,7 +15,7 @@ from numkb.tasks.graph.arrays import Graph
 CAPACITY = 1 << 19
 """Nodes that one walk may reach."""
 ROUNDS = 8
-PRECISION = 0.05
+PRECISION = 0.125
 """A share smaller than this part of the score that gets a node into the subgraph is not pushed."""
 
 
@@ -103,23 +103,41 @@ def _priorities(graph: Graph, walk: Walk, count: int) -> Array:
     return priorities
 
 
-def rank_nodes(
-    graph: Graph, walk: Walk, topics: Array, weights: Array, size: int, hops: int, restart: float
-) -> tuple[int, Array]:
-    """Fill `walk`. Returns how many nodes it reached, and the indices of the best `size`, best first."""
+@kernel
+def _spread(graph: Graph, walk: Walk, topics: Array, weights: Array, size: int, hops: int, restart: float) -> Array:
     count = len(topics)
-    walk.node[:count], walk.slot[topics] = topics, np.arange(1, count + 1)
-    walk.depth[:count], walk.parent[:count] = 0, -1
-    walk.score[:count] = walk.residual[:count] = 1 / count
+    for index, topic in enumerate(topics):
+        walk.slot[topic], walk.node[index], walk.depth[index], walk.parent[index] = index + 1, topic, 0, -1
+        walk.score[index] = walk.residual[index] = 1 / count
     least = 0.0
     for _ in range(ROUNDS):
         before = count
         count, moved = _round(graph, walk, count, weights, hops, 1 - restart, least, 10 * size)
         if not moved or before == count <= size:
             break
-        if count > size:
-            scores = walk.score[:count][~graph.mediator[walk.node[:count]]]
-            least = PRECISION * np.partition(scores, -size)[-size] if len(scores) > size else least
-    priorities = -_priorities(graph, walk, count)
-    best = np.argpartition(priorities, size)[:size] if count > size else np.arange(count)
-    return count, best[np.argsort(priorities[best])]
+        least = PRECISION * _cut(graph, walk, count, size)
+    return _priorities(graph, walk, count)
+
+
+@kernel
+def _cut(graph: Graph, walk: Walk, count: int, size: int) -> float:
+    """The score that gets a node into the subgraph, rounded down to a power of two; 0 while there is room."""
+    exponents = np.zeros(2048, np.int64)
+    bits = walk.score.view(np.int64)
+    for index in range(count):
+        exponents[bits[index] >> 52] += not graph.mediator[walk.node[index]]
+    better = 0
+    for exponent in range(2047, 0, -1):
+        better += exponents[exponent]
+        if better > size:
+            return 2.0 ** (exponent - 1023)
+    return 0.0
+
+
+def rank_nodes(
+    graph: Graph, walk: Walk, topics: Array, weights: Array, size: int, hops: int, restart: float
+) -> tuple[int, Array]:
+    """Fill `walk`. Returns how many nodes it reached, and the indices of the best `size`, best first."""
+    priorities = -_spread(graph, walk, topics, weights, size, hops, restart)
+    best = np.argpartition(priorities, size)[:size] if len(priorities) > size else np.arange(len(priorities))
+    return len(priorities), best[np.argsort(priorities[best])]

@@ -85,5 +85,6 @@ def _rank(index: faiss.Index, vectors: Array) -> tuple[Array, Array]:
     """Every entry's cosine and id, nearest first."""
     if not index.ntotal:
         return np.empty((len(vectors), 0)), np.empty((len(vectors), 0), np.int64)
+    faiss.omp_set_num_threads(1)  # Shards already fill the cores.
     cosines, ids = index.search(np.ascontiguousarray(vectors, np.float32), index.ntotal)
     return cosines, ids

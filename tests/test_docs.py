@@ -1,0 +1,32 @@
+import json
+import re
+from functools import reduce
+
+from numkb.tasks.settings import Settings
+from numkb.tasks.steps import STEPS
+from numkb.tasks.yaml_file import setting_names
+from tests.helpers import ROOT
+
+
+def test_every_setting_is_documented_with_its_default():
+    documented = dict(re.findall(r"^\| `(\S+)` \| `?(.*?)`? \|", (ROOT / "docs/settings.md").read_text("utf-8"), re.M))
+    defaults = {name: reduce(getattr, name.split("."), Settings()) for name in setting_names(Settings)}
+    assert documented == {
+        name: "" if value in (None, [], {}) else json.dumps(value).replace('"', "") for name, value in defaults.items()
+    }
+
+
+def test_the_diagram_shows_every_step_and_only_real_dependencies():
+    arrows = re.findall(r"^ +([\w &-]+) --> ([\w &-]+)$", (ROOT / "README.md").read_text("utf-8"), re.M)
+    pairs = {(first, then) for left, right in arrows for first in left.split(" & ") for then in right.split(" & ")}
+    assert {name for pair in pairs for name in pair} == set(STEPS)
+    assert [(first, then) for first, then in pairs if first not in STEPS[then].needs] == []
+
+
+def test_links_lead_somewhere():
+    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    links = [
+        page.parent / link for page in pages for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
+    ]
+    assert len(links) > 10
+    assert [link for link in links if not link.exists()] == []
