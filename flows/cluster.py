@@ -2,13 +2,13 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import CancelledError, Executor, Future
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from numkb.errors import NumkbError
+from numkb.errors import Unavailable
 from numkb.tasks.context import Progress, local_pool
 from numkb.tasks.settings import Settings
 
@@ -40,6 +40,7 @@ def shard_pool(settings: Settings, scratch: Path) -> Iterator[Executor]:
         return
     with connect(settings.runtime.dask) as client:
         from distributed import KilledWorker
+        from distributed.comm import CommClosedError
 
         progress = Progress("dask")
         while not client.nthreads():
@@ -50,11 +51,13 @@ def shard_pool(settings: Settings, scratch: Path) -> Iterator[Executor]:
                 continue
         seen = client.run(Path.is_dir, scratch, on_error="ignore")
         if blind := [worker for worker, sees in seen.items() if not sees]:
-            raise NumkbError(f"The Dask worker {blind[0]} cannot see {scratch}. Put the store on a shared disk.")
+            raise Unavailable(f"The Dask worker {blind[0]} cannot see {scratch}. Put the store on a shared disk.")
         try:
             yield _Shards(client)
         except KilledWorker as error:
-            raise RuntimeError("A shard killed several Dask workers. Give them more memory, and run again.") from error
+            raise Unavailable("A shard killed several Dask workers. Give them more memory, and run again.") from error
+        except (CancelledError, CommClosedError) as error:
+            raise Unavailable("The Dask scheduler went away. Start it, and run again to resume.") from error
 
 
 @contextmanager
@@ -63,13 +66,13 @@ def connect(address: str) -> Iterator[Any]:
         import dask
         from prefect_dask import PrefectDaskClient
     except ImportError as error:
-        raise NumkbError("runtime.dask needs an extra. Install it with: pip install 'numkb[dask]'") from error
+        raise Unavailable("runtime.dask needs an extra. Install it with: pip install 'numkb[dask]'") from error
     logging.getLogger("distributed").setLevel(logging.ERROR)
     dask.config.set({"distributed.admin.large-graph-warning-threshold": "1GB"})  # A shard of `parse` carries its lines.
     try:
         client = PrefectDaskClient(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise NumkbError(f"runtime.dask: no Dask scheduler answers at {address}. Start it, or unset this.") from error
+        raise Unavailable(f"runtime.dask: no Dask scheduler answers at {address}. Start it, or unset this.") from error
     try:
         yield client
     finally:

@@ -8,6 +8,10 @@ class NumkbError(Exception):
     """A problem that the user can remedy. The message names the place, the cause and the remedy."""
 
 
+class Unavailable(NumkbError):
+    """The input is sound, but something that the work needs has gone. Finished shards are kept for the next run."""
+
+
 def suggest(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest choice, or else lists them."""
     options = list(choices)

@@ -138,7 +138,8 @@ class Store:
         digest = digest_of({name: file.sha256 for name, file in files.items()})
         id_ = digest_of([recipe.key, digest])[:12]
         version = self._load(recipe.step, id_)
-        shutil.rmtree(draft.scratch, ignore_errors=True)
+        if draft.scratch.exists():  # Set aside in one move, so that a crash from here on is not resumed from.
+            draft.scratch.rename(draft.root / "spent")
         if version is None or not _is_whole(version, checksums=True):
             manifest = Manifest(
                 **dict(report),

@@ -9,10 +9,10 @@ from functools import reduce
 from importlib import import_module
 from typing import Any
 
-from numkb.errors import NumkbError
+from numkb.errors import NumkbError, Unavailable
 from numkb.storage.manifest import Report, Version
 from numkb.storage.store import Recipe, Store
-from numkb.tasks.context import Context, Pool, Progress, local_pool
+from numkb.tasks.context import Context, Pool, Progress, Stopped, local_pool
 from numkb.tasks.outside import NotFetched, Outside, resolve
 from numkb.tasks.settings import Settings
 from numkb.tasks.steps import STEPS, Selection, Step
@@ -52,7 +52,8 @@ def run_step(
         if not force and (found := store.find(recipe)):
             log.info("%s: up to date (%s)", name, found.manifest.version)
             return Outcome(name, found.manifest.version, reused=True)
-        if not (step.resumes and draft.scratch.exists()):
+        resumed = step.resumes and draft.scratch.exists()
+        if not resumed:
             shutil.rmtree(draft.root, ignore_errors=True)
         draft.out.mkdir(parents=True, exist_ok=True)
         draft.scratch.mkdir(exist_ok=True)
@@ -64,9 +65,12 @@ def run_step(
             report: Report = getattr(import_module(f"numkb.tasks.{module}"), function)(context)
             manifest = store.commit(draft, report).manifest
         except BaseException as error:
-            if not step.resumes or isinstance(error, NumkbError):
+            full = isinstance(error, OSError) and (error.errno == errno.ENOSPC or "No space left" in str(error))
+            cut_off = full or isinstance(error, Stopped | Unavailable | MemoryError) or not isinstance(error, Exception)
+            # Bad input would fail again, and so might shards that a crash has damaged.
+            if not step.resumes or (not cut_off and (resumed or isinstance(error, NumkbError))):
                 shutil.rmtree(draft.root, ignore_errors=True)
-            if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+            if full:
                 raise NumkbError(f"{name}: the disk of {store.root} is full. Free some space and run again.") from error
             raise
     log.info("%s: done in %.1f s (%s)", name, draft.elapsed, manifest.version)

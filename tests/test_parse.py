@@ -192,3 +192,8 @@ def test_published_samples_lose_no_line(build):
     built = build(folder, "parse")
     assert built.counts("parse")["lines"] == lines
     assert built.table("parse", "triples").height == built.counts("parse")["triples"] > 0.99 * lines
+
+
+def test_a_table_with_every_field_quoted_reads_like_a_bare_one(build):
+    quoted = build('"a"\t"near"\t"The ""B"" Inn"\r\n"a"\t"size"\t"5"\r\n', "parse")
+    assert quoted.triples() == build('a\tnear\tThe "B" Inn\na\tsize\t5\n', "parse").triples()

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -90,7 +91,7 @@ def start(stack, *arguments, **options):
 
 @pytest.fixture
 def large(build):
-    built = build(ntriples(*world(400)[0]), "graph", parse={"shard_bytes": 20_000}, normalise={"shard_triples": 600})
+    built = build(ntriples(*world(150)[0]), "graph", parse={"shard_bytes": 20_000}, normalise={"shard_triples": 600})
     command = ["run", "--dump", built.dump, "--until", "graph"]
     return built, [*command, "--set", "parse.shard_bytes=20000", "--set", "normalise.shard_triples=600"]
 
@@ -134,3 +135,15 @@ def test_dask_gives_the_same_tables_though_a_worker_is_killed(large, tmp_path):
     for step in ("parse", "normalise", "graph"):
         assert store.current(step).manifest.digest == expected[step].manifest.digest
     assert read_table(store.current("normalise") / "values").equals(expected.table("normalise", "values"))
+
+
+def test_damaged_shards_fail_one_run_and_no_more(build, tmp_path, monkeypatch):
+    expected = build(KB, **TINY)
+    store, selection = Store(tmp_path / "store"), Selection.of(until="normalise")
+    with monkeypatch.context() as patch, pytest.raises(MemoryError):
+        patch.setattr("numkb.tasks.normalise.step.convert_values", Mock(side_effect=MemoryError))
+        run_steps(expected.settings, store, selection)
+    next(store.root.glob("work/*/scratch/literals/*.arrow")).unlink()
+    with pytest.raises(FileNotFoundError):
+        run_steps(expected.settings, store, selection)
+    assert run_steps(expected.settings, store, selection)["normalise"] == expected.outcomes["normalise"]

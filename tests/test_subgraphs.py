@@ -13,6 +13,7 @@ from numkb.tasks.peers import explain
 from numkb.tasks.runner import run_steps
 from numkb.tasks.settings import SubgraphSettings
 from numkb.tasks.steps import Selection
+from numkb.tasks.subgraphs.extremes import extremes
 from numkb.tasks.subgraphs.pagerank import Walk, rank_nodes
 from numkb.tasks.subgraphs.retriever import Retriever
 from numkb.tasks.subgraphs.subgraph import read_subgraphs
@@ -144,3 +145,32 @@ def test_the_push_agrees_with_power_iteration(edges):
     reached, best = rank_nodes(graph, walk, topic, weights, size=3, hops=12, restart=0.8)
     assert walk.score[:reached] == pytest.approx(exact[walk.node[:reached]], abs=0.02)
     assert walk.score[best].tolist() == pytest.approx(sorted(walk.score[:reached])[::-1][:3], rel=1e-4)
+
+
+def test_a_hub_with_millions_of_edges_is_sampled_and_its_extremes_are_exact():
+    leaves, none = 3_000_000, np.zeros(0, np.int32)
+    values = np.random.default_rng(0).permutation(leaves).astype(float)
+    graph = Graph(
+        node_groups=np.arange(leaves + 2),
+        group_step=np.r_[1, np.zeros(leaves)].astype(np.int32),
+        group_start=np.r_[0, np.arange(leaves, 2 * leaves + 1)],
+        neighbour=np.r_[1 : leaves + 1, np.zeros(leaves)].astype(np.int32),
+        node_values=np.r_[0, 0 : leaves + 1],
+        value_attribute=np.zeros(leaves, np.int32),
+        value=values,
+        node_types=np.zeros(leaves + 2, np.int64),
+        type=none,
+        mediator=np.zeros(leaves + 1, bool),
+    )
+    hub, leaf, weights = np.array([0], np.int32), np.array([7], np.int32), np.ones(1)
+    for topic in (hub, leaf):
+        reached, best = rank_nodes(graph, Walk.over(graph), topic, weights, size=200, hops=2, restart=0.8)
+        assert len(best) == 200 <= reached <= 2002
+    found = extremes(graph, hub, weights, np.zeros(1, np.int32), 1)[:, 1]
+    assert values[found - 1].tolist() == [leaves - 1, 0]
+
+
+def test_the_whole_pipeline_on_a_tiny_untyped_kb(build):
+    statements = [each for n in range(5) for each in (f"x:c{n} x:in x:hub", f'x:c{n} x:size "{n}"')]
+    built = build(ntriples(*statements), "evaluate", questions={"generated": 40})
+    assert built.counts("train-plugin")["with known peers"] > 0

@@ -86,7 +86,7 @@ class Embedder:
         return self.cached(list(texts)), rows
 
     def _open(self) -> sqlite3.Connection:
-        """The cache only saves time: if it is damaged, or the store is read-only, work without it."""
+        """The cache only saves time: if it is damaged or read-only, work without it."""
         create = "CREATE TABLE IF NOT EXISTS vectors (text TEXT PRIMARY KEY, vector BLOB)"
         try:
             self._cache.parent.mkdir(parents=True, exist_ok=True)

@@ -49,10 +49,11 @@ def sniff(name: str, head: bytes, strict: bool) -> Dialect:
     others = [line for line in body if not _STATEMENT.fullmatch(line)]
     subjects = [re.split(r"\s", line, maxsplit=1)[0].strip("<>") for line in body]
     mids = [each for each in subjects if re.fullmatch(MID, re.sub(FREEBASE_PREFIX, "", each))]
+    mids = mids if 5 * len(mids) >= len(subjects) else []
     freebase = any(not each.startswith(FREEBASE) for each in mids)
     tabbed = [line for line in others if _TABS.fullmatch(line)]
     is_turtle = bool(directives) or (50 * len(others) > len(body) and _reads_as_turtle(head))
-    if not strict and len(tabbed) > len(body) / 2 and (mids or not is_turtle):
+    if len(tabbed) > len(body) / 2 and (mids or not is_turtle):
         prefixes = re.findall(r"@prefix\s+(\S*:)\s*<([^<>]*)>", "\n".join(directives))
         return Dialect("tabs", bool(mids), tuple(prefixes))
     if is_turtle:

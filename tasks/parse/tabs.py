@@ -26,7 +26,7 @@ def parse_tabs(block: bytearray, dialect: Dialect) -> Parsed:
     text, subject, predicate, object_ = pl.col("text"), pl.col("subject"), pl.col("predicate"), pl.col("object")
     table = (
         lines.filter(~text.str.contains(rf"^\s*(#|@prefix|@base|$)|{_HEADER}") | pl.col("invalid"))
-        .with_columns(text.str.splitn("\t", 3).struct.rename_fields(["subject", "predicate", "object"]).struct.unnest())
+        .with_columns(_unquoted(text).str.splitn("\t", 3).struct.rename_fields(["subject", "predicate", "object"]).struct.unnest())
         .with_columns(subject.str.strip_chars(), predicate.str.strip_chars())
         .with_columns(object_.str.replace(r"\.\s*$" if dialect.prefixes else r"\t\.\s*$", "").str.strip_chars())
         .with_columns(object_.str.replace(r'^([<"].*[>"](?:@[\w-]+)?) ?\.$', "$1"))
@@ -39,7 +39,7 @@ def parse_tabs(block: bytearray, dialect: Dialect) -> Parsed:
     table = table.filter(pl.col("reason").is_null())
 
     prefixes = _KNOWN_PREFIXES | dict(dialect.prefixes)
-    bracketed = object_.str.contains(r"^<.*>$|^_:") | object_.str.contains_any(list(prefixes))
+    bracketed = object_.str.contains(rf"^<.*>$|^(?:_:|{'|'.join(map(pl.escape_regex, prefixes))})")
     bracketed &= ~object_.str.contains(" ")
     if dialect.freebase:
         is_node = object_.str.replace(FREEBASE_PREFIX, "").str.contains(f"^{MID}$") | predicate.str.contains(_TYPING)
@@ -87,6 +87,12 @@ def _lines(block: bytearray) -> pl.DataFrame:
         invalid = pl.col("text").str.contains("\ufffd")
     lines = pl.read_lines(raw, name="text", row_index_name="line", row_index_offset=1)
     return lines.with_columns(pl.col("text").str.strip_prefix("\ufeff"), invalid=invalid)
+
+
+def _unquoted(text: pl.Expr) -> pl.Expr:
+    """A spreadsheet may quote every field. No subject is a literal, so a quoted one gives that away."""
+    bare = text.str.replace_all(r'(^|\t)"((?:[^"\t]|"")*)"', "${1}${2}").str.replace_all('""', '"', literal=True)
+    return pl.when(text.str.starts_with('"')).then(bare).otherwise(text)
 
 
 def _node(column: pl.Expr, prefixes: dict[str, str]) -> pl.Expr:
