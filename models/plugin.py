@@ -1,9 +1,10 @@
 """The numerical plug-in (Eq. 10–13), around any reasoner.
 
-With `among_candidates`, it departs from the paper in three ways. A value is ranked only among the entities that a
+With `among_candidates`, it departs from the paper in four ways. A value is ranked only among the entities that a
 small head takes for candidates, since "the largest city in China" is not the largest thing near China. The attention
-over attributes is per question, so that an entity cannot win by an attribute that is merely its only one. And the
-pretrained scorer's verdict is added to the final logit.
+over attributes is per question, so that an entity cannot win by an attribute that is merely its only one. The
+pretrained scorer's verdict is added to the final logit. And a gate leaves to the reasoner those questions whose
+answer is not itself what is ranked, such as "the capital of the largest country".
 """
 
 from typing import NamedTuple
@@ -34,6 +35,8 @@ class Ranked(NamedTuple):
     """(N)"""
     log_attention: Tensor
     """(G) Over each question's attributes."""
+    gate_logits: Tensor
+    """(B) Whether the answer is itself what is ranked."""
     support: Tensor
     """(V) How much each value speaks for its entity; zero for values that were not ranked."""
 
@@ -67,9 +70,10 @@ class Plugin(nn.Module):
         )  # Attention starts even: once it is sharp and wrong, answers cannot move it.
         self.value = _mlp(dim + gnn.dim, dim, dim)
         self.score = _mlp(2 * dim, dim, 1)
+        self.gate_word, self.gate = nn.Linear(width, dim), _mlp(dim, dim, 1)
 
     def forward(self, batch: Batch, candidates: Tensor | None = None) -> Ranked:
-        """In training, `candidates` (N) may stand in for those that the model would pick."""
+        """In training, `candidates` (N) stands in for those that the model would pick, and the gate is open."""
         owner, size = batch.owner, batch.questions
         entities, basic = self.reasoner(batch)
         possible = basic > MASKED / 2
@@ -78,6 +82,7 @@ class Plugin(nn.Module):
             torch.cat([F.layer_norm(entities, entities.shape[1:]), relative[:, None]], 1)
         ).squeeze(1)
         candidate_logits = candidate_logits.masked_fill(~possible, MASKED)
+        gated = self.among_candidates and candidates is None
         if not self.among_candidates:
             candidates = torch.ones_like(possible)
         elif candidates is None:
@@ -106,13 +111,17 @@ class Plugin(nn.Module):
             verdicts = segment_sum(support, node, batch.nodes)
             logits = torch.tanh(logits) + F.logsigmoid(candidate_logits) + (verdicts + UNRANKED).log()
         ranked = segment_log_softmax(logits.masked_fill(~possible, MASKED), owner, size).masked_fill(~possible, MASKED)
+        gate_logits = self._gate(batch)
+        if gated:
+            gate = gate_logits[owner]
+            ranked = torch.logaddexp(ranked + F.logsigmoid(gate), basic + F.logsigmoid(-gate))
+            support = support * gate[node].sigmoid()
         supports = support.new_zeros(len(batch.value_node)).index_copy(0, kept, support.detach())
-        return Ranked(
-            torch.where(batch.ordinal[owner], ranked, basic), basic, candidate_logits, log_attention, supports
-        )
+        log_probs = torch.where(batch.ordinal[owner], ranked, basic)
+        return Ranked(log_probs, basic, candidate_logits, log_attention, gate_logits, supports)
 
     def loss(self, batch: Batch, answers: Tensor, peers: Tensor, groups: Tensor) -> Tensor:
-        """Line 12 of Algorithm 1, and the heads that pick candidates and attributes.
+        """Line 12 of Algorithm 1, the gate, and the heads that pick candidates and attributes.
 
         `peers` (N) marks what each answer was ranked among, and `groups` (G) the attributes by which it wins.
         """
@@ -126,6 +135,8 @@ class Plugin(nn.Module):
             meant, owner = ranked.log_attention[groups], batch.group_owner[groups]
             share = segment_log_softmax(meant, owner, batch.questions).exp().detach()
             numeric = numeric - segment_sum(share * meant, owner, batch.questions)
+            rankable = (torch.bincount(owner, minlength=batch.questions) > 0).float()
+            numeric = numeric + F.binary_cross_entropy_with_logits(ranked.gate_logits, rankable, reduction="none")
         return (answer_loss(ranked.basic, answers, batch) + numeric * batch.ordinal).mean()
 
     def _question(self, batch: Batch) -> Tensor:
@@ -133,6 +144,13 @@ class Plugin(nn.Module):
         weights = self.word_weight(words).masked_fill(~batch.token_mask[..., None], MASKED).softmax(1)
         question: Tensor = self.context(F.layer_norm((weights * words).sum(1), words.shape[2:]))
         return question
+
+    def _gate(self, batch: Batch) -> Tensor:
+        """Takes the strongest sign over the words: one phrase is enough to change what is ranked."""
+        words = self.gate_word(self.dropout(F.layer_norm(batch.tokens, batch.tokens.shape[2:])))
+        strongest = words.masked_fill(~batch.token_mask[..., None], MASKED).amax(1)
+        logits: Tensor = self.gate(F.layer_norm(strongest, strongest.shape[1:])).squeeze(1)
+        return logits
 
     @torch.no_grad()
     def _rank(self, batch: Batch, kept: Tensor) -> tuple[Tensor, Tensor]:

@@ -26,7 +26,9 @@ def parse_tabs(block: bytearray, dialect: Dialect) -> Parsed:
     text, subject, predicate, object_ = pl.col("text"), pl.col("subject"), pl.col("predicate"), pl.col("object")
     table = (
         lines.filter(~text.str.contains(rf"^\s*(#|@prefix|@base|$)|{_HEADER}") | pl.col("invalid"))
-        .with_columns(_unquoted(text).str.splitn("\t", 3).struct.rename_fields(["subject", "predicate", "object"]).struct.unnest())
+        .with_columns(
+            _unquoted(text).str.splitn("\t", 3).struct.rename_fields(["subject", "predicate", "object"]).struct.unnest()
+        )
         .with_columns(subject.str.strip_chars(), predicate.str.strip_chars())
         .with_columns(object_.str.replace(r"\.\s*$" if dialect.prefixes else r"\t\.\s*$", "").str.strip_chars())
         .with_columns(object_.str.replace(r'^([<"].*[>"](?:@[\w-]+)?) ?\.$', "$1"))
