@@ -6,7 +6,12 @@ import re
 DATE = "date"
 """The unit of dates. Their value is the year plus (month − 1) / 12 + (day − 1) / 372."""
 
-_SYMBOLS = {"kilometer": "km", "centimeter": "cm", "millimeter": "mm", "meter": "m", "kilogram": "kg"} | {
+_SYMBOLS = {
+    "kilometer": "km",
+    "centimeter": "cm",
+    "millimeter": "mm",
+    "meter": "m",
+    "kilogram": "kg",
     "second": "s",
     "hour": "h",
     "percent": "%",

@@ -64,11 +64,11 @@ _SPELLINGS = {
     **dict.fromkeys(["%", "per cent"], "percent"),
     "kn": "knot",
 }
-_MONEY = {"$": "usDollar", "US$": "usDollar", "USD": "usDollar", "€": "euro", "EUR": "euro"} | {
-    "£": "poundSterling",
-    "GBP": "poundSterling",
-    "¥": "japaneseYen",
-    "JPY": "japaneseYen",
+_MONEY = {
+    **dict.fromkeys(["$", "US$", "USD"], "usDollar"),
+    **dict.fromkeys(["€", "EUR"], "euro"),
+    **dict.fromkeys(["£", "GBP"], "poundSterling"),
+    **dict.fromkeys(["¥", "JPY"], "japaneseYen"),
 }
 _MULTIPLES = {"thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
 _STANDARD = (
