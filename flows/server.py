@@ -54,8 +54,9 @@ def environment(store: Store, port: int, ui: bool) -> dict[str, str]:
             "PREFECT_API_URL": f"http://{HOST}:{port}/api",
             "PREFECT_UI_ENABLED": str(ui),
             "PREFECT_UI_STATIC_DIRECTORY": str(home / "ui"),
-            "PREFECT_SERVER_SERVICES_TASK_RUN_RECORDER_FLUSH_INTERVAL": "0.2",
-            "PREFECT_SERVER_SERVICES_EVENT_PERSISTER_FLUSH_INTERVAL": "0.2",
+            # Prefect rounds this down to whole seconds, and spins on a core if that gives 0.
+            "PREFECT_SERVER_SERVICES_TASK_RUN_RECORDER_FLUSH_INTERVAL": "1",
+            "PREFECT_SERVER_SERVICES_EVENT_PERSISTER_FLUSH_INTERVAL": "1",
         }
     )
 
@@ -111,7 +112,7 @@ def await_records(port: int, since: datetime, seconds: float = 5) -> None:
     deadline = time.monotonic() + seconds
     with suppress(httpx.HTTPError), httpx.Client(trust_env=False) as client:
         while time.monotonic() < deadline:
-            time.sleep(0.6)
+            time.sleep(1.3)
             if client.post(f"http://{HOST}:{port}/api/task_runs/count", json=query).text == "0":
                 return
 
