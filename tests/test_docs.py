@@ -1,6 +1,7 @@
 import json
 import re
 from functools import reduce
+from itertools import pairwise, product
 
 from numkb.tasks.settings import Settings
 from numkb.tasks.steps import STEPS
@@ -17,10 +18,12 @@ def test_every_setting_is_documented_with_its_default():
 
 
 def test_the_diagram_shows_every_step_and_only_real_dependencies():
-    arrows = re.findall(r"^ +([\w &-]+) --> ([\w &-]+)$", (ROOT / "README.md").read_text("utf-8"), re.M)
-    pairs = {(first, then) for left, right in arrows for first in left.split(" & ") for then in right.split(" & ")}
-    assert {name for pair in pairs for name in pair} == set(STEPS)
-    assert [(first, then) for first, then in pairs if first not in STEPS[then].needs] == []
+    readme = (ROOT / "README.md").read_text("utf-8")
+    names = dict(re.findall(r"\b([A-Z])\[([\w-]+)\]", readme))
+    chains = [[re.findall(r"\b[A-Z]\b", part) for part in line.split("-->")] for line in readme.splitlines()]
+    pairs = [pair for chain in chains for left, right in pairwise(chain) for pair in product(left, right)]
+    assert {names[letter] for pair in pairs for letter in pair} == set(STEPS)
+    assert [(first, then) for first, then in pairs if names[first] not in STEPS[names[then]].needs] == []
 
 
 def test_links_lead_somewhere():
