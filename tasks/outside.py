@@ -45,6 +45,7 @@ def _encoder(settings: Settings, store: Store, fetch: bool) -> Outside:
 RESOLVERS: dict[str, Callable[[Settings, Store, bool], Outside]] = {
     "dumps": _dumps,
     "question_files": _question_files,
+    "ready_subgraphs": lambda settings, store, fetch: Outside(None, None),
     "profile": _profile,
     "encoder": _encoder,
 }

@@ -11,7 +11,9 @@ class Section(BaseModel):
 
 class PullSettings(Section):
     dumps: list[str] = ["geonames"]
-    """Files, folders, URLs, or the named sources geonames, freebase and dbpedia."""
+    """Files, folders, URLs, or the named sources geonames, freebase, dbpedia, geoquery and freebase-small."""
+    subgraphs: str | None = None
+    """Ready-made subgraphs in NSM's, GraftNet's or RoG's layout. They stand in for the dumps and the questions."""
     checksums: dict[str, str] = {}
     """File name or URL to `sha256:HEX` or `sha1:HEX`. An empty text waives a named source's own checksum."""
     mirror: str | None = None
@@ -62,7 +64,7 @@ class NormaliseSettings(Section):
 
 class QuestionSettings(Section):
     path: str | None = None
-    """A folder of train, dev and test files, one question file, a URL, or the named sources webqsp and cwq."""
+    """A folder of train, dev and test files, one question file, a URL, webqsp, cwq, geoquery or freebase-small."""
     generated: int = Field(default=2400, ge=0)
     """Questions to generate from the KB. A small KB gives fewer."""
     unknown_topics: Literal["error", "keep"] = "error"
