@@ -76,6 +76,8 @@ class QuestionSettings(Section):
 class EncoderSettings(Section):
     name: str = "sentence-transformers/all-distilroberta-v1"
     """A model on the Hugging Face Hub, or a folder that holds one."""
+    fallback: str | None = "sentence-transformers/all-MiniLM-L12-v2"
+    """Stands in, with a warning, where the default `name` cannot be had, as behind a mirror that lacks it."""
     revision: str | None = None
     """A branch, tag or commit. Empty means the copy already downloaded, or else the newest."""
     pooling: Literal["mean", "first"] = "mean"

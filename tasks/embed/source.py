@@ -1,6 +1,9 @@
 """Finds the encoder and the commit that identifies it, without loading it."""
 
+import logging
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from numkb.errors import NumkbError
@@ -9,6 +12,8 @@ from numkb.storage.manifest import Version
 from numkb.storage.store import Store
 from numkb.tasks.pull.local import checked
 from numkb.tasks.settings import EncoderSettings
+
+log = logging.getLogger("numkb")
 
 
 @dataclass(frozen=True)
@@ -38,16 +43,27 @@ def locate_encoder(settings: EncoderSettings, store: Store) -> EncoderSource:
         return EncoderSource(str(folder.resolve()), commit, settings.pooling)
     if settings.name.startswith(("/", ".", "~")):
         raise cannot_load(settings.name, "there is no such folder")
+    stand_in = settings.fallback if settings.name == EncoderSettings().name and not settings.revision else None
+    return EncoderSource(*_on_hub(settings.name, settings.revision, stand_in), settings.pooling)
 
+
+@cache
+def _on_hub(name: str, revision: str | None, fallback: str | None) -> tuple[str, str]:
+    """The name and commit. A process settles them once, so that all its steps have the same encoder."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     try:
-        config = try_to_load_from_cache(settings.name, "config.json", revision=settings.revision)
+        config = try_to_load_from_cache(name, "config.json", revision=revision)
         if not isinstance(config, str):
-            config = hf_hub_download(settings.name, "config.json", revision=settings.revision)
+            config = hf_hub_download(name, "config.json", revision=revision)
     except Exception as error:  # The Hub's client passes on the errors of several libraries.
-        raise cannot_load(settings.name, error) from error
-    return EncoderSource(settings.name, Path(config).parent.name, settings.pooling)
+        with suppress(NumkbError):
+            if fallback:
+                found = _on_hub(fallback, None, None)
+                log.warning("the encoder %s cannot be had here, so %s stands in (encoder.fallback)", name, fallback)
+                return found
+        raise cannot_load(name, error) from error
+    return name, Path(config).parent.name
 
 
 def encoder_of(store: Store, schema: Version) -> EncoderSource:
