@@ -1,11 +1,9 @@
 """One Markdown artifact per step, under the step's name, so that the UI shows its history."""
 
-import re
-
 from prefect.artifacts import create_markdown_artifact
 
-from numkb.storage.manifest import Cell, Table, Version
-from numkb.tasks.wording import show_cell
+from numkb.storage.manifest import Table, Version
+from numkb.tasks.markdown import markdown_table
 
 
 def publish(version: Version, reused: bool) -> None:
@@ -23,21 +21,6 @@ def render(version: Version, reused: bool) -> str:
         f"Version `{manifest.version}` was " + (f"**reused**. It was made {made}." if reused else f"made {made}."),
         f"Made from {inputs}." if inputs else "",
         f"Rerun it with `numkb run --only {manifest.step}`. Its files are in `numkb path {version}`.",
-        *(_table(table) for table in [counts, *manifest.tables] if table.rows),
+        *(markdown_table(table) for table in [counts, *manifest.tables] if table.rows),
     ]
     return "\n\n".join(filter(None, paragraphs))
-
-
-def _table(table: Table) -> str:
-    rule = ["---:" if isinstance(cell, int | float) else "---" for cell in table.rows[0]]
-    lines = [list(map(_plain, table.columns)), rule, *(list(map(_plain, row)) for row in table.rows)]
-    return f"### {table.title}\n\n" + "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-
-def _plain(cell: Cell) -> str:
-    """Text from the data must not become markup, an image or a link."""
-    text = show_cell(cell)
-    if isinstance(cell, str) and re.search(r"[\\`*_\[\]<>|~&!$]|://|www\.|@", text):
-        fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-        return f"{fence} {re.sub(r'[|]', '¦', text)} {fence}"
-    return text

@@ -1,30 +1,27 @@
-"""Runs the pipeline flow from the command line, on the user's Prefect server or on a local one."""
+"""Runs a flow from the command line, on the user's Prefect server or on a local one."""
 
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
+from importlib import import_module
+from typing import Any, Literal
 
 from numkb.errors import NumkbError
 from numkb.flows.server import QUIET, await_records, environment, free_port, local_server
 from numkb.storage.store import Store
 from numkb.tasks.pull.http import shown
-from numkb.tasks.runner import Outcome
 from numkb.tasks.settings import Settings
 
 
-def launch(
-    settings: Settings, store: Store, until: str | None, only: str | None, start: str | None
-) -> dict[str, Outcome]:
+def launch(flow: Literal["pipeline", "reproduce"], settings: Settings, store: Store, **parameters: Any) -> Any:
     with _server(store):
         if settings.runtime.dask:
             from numkb.flows.cluster import connect
 
             with connect(settings.runtime.dask):
                 pass
-        from numkb.flows.pipeline import pipeline
-
-        return pipeline(settings, str(store.root), until, only, start)
+        return getattr(import_module(f"numkb.flows.{flow}"), flow)(settings, str(store.root), **parameters)
 
 
 @contextmanager

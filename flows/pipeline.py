@@ -18,7 +18,7 @@ from numkb.tasks.context import Stopped, stop
 from numkb.tasks.preflight import check, up_to_date
 from numkb.tasks.runner import Outcome, record, run_step
 from numkb.tasks.settings import Settings
-from numkb.tasks.steps import STEPS, FlowName, Selection, step_named
+from numkb.tasks.steps import STEPS, FlowName, Selection, step_named, steps_under
 
 __all__ = ["pipeline", "prepare", "pretrain", "train"]
 
@@ -49,26 +49,28 @@ def pipeline(
         only: Rerun this step alone.
         from_step: Rerun this step and all that depends on it.
     """
-    selection = Selection.of(until, only, from_step)
+    selection = Selection.of(until, only, from_step).under(settings)
     check(settings, Store(store), selection)
     stop.clear()
-    done: Outcomes = {}
 
-    def run(subflow: Any, names: list[str]) -> Outcomes:
-        steps = [name for name in names if name in selection.steps]
-        versions = {name: outcome.version for name, outcome in done.items()}
-        return subflow(settings, store, steps, sorted(selection.forced), versions) if steps else {}
+    def run(done: Outcomes, *stages: tuple[Any, list[str]]) -> Outcomes:
+        for subflow, names in stages:
+            if steps := [name for name in names if name in selection.steps]:
+                versions = {name: outcome.version for name, outcome in done.items()}
+                done = done | subflow(settings, store, steps, sorted(selection.forced), versions)
+        return done
 
-    done |= run(prepare, _steps_of("prepare"))
-    with ThreadPoolExecutor() as threads:  # The basic reasoner needs nothing from pretraining.
+    done = run({}, (prepare, _steps_of("prepare")))
+    with ThreadPoolExecutor() as threads:  # The basic reasoner needs neither numerical module.
         branches = [
-            threads.submit(copy_context().run, run, subflow, names)
-            for subflow, names in [(pretrain, _steps_of("pretrain")), (train, ["train-reasoner"])]
+            threads.submit(copy_context().run, run, done, *stages)
+            for stages in [
+                [(pretrain, ["pretrain-gnn", "pretrain-transformer"])],
+                [(pretrain, ["pretrain-complex"]), (train, ["train-reasoner"])],
+            ]
         ]
-        _raise_cause([branch.exception() for branch in branches])
-    for branch in branches:
-        done |= branch.result()
-    done |= run(train, ["train-plugin", "evaluate"])
+        raise_cause([branch.exception() for branch in branches])
+    done = run(branches[0].result() | branches[1].result(), (train, ["train-plugin", "evaluate"]))
     record(settings, Store(store), done)
     return done
 
@@ -90,7 +92,9 @@ def _subflow(name: FlowName, description: str) -> Any:
             rerun: Steps to run even if they are up to date.
             versions: The version of each earlier step. Empty means those that match the settings.
         """
-        names = [each for each in STEPS if each in {step_named(one).name for one in steps or _steps_of(name)}]
+        wanted = {step_named(each).name for each in steps or _steps_of(name)}
+        asked = Selection(tuple(each for each in STEPS if each in wanted), frozenset(), named=tuple(steps or ()))
+        names = list(asked.under(settings).steps)
         if versions is not None:
             return _run_tasks(settings, store, names, rerun or [], versions)
         stop.clear()
@@ -104,7 +108,7 @@ def _subflow(name: FlowName, description: str) -> Any:
 
 
 prepare = _subflow("prepare", "From the dump to number graphs, question graphs and subgraphs.")
-pretrain = _subflow("pretrain", "Pretrains NumGNN and NumTransformer.")
+pretrain = _subflow("pretrain", "Pretrains NumGNN and NumTransformer, and ComplEx if the reasoner needs it.")
 train = _subflow("train", "Trains the reasoner and the plug-in, and scores both.")
 
 
@@ -126,7 +130,8 @@ def _run_tasks(
     futures: dict[str, Any] = {}
     try:
         for name in names:
-            inputs = {need: futures[need] if need in futures else versions[need] for need in STEPS[name].needs}
+            needs = steps_under(settings)[name].needs
+            inputs = {need: futures[need] if need in futures else versions[need] for need in needs}
             step = _step.with_options(name=name, task_run_name=name)
             futures[name] = step.submit(name, settings, store, inputs, name in rerun)
         wait(list(futures.values()))
@@ -134,11 +139,11 @@ def _run_tasks(
         stop.set()
         raise
     ended = [future for future in futures.values() if future.state.is_final()]
-    _raise_cause([future.result(raise_on_failure=False) for future in ended])
+    raise_cause([future.result(raise_on_failure=False) for future in ended])
     return {name: future.result() for name, future in futures.items()}
 
 
-def _raise_cause(results: list[Any]) -> None:
+def raise_cause(results: list[Any]) -> None:
     """Raise the failure that came first, not that of a step which stopped because of it."""
     errors = [result for result in results if isinstance(result, BaseException)]
     if errors:

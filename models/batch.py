@@ -1,14 +1,13 @@
-"""A batch of questions with their subgraphs, joined into one sparse graph. It holds nothing about the answers."""
+"""A batch of questions with their subgraphs, joined into one sparse graph, and apart from it their labels."""
 
-from dataclasses import dataclass, fields
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
 
-@dataclass(frozen=True)
-class Batch:
-    """B questions, N nodes, E edges, V values in G groups. H is the encoder's width."""
+class Batch(NamedTuple):
+    """B questions, N nodes, E edges, V values in G groups. H is the encoder's width. It holds no answer."""
 
     tokens: Tensor
     """(B, T, H) Padded with zeros."""
@@ -21,6 +20,12 @@ class Batch:
     """(N) Each node's question, in order."""
     topic: Tensor
     """(N)"""
+    entity_ids: Tensor
+    """(N) Rows of the KB's table of entities."""
+    entity_row: Tensor
+    """(N) Rows of `entity_vectors`."""
+    entity_vectors: Tensor
+    """Those of the names, or ComplEx's. They have no columns if the reasoner needs none."""
     source: Tensor
     """(E) Each edge is here in both directions, sorted by target."""
     step: Tensor
@@ -53,5 +58,19 @@ class Batch:
     def nodes(self) -> int:
         return len(self.owner)
 
-    def to(self, device: torch.device) -> "Batch":
-        return Batch(**{field.name: getattr(self, field.name).to(device) for field in fields(self)})
+    def to(self, device: torch.device | str) -> "Batch":
+        return Batch(*(tensor.to(device, non_blocking=tensor.is_pinned()) for tensor in self))
+
+
+class Labels(NamedTuple):
+    """Masks that only a loss may read."""
+
+    answers: Tensor
+    """(N)"""
+    peers: Tensor
+    """(N) What the answer was ranked among, or else the answers."""
+    groups: Tensor
+    """(G) The attributes by which the answer wins."""
+
+    def to(self, device: torch.device | str) -> "Labels":
+        return Labels(*(tensor.to(device, non_blocking=tensor.is_pinned()) for tensor in self))

@@ -1,4 +1,4 @@
-"""Chooses the device, and keeps randomness apart between models that train side by side."""
+"""Chooses the device and the precision, and keeps randomness apart between models that train side by side."""
 
 import threading
 from collections.abc import Iterator
@@ -10,17 +10,31 @@ from torch import Tensor, nn
 from numkb.errors import NumkbError
 
 MOST_THREADS = 8
-_ALL_THREADS = torch.get_num_threads()
+_all_threads = torch.get_num_threads()
 _global_generator = threading.RLock()
 
 
-def pick_device(name: str = "auto") -> torch.device:
+def pick_device(name: str = "auto", processes: int = 1) -> torch.device:
     available = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
     if name == "auto":
         name = next(each for each, present in available.items() if present)
     if not available[name]:
         raise NumkbError(f"runtime.device is {name}, but torch finds no such device here. Set it to auto or cpu.")
-    return torch.device(name)
+    if name != "cpu" and processes > (count := torch.cuda.device_count() if name == "cuda" else 1):
+        raise NumkbError(f"runtime.processes is {processes}, but each needs a GPU, and this machine has {count}.")
+    return torch.device(name, torch.cuda.current_device()) if name == "cuda" else torch.device(name)
+
+
+def device_of(model: nn.Module) -> torch.device:
+    return next(model.parameters()).device
+
+
+def precision_for(device: torch.device, mixed: bool | None) -> torch.dtype | None:
+    """The type that autocast uses, if any. Older GPUs have only float16, which needs its gradients scaled."""
+    if not (device.type == "cuda" if mixed is None else mixed):
+        return None
+    old = device.type == "cuda" and not torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.float16 if old else torch.bfloat16
 
 
 @contextmanager
@@ -31,15 +45,21 @@ def seeded(seed: int) -> Iterator[None]:
         yield
 
 
+def share_threads(processes: int) -> None:
+    """Leave cores to the other processes that train on this machine."""
+    global _all_threads
+    torch.set_num_threads(_all_threads := max(1, _all_threads // processes))
+
+
 @contextmanager
 def half_the_threads() -> Iterator[None]:
     """Two models may train at once, and OpenMP slows severalfold when its threads outnumber the cores."""
     torch.get_num_threads()  # A thread's first call resets its count, so it must come before ours.
-    torch.set_num_threads(max(1, min(_ALL_THREADS // 2, MOST_THREADS)))
+    torch.set_num_threads(max(1, min(_all_threads // 2, MOST_THREADS)))
     try:
         yield
     finally:
-        torch.set_num_threads(_ALL_THREADS)
+        torch.set_num_threads(_all_threads)
 
 
 class Dropout(nn.Module):

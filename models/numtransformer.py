@@ -33,3 +33,21 @@ class NumTransformer(nn.Module):
             states = layer(states, src_key_padding_mask=padding)
         values = self.norm(states[:, words.shape[1] :])
         return values, self.score(values).squeeze(2).masked_fill(~mask, MASKED).log_softmax(1)
+
+
+class Probe(nn.Module):
+    """Takes NumTransformer's place where NumGNN is attached alone: a value's score is bilinear with the question."""
+
+    def __init__(self, width: int, dim: int) -> None:
+        super().__init__()
+        self.word = nn.Linear(width, dim)
+
+    def words(self, tokens: Tensor) -> Tensor:
+        words: Tensor = self.word(F.layer_norm(tokens, tokens.shape[-1:]))
+        return words
+
+    def forward(self, words: Tensor, word_mask: Tensor, values: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+        question = (words * word_mask[..., None]).sum(1, keepdim=True) / word_mask.sum(1)[:, None, None]
+        values = F.layer_norm(values, values.shape[-1:])
+        logits = (question * values).sum(2) / values.shape[2] ** 0.5
+        return values, logits.masked_fill(~mask, MASKED).log_softmax(1)

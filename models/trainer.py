@@ -1,17 +1,25 @@
-"""The one training loop."""
+"""The one training loop. In a torch process group, the processes share each batch."""
 
 import math
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from pathlib import Path
+from typing import Any, Generic, Protocol, TypeVar
 
+import numpy as np
 import torch
+import torch.distributed as dist
+from numpy.typing import NDArray
 from torch import Tensor, nn
+from torch.nn.parallel import DistributedDataParallel
 
 from numkb.errors import NumkbError
-from numkb.models.device import Dropout, half_the_threads
+from numkb.models.device import Dropout, device_of, half_the_threads, precision_for
+from numkb.models.feeding import feed
+from numkb.models.training_state import Epoch, State
 
-Example = TypeVar("Example")
+Inputs = TypeVar("Inputs")
 WARM_UP = 0.05
 MAX_GRADIENT_NORM = 1.0
 
@@ -28,68 +36,111 @@ class Schedule(Protocol):
 
 
 @dataclass(frozen=True)
-class Objective(Generic[Example]):
-    examples: Sequence[Example]
-    loss: Callable[[list[Example]], Tensor]
+class Objective(Generic[Inputs]):
+    examples: int
+    collate: Callable[[NDArray[np.int64], np.random.Generator], Inputs]
+    """From the numbers of some examples to tensors on the CPU, which may be nested in tuples."""
+    loss: Callable[[Inputs], Tensor]
+    """The mean over those examples, once the tensors are on the model's device."""
     dev_score: Callable[[], float]
     """Higher is better."""
 
 
 @dataclass(frozen=True)
-class Epoch:
-    epoch: int
-    loss: float
-    dev: float
+class Session:
+    """How one training is run."""
+
+    seed: int
+    progress: Callable[[str, bool], None]
+    checkpoint: Path | None = None
+    checkpoint_seconds: float = 60.0
+    mixed_precision: bool | None = None
+    """None means on CUDA only."""
+
+
+class _Loss(nn.Module):
+    """DistributedDataParallel sees only what goes through `forward`."""
+
+    def __init__(self, model: nn.Module, loss: Callable[[Any], Tensor]) -> None:
+        super().__init__()
+        self.model, self.loss = model, loss
+
+    def forward(self, inputs: Any) -> Tensor:
+        return self.loss(inputs)
 
 
 @half_the_threads()
-def fit(
-    model: nn.Module,
-    objective: Objective[Example],
-    schedule: Schedule,
-    seed: int,
-    progress: Callable[[str, bool], None],
-) -> list[Epoch]:
-    """Train on the model's device, and leave it with the weights of the last epoch that scored best on dev."""
-    order = torch.Generator().manual_seed(seed)
-    noise = torch.Generator(next(model.parameters()).device).manual_seed(seed)
+def fit(model: nn.Module, objective: Objective[Any], schedule: Schedule, session: Session) -> list[Epoch]:
+    """Train on the model's device, and leave it with the weights of the last epoch that scored best on dev.
+
+    All randomness is drawn from the seed and the update's number, so a resumed run ends with the same weights.
+    """
+    device, rank = device_of(model), dist.get_rank() if dist.is_initialized() else 0
+    noise, precision = torch.Generator(device), precision_for(device, session.mixed_precision)
     for module in model.modules():
         if isinstance(module, Dropout):
             module.generator = noise
     parameters = [each for each in model.parameters() if each.requires_grad]
     optimiser = torch.optim.Adam(parameters, schedule.learning_rate, fused=True)
-    updates = schedule.epochs * math.ceil(len(objective.examples) / schedule.batch_size)
-    rate = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda done: min((done + 1) / (WARM_UP * updates), 1 - done / updates)
-    )
-    history: list[Epoch] = []
-    best: dict[str, Tensor] = {}
-    for epoch in range(1, schedule.epochs + 1):
+    state = State(model, optimiser, torch.GradScaler(device.type, enabled=precision == torch.float16))
+    if session.checkpoint and state.load(session.checkpoint):
+        session.progress(f"resuming from a checkpoint after {state.updates:,} updates", True)
+    loss_of: nn.Module = _Loss(model, objective.loss)
+    if dist.is_initialized():
+        loss_of = DistributedDataParallel(loss_of, find_unused_parameters=True)
+
+    per_epoch, saved = math.ceil(objective.examples / schedule.batch_size), time.monotonic()
+    while (epoch := len(state.history) + 1) <= schedule.epochs and state.stale < schedule.patience:
         model.train()
-        batches = torch.randperm(len(objective.examples), generator=order).split(schedule.batch_size)
-        total = 0.0
-        for number, indices in enumerate(batches):
-            progress(f"epoch {epoch}/{schedule.epochs}, {number / len(batches):.0%}", False)
-            loss = objective.loss([objective.examples[index] for index in indices.tolist()])
-            optimiser.zero_grad()
-            loss.backward()
-            nn.utils.clip_grad_norm_(parameters, MAX_GRADIENT_NORM, foreach=True)
-            optimiser.step()
-            rate.step()
-            total += loss.item()
-        if not math.isfinite(total):
+        batches = _batches(objective, schedule, session.seed, epoch, start=state.updates - (epoch - 1) * per_epoch)
+        for inputs, weight in feed(batches, device):
+            session.progress(f"epoch {epoch}/{schedule.epochs}, {state.updates % per_epoch / per_epoch:.0%}", False)
+            if time.monotonic() - saved >= session.checkpoint_seconds and session.checkpoint and not rank:
+                state.save(session.checkpoint)
+                saved = time.monotonic()
+            noise.manual_seed(int(np.random.SeedSequence([session.seed, state.updates, rank]).generate_state(1)[0]))
+            with torch.autocast(device.type, precision, enabled=precision is not None):
+                loss = weight * loss_of(inputs)
+            _update(state, parameters, loss, schedule.learning_rate * _rate(state.updates, schedule.epochs * per_epoch))
+        if not math.isfinite(mean_loss := _agreed(state.loss / per_epoch, device)):
             raise NumkbError(f"Training diverged in epoch {epoch}. Lower the step's learning_rate.")
         model.eval()
         with torch.no_grad():
-            history.append(Epoch(epoch, total / len(batches), objective.dev_score()))
-        progress(f"epoch {epoch}/{schedule.epochs}, loss {history[-1].loss:.3f}, dev {history[-1].dev:.1%}", True)
-        if best_epoch(history).epoch == epoch:
-            best = {name: tensor.clone() for name, tensor in model.state_dict().items()}
-        elif epoch - best_epoch(history).epoch >= schedule.patience:
-            break
-    model.load_state_dict(best)
-    return history
+            state.end_epoch(Epoch(epoch, mean_loss, dev := _agreed(objective.dev_score(), device)))
+        session.progress(f"epoch {epoch}/{schedule.epochs}, loss {mean_loss:.3f}, dev {dev:.1%}", True)
+    model.load_state_dict(state.best)
+    return state.history
 
 
-def best_epoch(history: list[Epoch]) -> Epoch:
-    return max(reversed(history), key=lambda epoch: epoch.dev)
+def _batches(objective: Objective[Any], schedule: Schedule, seed: int, epoch: int, start: int) -> Iterator[Any]:
+    """This process's part of each batch, and the weight that makes the processes' mean that of the whole batch."""
+    rank, processes = (dist.get_rank(), dist.get_world_size()) if dist.is_initialized() else (0, 1)
+    order = np.random.default_rng([seed, epoch]).permutation(objective.examples)
+    for first in range(start * schedule.batch_size, len(order), schedule.batch_size):
+        whole = order[first : first + schedule.batch_size]
+        own = whole[rank::processes]  # Even with no example, a process must take part in the update.
+        inputs = objective.collate(own if len(own) else whole[:1], np.random.default_rng([seed, epoch, first, rank]))
+        yield inputs, len(own) * processes / len(whole)
+
+
+def _rate(done: int, updates: int) -> float:
+    return min((done + 1) / (WARM_UP * updates), 1 - done / updates)
+
+
+def _update(state: State, parameters: list[nn.Parameter], loss: Tensor, rate: float) -> None:
+    state.optimiser.param_groups[0]["lr"] = rate
+    state.optimiser.zero_grad()
+    state.scaler.scale(loss).backward()
+    state.scaler.unscale_(state.optimiser)
+    nn.utils.clip_grad_norm_(parameters, MAX_GRADIENT_NORM)
+    state.scaler.step(state.optimiser)
+    state.scaler.update()
+    state.updates, state.loss = state.updates + 1, state.loss + loss.item()
+
+
+def _agreed(number: float, device: torch.device) -> float:
+    """The mean over the processes, so that all take the same decisions."""
+    if not dist.is_initialized():
+        return number
+    dist.all_reduce(total := torch.tensor(number, dtype=torch.float64, device=device))
+    return total.item() / dist.get_world_size()

@@ -79,6 +79,7 @@ QUESTION_GRAPHS = pa.schema(
     {"split": TEXT, "question": INT, "attribute": INT, "is_date": FLAG, "values": REALS, "answer": REAL}
 )
 
+ORDER = pa.schema({"is_date": FLAG, "values": REALS, "scores": REALS, "pair": FLAG, "extremes": FLAG, "whole": FLAG})
 HISTORY = pa.schema({"epoch": INT, "loss": REAL, "dev": REAL})
 PREDICTIONS = pa.schema(
     {

@@ -13,14 +13,14 @@ from numkb.storage.manifest import Version
 from numkb.storage.store import Store
 from numkb.tasks.embed.source import encoder_of
 from numkb.tasks.embed.texts import Embedder
-from numkb.tasks.embed.vectors import SchemaVectors
 from numkb.tasks.graph.catalogue import Catalogue
 from numkb.tasks.questions.files import question_problem
 from numkb.tasks.settings import SubgraphSettings
 from numkb.tasks.subgraphs.retriever import Retriever
 from numkb.tasks.subgraphs.subgraph import Subgraph
 from numkb.tasks.training import checkpoints
-from numkb.tasks.training.examples import Batcher, Example
+from numkb.tasks.training.examples import Example
+from numkb.tasks.training.features import Features
 from numkb.tasks.training.predictions import Prediction, predict
 from numkb.tasks.wording import DATE, show_value
 
@@ -66,8 +66,8 @@ class Answerer:
         settings = SubgraphSettings(**inputs["subgraphs"].manifest.settings["subgraphs"])
         self._retriever = Retriever(inputs["graph"].path, inputs["embed-schema"].path, settings)
         self._embedder = Embedder(encoder_of(store, inputs["embed-schema"]), store, device)
-        self._batcher = Batcher(SchemaVectors.load(inputs["embed-schema"]))
-        self._digits = checkpoints.config_of(version)["parts"]["gnn"]["digits"]
+        config = checkpoints.config_of(version)
+        self._features = Features(inputs, self._embedder, config["entities"], config.get("digits"))
         self._model = checkpoints.load(version, device)
 
     def ask(self, question: str, topics: Sequence[str] = ()) -> list[Answer]:
@@ -100,7 +100,7 @@ class Answerer:
         sentences, tokens = self._embedder.encode(list(questions))
         subgraphs = self._retriever.retrieve(questions, sentences, topics)
         examples = list(map(Example, questions, sentences, tokens, subgraphs))
-        batcher, examples = self._batcher.with_numbers(examples, self._embedder, self.catalogue.is_date, self._digits)
+        batcher, examples = self._features(examples)
         return list(zip(subgraphs, predict(self._model, batcher, examples), strict=True))
 
     def _topic(self, text: str) -> int:

@@ -47,6 +47,7 @@ class Progress:
 
     name: str
     every: float = 10.0
+    say: Callable[[str, str], None] = lambda name, message: log.info("%s: %s", name, message)
     _last: float = field(default_factory=time.monotonic)
 
     def __call__(self, message: str = "", always: bool = False) -> None:
@@ -54,7 +55,7 @@ class Progress:
             raise Stopped(self.name)
         if message and (always or time.monotonic() - self._last >= self.every):
             self._last = time.monotonic()
-            log.info("%s: %s", self.name, message)
+            self.say(self.name, message)
 
 
 @dataclass(frozen=True)

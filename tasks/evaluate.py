@@ -15,6 +15,7 @@ from numkb.tasks.embed.step import embedder_of
 from numkb.tasks.graph.catalogue import Catalogue
 from numkb.tasks.training import checkpoints
 from numkb.tasks.training.examples import load_examples
+from numkb.tasks.training.features import Features
 from numkb.tasks.training.predictions import predict
 
 MODELS = {"reasoner": "train-reasoner", "plugin": "train-plugin"}
@@ -24,15 +25,16 @@ RESAMPLES = 2000
 
 def evaluate(context: Context) -> Report:
     """Every question counts: one whose answer was not retrieved, or is not in the KB, is wrong."""
-    questions, examples, batcher = load_examples(context.inputs)
+    questions, examples = load_examples(context.inputs)
     questions = questions.with_row_index().filter(pl.col("split") != "train")
     catalogue = Catalogue(context.inputs["normalise"])
-    digits = checkpoints.config_of(context.inputs["train-plugin"])["parts"]["gnn"]["digits"]
-    examples = [examples[row] for row in questions["index"]]
-    batcher, examples = batcher.with_numbers(examples, embedder_of(context), catalogue.is_date, digits)
+    models = {name: context.inputs[step] for name, step in MODELS.items() if step in context.inputs}
+    config = checkpoints.config_of(models.get("plugin", models["reasoner"]))
+    features = Features(context.inputs, embedder_of(context), config["entities"], config.get("digits"))
+    batcher, examples = features([examples[row] for row in questions["index"]])
     rows = []
-    for name, step in MODELS.items():
-        model = checkpoints.load(context.inputs[step], context.settings.runtime.device)
+    for name, version in models.items():
+        model = checkpoints.load(version, context.settings.runtime.device)
         found = [each.answers.tolist() for each in predict(model, batcher, examples)]
         iris = dict(catalogue.entities(list({id_ for ids in found for id_ in ids})).select("id", "iri").rows())
         for question, answers in zip(questions.iter_rows(named=True), found, strict=True):
@@ -86,8 +88,9 @@ def _table(scores: pl.DataFrame, split: str) -> Table:
         both = pair.to_dicts()
         hits = [f"{each['hits_at_1']:.1f} ({each['hits_at_1_low']:.0f}–{each['hits_at_1_high']:.0f})" for each in both]
         rows.append([source, kind, both[0]["questions"], *hits, *(round(each["f1"], 1) for each in both)])
+    paired = ["with plug-in"] * (scores["model"].n_unique() - 1)
     return Table(
         title=f"{split.capitalize()} scores in %, with 95 % intervals",
-        columns=["questions", "kind", "count", "Hits@1", "with plug-in", "F1", "with plug-in"],
+        columns=["questions", "kind", "count", "Hits@1", *paired, "F1", *paired],
         rows=rows,
     )

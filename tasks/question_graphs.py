@@ -44,7 +44,8 @@ def question_graphs(context: Context) -> Report:
     questions = questions.filter(pl.Series([is_ordinal(text) for text in questions["question"]]))
     vectors = QuestionVectors.load(context.inputs["embed-questions"]).sentences
     retriever = Retriever(context.inputs["graph"].path, context.inputs["embed-schema"].path, SubgraphSettings())
-    is_date = Catalogue(context.inputs["normalise"]).is_date
+    catalogue = Catalogue(context.inputs["normalise"])
+    is_date, types = catalogue.is_date, catalogue.types["name"].to_list()
     rows: list[dict[str, Any]] = []
     counts: dict[str, int] = {}
     for split in SPLITS:
@@ -54,7 +55,7 @@ def question_graphs(context: Context) -> Report:
         for index in rng.permutation(chosen.height):
             context.progress(f"{split}, {len(sources):,} questions")
             if len(sources) < wanted and (
-                source := _source(retriever, chosen.row(int(index), named=True), vectors, rng)
+                source := _source(retriever, chosen.row(int(index), named=True), vectors, types, rng)
             ):
                 sources.append(source)
         for source in islice(cycle(sources), wanted):
@@ -73,9 +74,9 @@ def question_graphs(context: Context) -> Report:
     return Report(counts={**counts, "mean size": round(float(np.mean([len(row["values"]) for row in rows])), 1)})
 
 
-def _source(retriever: Retriever, question: dict[str, Any], vectors: Array, rng: np.random.Generator) -> _Source | None:
+def _source(retriever: Retriever, question: dict[str, Any], vectors: Array, types: list[str], rng: np.random.Generator) -> _Source | None:
     (subgraph,) = retriever.retrieve([question["question"]], vectors[[question["row"]]], [question["topic_ids"]])
-    ranking = explain(subgraph, question)
+    ranking = explain(subgraph, question, types)
     if ranking is None or not ranking.groups:
         return None
     attribute = int(subgraph.attributes[ranking.groups[0]])

@@ -6,16 +6,16 @@ import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import reduce
-from importlib import import_module
 from typing import Any
 
 from numkb.errors import NumkbError, Unavailable
-from numkb.storage.manifest import Report, Version
+from numkb.storage.manifest import Version
 from numkb.storage.store import Recipe, Store
 from numkb.tasks.context import Context, Pool, Progress, Stopped, local_pool
 from numkb.tasks.outside import NotFetched, Outside, resolve
+from numkb.tasks.processes import in_processes
 from numkb.tasks.settings import Settings
-from numkb.tasks.steps import STEPS, Selection, Step
+from numkb.tasks.steps import Selection, Step, steps_under
 
 log = logging.getLogger("numkb")
 
@@ -42,15 +42,16 @@ def run_step(
     versions: Mapping[str, str],
     force: bool = False,
     pool: Pool = local_pool,
+    quiet: bool = False,
 ) -> Outcome:
-    """Make sure that the store holds this step's output for the given versions of its inputs."""
-    step = STEPS[name]
+    """Make sure that the store holds this step's output for the given versions of its inputs. `quiet` hides reuse."""
+    step = steps_under(settings)[name]
     inputs = {need: store.get(need, versions[need]) for need in step.needs}
     outside = {each: resolve(each, settings, store) for each in step.outside}
     recipe = _recipe(step, settings, inputs, outside)
     with store.draft(recipe) as draft:
         if not force and (found := store.find(recipe)):
-            log.info("%s: up to date (%s)", name, found.manifest.version)
+            log.log(logging.DEBUG if quiet else logging.INFO, "%s: up to date (%s)", name, found.manifest.version)
             return Outcome(name, found.manifest.version, reused=True)
         resumed = step.resumes and draft.scratch.exists()
         if not resumed:
@@ -58,11 +59,10 @@ def run_step(
         draft.out.mkdir(parents=True, exist_ok=True)
         draft.scratch.mkdir(exist_ok=True)
         log.info("%s: started", name)
-        module, function = step.function.split(":")
         values = {each: resolved.value for each, resolved in outside.items()}
         context = Context(settings, store, inputs, values, draft.out, draft.scratch, Progress(name), pool)
         try:
-            report: Report = getattr(import_module(f"numkb.tasks.{module}"), function)(context)
+            report = in_processes(step, context) if step.trains and settings.runtime.processes > 1 else step(context)
             manifest = store.commit(draft, report).manifest
         except BaseException as error:
             full = isinstance(error, OSError) and (error.errno == errno.ENOSPC or "No space left" in str(error))
@@ -80,7 +80,7 @@ def run_step(
 def run_steps(settings: Settings, store: Store, selection: Selection, pool: Pool = local_pool) -> dict[str, Outcome]:
     """Run the selected steps one after another, without Prefect."""
     outcomes: dict[str, Outcome] = {}
-    for name in selection.steps:
+    for name in selection.under(settings).steps:
         versions = {step: outcome.version for step, outcome in outcomes.items()}
         outcomes[name] = run_step(name, settings, store, versions, name in selection.forced, pool)
     record(settings, store, outcomes)
@@ -96,8 +96,8 @@ def plan(settings: Settings, store: Store, selection: Selection) -> dict[str, Ve
     """For each selected step, the version that will be reused, or the reason why it will run. Downloads no dump."""
     found: dict[str, Version] = {}
     result: dict[str, Version | str] = {}
-    for name in selection.steps:
-        step = STEPS[name]
+    for name in selection.under(settings).steps:
+        step = steps_under(settings)[name]
         if name in selection.forced:
             result[name] = "asked for"
         elif waiting := [need for need in step.needs if need not in found]:

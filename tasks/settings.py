@@ -137,8 +137,10 @@ class GnnSettings(Training):
     """The width of a number's embedding."""
     layers: int = Field(default=2, ge=1)
     """L: rounds of message passing."""
-    edges: list[Literal["greater", "less"]] = Field(default=["greater", "less"], min_length=1)
+    edges: list[Literal["greater", "equal", "less"]] = Field(default=["greater", "less"], min_length=1)
     """Which values a value hears from. The paper has `greater` alone."""
+    position: bool = True
+    """Also tell each value the share of values that are greater. The paper does not."""
     margin: float = Field(default=0.5, gt=0)
     """The margin of the triplet loss."""
     digits: int = Field(default=2, ge=1, le=17)
@@ -152,15 +154,36 @@ class TransformerSettings(Training):
     """Attention heads. They must divide `gnn.dim`."""
 
 
+class ComplexSettings(Training):
+    epochs: int = Field(default=5, ge=1)
+    """The most passes over the KB's facts, in both directions. A small KB gets more: see `least_updates`."""
+    batch_size: int = Field(default=2048, ge=1)
+    """Facts in one update."""
+    learning_rate: float = Field(default=0.03, gt=0)
+    """Adam's highest rate. It falls to zero over the epochs."""
+    least_updates: int = Field(default=60, ge=1)
+    """An epoch repeats the facts until it has so many updates."""
+    dim: int = Field(default=64, ge=1)
+    """Complex dimensions. The paper has 200."""
+    rivals: int = Field(default=256, ge=1)
+    """Random entities that each true tail must beat."""
+
+
 class ReasonerSettings(Training):
     epochs: int = Field(default=10, ge=1)
     """The most passes over the training set."""
-    name: Literal["nsm"] = "nsm"
-    """The basic reasoner."""
+    name: Literal["graftnet", "embedkgqa", "nsm", "rearev", "linear"] = "nsm"
+    """The basic reasoner. `linear` is a baseline that follows one relation."""
+    entities: Literal["relations", "names"] = "relations"
+    """What an entity's first state is made from, besides its types. EmbedKGQA always takes ComplEx's vectors."""
     dim: int = Field(default=64, ge=2)
     """The width of an entity's embedding."""
     steps: int = Field(default=3, ge=1)
-    """Reasoning steps."""
+    """NSM's steps, GRAFT-Net's layers, or ReaRev's layers in each stage."""
+    stages: int = Field(default=2, ge=1)
+    """ReaRev's stages."""
+    instructions: int = Field(default=2, ge=1)
+    """ReaRev's instructions."""
     dropout: float = Field(default=0.2, ge=0, lt=1)
     """Dropout on the question's token vectors."""
     both_directions: bool = True
@@ -168,6 +191,12 @@ class ReasonerSettings(Training):
 
 
 class PluginSettings(Training):
+    enabled: bool = True
+    """Without the plug-in, a run trains and scores the reasoner alone."""
+    transformer: bool = True
+    """Attach NumTransformer after NumGNN."""
+    pretrained: bool = True
+    """Attach the modules pretrained and frozen, or else train them from nothing, on the answers."""
     compare: Literal["candidates", "all"] = "candidates"
     """Rank a value among the likely answers, or among all values in the subgraph as the paper does."""
 
@@ -175,6 +204,12 @@ class PluginSettings(Training):
 class RuntimeSettings(Section):
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     """Where to train and encode. `auto` tries CUDA, then MPS, then the CPU."""
+    processes: int = Field(default=1, ge=1)
+    """Processes that share each training batch, each on a GPU of its own if the device is CUDA."""
+    mixed_precision: bool | None = None
+    """Train in 16 bits where that is safe. Empty means on CUDA only."""
+    checkpoint_seconds: float = Field(default=60.0, ge=0)
+    """Time between the checkpoints from which a killed training resumes."""
     workers: int | None = Field(default=None, ge=1)
     """Shards in progress at once on this machine. Empty means one per core, up to eight."""
     dask: str | None = None
@@ -196,6 +231,7 @@ class Settings(Section):
     question_graphs: QuestionGraphSettings = QuestionGraphSettings()
     gnn: GnnSettings = GnnSettings()
     transformer: TransformerSettings = TransformerSettings()
+    complex: ComplexSettings = ComplexSettings()
     reasoner: ReasonerSettings = ReasonerSettings()
     plugin: PluginSettings = PluginSettings()
     runtime: RuntimeSettings = RuntimeSettings()

@@ -1,9 +1,14 @@
 """The pipeline as data: each step, what it reads, and which settings decide its result."""
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from importlib import import_module
+from typing import Any, Literal
 
 from numkb.errors import NumkbError, suggest
+from numkb.storage.manifest import Report
+from numkb.tasks.context import Context
+from numkb.tasks.settings import Settings
 
 FlowName = Literal["prepare", "pretrain", "train"]
 
@@ -22,11 +27,20 @@ class Step:
     revision: int = 1
     """Raise this when a change to the code changes the result."""
     resumes: bool = False
-    """Whether finished shards are kept after a failure."""
+    """Whether finished shards and checkpoints are kept after a failure."""
+    trains: bool = False
+    """Whether it runs in as many processes as `runtime.processes` says."""
+
+    def __call__(self, context: Context) -> Report:
+        module, function = self.function.split(":")
+        report: Report = getattr(import_module(f"numkb.tasks.{module}"), function)(context)
+        return report
 
 
 _RETRIEVAL = ("normalise", "graph", "questions", "embed-schema", "embed-questions")
 _EXAMPLES = ("normalise", "questions", "embed-schema", "embed-questions", "subgraphs")
+_GNN, _TRANSFORMER = ("number-graphs", "pretrain-gnn"), ("question-graphs", "pretrain-transformer")
+_TRAINS: dict[str, Any] = {"outside": ("encoder",), "resumes": True, "trains": True}
 
 # fmt: off
 _STEPS = (
@@ -44,21 +58,45 @@ _STEPS = (
     Step("question-graphs", "prepare", "question_graphs:question_graphs", _RETRIEVAL, ("question_graphs",)),
     Step("subgraphs", "prepare", "subgraphs.step:subgraphs", _RETRIEVAL, ("subgraphs",),
          outside=("ready_subgraphs",)),
-    Step("pretrain-gnn", "pretrain", "training.pretrain:pretrain_gnn", ("number-graphs",),
-         ("gnn", "seed"), outside=("encoder",)),
-    Step("pretrain-transformer", "pretrain", "training.pretrain:pretrain_transformer",
-         ("question-graphs", "embed-questions", "pretrain-gnn"), ("transformer", "seed"), outside=("encoder",)),
-    Step("train-reasoner", "train", "training.train:train_reasoner", _EXAMPLES, ("reasoner", "seed")),
+    Step("pretrain-gnn", "pretrain", "training.gnn:pretrain_gnn", ("number-graphs",), ("gnn", "seed"), **_TRAINS),
+    Step("pretrain-transformer", "pretrain", "training.transformer:pretrain_transformer",
+         ("question-graphs", "embed-questions", "pretrain-gnn"), ("transformer", "seed"), **_TRAINS),
+    Step("pretrain-complex", "pretrain", "training.complex:pretrain_complex", ("normalise", "graph"),
+         ("complex", "seed"), resumes=True, trains=True),
+    Step("train-reasoner", "train", "training.train:train_reasoner", (*_EXAMPLES, "pretrain-complex"),
+         ("reasoner", "seed"), **_TRAINS),
     Step("train-plugin", "train", "training.train:train_plugin",
-         (*_EXAMPLES, "train-reasoner", "pretrain-gnn", "pretrain-transformer"), ("plugin", "seed"),
-         outside=("encoder",)),
-    Step("evaluate", "train", "evaluate:evaluate", (*_EXAMPLES, "train-reasoner", "train-plugin"),
+         (*_EXAMPLES, "pretrain-complex", "train-reasoner", "pretrain-gnn", "pretrain-transformer"),
+         ("plugin", "gnn", "transformer", "seed"), **_TRAINS),
+    Step("evaluate", "train", "evaluate:evaluate", (*_EXAMPLES, "pretrain-complex", "train-reasoner", "train-plugin"),
          outside=("encoder",)),
 )
 # fmt: on
 
 STEPS = {step.name: step for step in _STEPS}
 """Every step, after all that it needs."""
+
+_OPTIONAL: list[tuple[tuple[str, ...], Callable[[Settings], bool], str]] = [
+    (("pretrain-complex",), lambda settings: settings.reasoner.name == "embedkgqa", "reasoner.name is not embedkgqa"),
+    ((*_GNN, *_TRANSFORMER, "train-plugin"), lambda settings: settings.plugin.enabled, "plugin.enabled is false"),
+    ((*_GNN, *_TRANSFORMER), lambda settings: settings.plugin.pretrained, "plugin.pretrained is false"),
+    (_TRANSFORMER, lambda settings: settings.plugin.transformer, "plugin.transformer is false"),
+]
+"""Steps, when they are called for, and why they are not."""
+
+
+def _left_out(settings: Settings) -> dict[str, str]:
+    return {name: why for names, wanted, why in reversed(_OPTIONAL) if not wanted(settings) for name in names}
+
+
+def steps_under(settings: Settings) -> dict[str, Step]:
+    """The steps that these settings call for, each needing only others among them."""
+    out = _left_out(settings)
+    return {
+        name: replace(step, needs=tuple(need for need in step.needs if need not in out))
+        for name, step in STEPS.items()
+        if name not in out
+    }
 
 
 def step_named(name: str) -> Step:
@@ -84,6 +122,8 @@ class Selection:
     steps: tuple[str, ...]
     forced: frozenset[str]
     only: str | None = None
+    named: tuple[str, ...] = ()
+    """The steps that the user spoke of."""
 
     @classmethod
     def of(cls, until: str | None = None, only: str | None = None, start: str | None = None) -> "Selection":
@@ -94,4 +134,13 @@ class Selection:
         forced = {only} if only else downstream(start) & covered if start else set()
         if start and not forced:
             raise NumkbError(f"--until {until} does not depend on --from {start}, so there is nothing between them.")
-        return cls(tuple(name for name in STEPS if name in covered), frozenset(forced), only)
+        named = tuple(filter(None, (until, only, start)))
+        return cls(tuple(name for name in STEPS if name in covered), frozenset(forced), only, named)
+
+    def under(self, settings: Settings) -> "Selection":
+        """Without the steps that these settings do not call for."""
+        out = _left_out(settings)
+        for name in self.named:
+            if name in out:
+                raise NumkbError(f"This run has no step {name}, because {out[name]}.")
+        return replace(self, steps=tuple(name for name in self.steps if name not in out))

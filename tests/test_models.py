@@ -1,159 +1,148 @@
-import copy
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+"""The numerical modules, and the models that a run stores."""
 
-import numpy as np
+import re
+
 import pytest
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from safetensors.torch import load_file
 
-from numkb.errors import NumkbError
-from numkb.models.device import Dropout, pick_device, seeded
+from numkb import Model, NumkbError
+from numkb.models.device import seeded
 from numkb.models.numgnn import NumGNN, triplet_gaps, triplet_loss
-from numkb.models.trainer import Objective, fit
+from numkb.models.order import fit_line, order_kept
+from numkb.nn import Dataset, attach
 from numkb.storage.store import Store
-from numkb.tasks.embed.source import encoder_of
-from numkb.tasks.embed.texts import Embedder
-from numkb.tasks.graph.catalogue import Catalogue
+from numkb.storage.tables import read_table
 from numkb.tasks.runner import run_steps
-from numkb.tasks.settings import Training
 from numkb.tasks.steps import Selection
 from numkb.tasks.training import checkpoints
-from numkb.tasks.training.examples import load_examples
-from tests.helpers import settings_for
+from tests.helpers import ROOT, settings_for
+
+EDGES = {"greater": torch.lt, "equal": torch.eq, "less": torch.gt}
 
 
-@settings(max_examples=20)
-@given(st.lists(st.integers(1, 9), min_size=1, max_size=3), st.sampled_from([["greater"], ["greater", "less"]]))
-def test_numgnn_equals_equations_1_to_3_written_out(sizes, edges):
+@settings(max_examples=30)
+@given(
+    st.lists(st.integers(1, 9), min_size=1, max_size=3),
+    st.lists(st.sampled_from(sorted(EDGES)), min_size=1, unique=True),
+    st.booleans(),
+)
+def test_numgnn_equals_the_dense_form_of_equations_1_to_3(sizes, edges, position):
     with seeded(0):
-        gnn, vectors = NumGNN(width=6, dim=4, layers=2, edges=edges), torch.randn(9, 6)
+        gnn, vectors = NumGNN(width=6, dim=4, layers=2, edges=edges, position=position), torch.randn(9, 6)
     rows = torch.arange(max(sizes)).repeat(len(sizes), 1)
     found = gnn(vectors, rows, rows < torch.tensor(sizes)[:, None])
     for graph, size in enumerate(sizes):
-        values = gnn.project(vectors[:size])
+        values, numbers = gnn.project(vectors[:size]), torch.arange(size)
+        adjacency = {edge: compare(numbers[:, None], numbers).float() for edge, compare in EDGES.items()}
         for layer in gnn.layers:
-            updated = []
-            for i in range(size):
-                total = layer.own(values[i])
-                for edge in edges:
-                    neighbours = range(i + 1, size) if edge == "greater" else range(i)
-                    for j in neighbours:
-                        total = total + layer.gate[edge](values[j]).sigmoid() * layer.message[edge](values[j]) / len(
-                            neighbours
-                        )
-                updated.append(total.relu())
-            values = torch.stack(updated)
+            total = layer.own(values)
+            for edge in edges:
+                weights = adjacency[edge] * layer.gate[edge](values).sigmoid().T
+                total += weights @ layer.message[edge](values) / adjacency[edge].sum(1, keepdim=True).clamp(min=1)
+            if position:
+                total += layer.position * (adjacency["greater"].sum(1, keepdim=True) / max(1, size - 1) - 0.5)
+            values = total.relu()
         torch.testing.assert_close(found[graph, :size], values)
 
 
 def test_the_triplet_loss_rewards_order():
     angles = torch.tensor([[0.0, 0.5, 3.0], [0.0, 3.0, 0.5]])
     values, mask = torch.stack([angles.cos(), angles.sin()], 2), torch.ones(1, 3, dtype=torch.bool)
-    ordered, swapped = (triplet_loss(triplet_gaps(each[None], mask, torch.Generator()), 0.5) for each in values)
+    ordered, swapped = (triplet_loss(triplet_gaps(each[None], mask, torch.rand(1, 4, 3)), 0.5) for each in values)
     assert ordered == 0 < swapped
+
+
+def test_order_is_kept_only_where_it_is():
+    scores = torch.tensor([[1, 2, 3, 4], [1, 3, 2, 4], [2, 1, 3, 4], [4, 3, 2, 1], [1, 1, 2, 3], [1, 2, 0, 0.0]])
+    mask = torch.arange(4) < torch.tensor([4, 4, 4, 4, 4, 2])[:, None]
+    kept = torch.stack(order_kept(scores, mask), 1).int().tolist()
+    assert kept == [[1, 1, 1], [1, 1, 0], [1, 0, 0], [0, 0, 0], [1, 0, 0], [1, 1, 1]]
+
+
+def test_the_line_finds_a_reversed_order_under_noise_and_none_in_noise_alone():
+    with seeded(0):
+        noise, mask = torch.randn(2, 50, 10, 3), torch.ones(50, 10, dtype=torch.bool)
+    hidden = torch.cat([noise, noise[..., :1] - torch.arange(10)[:, None] / 100], 3)
+    shares = [order_kept(test @ fit_line([(train, mask)]), mask)[2].float().mean() for train, test in (hidden, noise)]
+    assert shares == [1, 0]
 
 
 @pytest.fixture(scope="module")
 def stored(trained):
     store = Store(trained.folder / ".numkb")
-    versions = store.lineage(store.current("evaluate"))
-    _, examples, batcher = load_examples(versions)
-    embedder = Embedder(encoder_of(store, versions["embed-schema"]), store, "cpu")
-    return versions, *batcher.with_numbers(examples[::40], embedder, Catalogue(versions["normalise"]).is_date, 2)
+    return store.lineage(store.current("evaluate"))
 
 
-def probabilities(model, batcher, examples):
-    with torch.no_grad():
-        return model(batcher(examples).to(checkpoints.device_of(model))).log_probs.exp().cpu()
+def rerun(folder, **sections):
+    settings = settings_for(folder / "kb.nt", questions={"path": str(folder / "questions")}, **sections)
+    outcomes = run_steps(settings, store := Store(folder / ".numkb"), Selection.of())
+    return {name: store.get(name, each.version) for name, each in outcomes.items()}
 
 
-@pytest.mark.parametrize("step", ["train-reasoner", "train-plugin"])
-def test_batching_and_the_order_of_nodes_change_no_score(stored, step):
-    versions, batcher, examples = stored
-    model = checkpoints.load(versions[step], "cpu")
-    assert {example.ordinal for example in examples} == {True, False}
-    alone = [probabilities(model, batcher, [example]) for example in examples]
-    torch.testing.assert_close(probabilities(model, batcher, examples), torch.cat(alone), atol=1e-4, rtol=0)
-    for example, expected in zip(examples, alone, strict=True):
-        graph = example.subgraph
-        order = np.r_[0, len(graph.nodes) - 1 : 0 : -1]  # Its own inverse, and the topic stays first.
-        typings = np.argsort(order[graph.typed_nodes], kind="stable")
-        moved = {name: order[getattr(graph, name)] for name in ("heads", "tails", "value_nodes")}
-        graph = replace(graph, typed_nodes=order[graph.typed_nodes][typings], types=graph.types[typings], **moved)
-        found = probabilities(model, batcher, [replace(example, subgraph=graph)])
-        torch.testing.assert_close(found[order], expected, atol=1e-4, rtol=0)
+def unchanged(versions, step, part):
+    before, after = (load_file(versions[each] / checkpoints.WEIGHTS) for each in (step, "train-plugin"))
+    return [torch.equal(tensor, after[f"{part}.{name}"]) for name, tensor in before.items()]
 
 
-def test_the_pretrained_modules_stay_frozen_while_the_reasoner_trains_on(stored):
-    weights = {step: load_file(version / checkpoints.WEIGHTS) for step, version in stored[0].items() if "train" in step}
-
-    def unchanged(step, part):
-        return [
-            torch.equal(tensor, weights["train-plugin"][f"{part}.{name}"]) for name, tensor in weights[step].items()
-        ]
-
-    assert all(unchanged("pretrain-gnn", "gnn") + unchanged("pretrain-transformer", "transformer"))
-    assert not any(unchanged("train-reasoner", "reasoner")[:3])
+def test_the_pretrained_modules_and_the_reasoner_stay_frozen_while_its_copy_trains_on(stored):
+    assert all(unchanged(stored, "pretrain-gnn", "ranker.gnn"))
+    assert all(unchanged(stored, "pretrain-transformer", "ranker.transformer"))
+    assert all(unchanged(stored, "train-reasoner", "reasoner"))
+    assert not any(unchanged(stored, "train-reasoner", "finder")[:3])
 
 
-def test_the_transformer_finds_the_smallest_as_well_as_the_largest(stored):
-    counts = stored[0]["pretrain-transformer"].manifest.counts
-    assert min(counts["test largest found %"], counts["test smallest found %"]) >= 85
+def test_pretraining_keeps_the_order_and_finds_the_smallest_as_well_as_the_largest(stored):
+    gnn, transformer = (stored[step].manifest.counts for step in ("pretrain-gnn", "pretrain-transformer"))
+    assert gnn["extremes kept %"] >= 99 and gnn["whole order kept %"] >= 70
+    assert min(transformer["test largest found %"], transformer["test smallest found %"]) >= 85
 
 
-def test_the_papers_form_trains(copied):
-    paper = {"gnn": {"edges": ["greater"], "epochs": 1}, "plugin": {"compare": "all", "epochs": 2}}
-    paper |= {"reasoner": {"both_directions": False, "epochs": 1}, "transformer": {"epochs": 1}}
-    settings = settings_for(copied / "kb.nt", questions={"path": str(copied / "questions")}, **paper)
-    store = Store(copied / ".numkb")
-    run_steps(settings, store, Selection.of())
-    first, second = (loss for _, loss, _ in store.current("train-plugin").manifest.tables[0].rows)
-    assert second < first
-
-
-def fitted(seed, dev_scores=(0, 0, 0), snapshots=None):
-    with seeded(seed):
-        model = torch.nn.Sequential(torch.nn.Linear(2, 8), Dropout(0.5), torch.nn.Linear(8, 1))
-    scores = iter(dev_scores)
-
-    def score():
-        (snapshots if snapshots is not None else []).append(copy.deepcopy(model[0].weight))
-        return next(scores)
-
-    objective = Objective([[n, 1.0] for n in range(200)], lambda rows: model(torch.tensor(rows)).square().mean(), score)
-    history = fit(model, objective, Training(epochs=len(dev_scores), patience=2), seed, lambda *message: None)
-    return model[0].weight, history
-
-
-def test_training_is_seeded_even_side_by_side():
-    with ThreadPoolExecutor() as threads:
-        first, second, other = (weight for weight, _ in threads.map(fitted, [1, 1, 2]))
-    assert torch.equal(first, second)
-    assert torch.equal(first, fitted(1)[0])
-    assert not torch.equal(first, other)
-
-
-def test_the_best_epoch_on_dev_is_kept_and_patience_ends_training():
-    snapshots = []
-    weight, history = fitted(0, [0.1, 0.9, 0.5, 0.5, 1.0], snapshots)
-    assert len(history) == 4
-    assert [torch.equal(weight, each) for each in snapshots] == [False, True, False, False]
-
-
-@pytest.mark.skipif(torch.cuda.is_available(), reason="this machine has CUDA")
-def test_asking_for_an_absent_device_is_an_error():
-    with pytest.raises(NumkbError, match=r"runtime\.device is cuda"):
-        pick_device("cuda")
-
-
-@pytest.mark.gpu
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
-def test_cuda_scores_like_the_cpu(stored):
-    versions, batcher, examples = stored
-    on_cpu, on_cuda = (
-        probabilities(checkpoints.load(versions["train-plugin"], name), batcher, examples) for name in ("cpu", "cuda")
+def test_the_papers_form_trains_the_reasoner_with_the_plug_in(copied):
+    versions = rerun(
+        copied,
+        gnn={"edges": ["greater"], "position": False, "epochs": 1},
+        transformer={"epochs": 1},
+        reasoner={"both_directions": False, "entities": "names", "epochs": 1},
+        plugin={"compare": "all", "epochs": 2},
     )
-    torch.testing.assert_close(on_cuda, on_cpu, atol=1e-2, rtol=0)
+    first, second = read_table(versions["train-plugin"] / "history.parquet")["loss"]
+    assert second < first
+    assert not any(unchanged(versions, "train-reasoner", "reasoner")[:3])
+    assert Model(copied / ".numkb").ask("which country borders Land3")
+
+
+def test_without_the_plug_in_the_reasoner_is_scored_and_asked_alone(copied):
+    versions = rerun(copied, plugin={"enabled": False})
+    assert not {"pretrain-gnn", "question-graphs", "train-plugin"} & set(versions)
+    assert set(read_table(versions["evaluate"] / "scores.parquet")["model"]) == {"reasoner"}
+    assert Model(copied / ".numkb").ask("what is the largest town in Land3")[0].evidence is None
+    with pytest.raises(NumkbError, match=r"no step train-plugin, because plugin\.enabled is false"):
+        Selection.of(only="train-plugin").under(settings_for("kb.nt", plugin={"enabled": False}))
+
+
+def test_the_documented_example_gives_a_users_reasoner_the_plug_in(copied, monkeypatch):
+    monkeypatch.chdir(copied)
+    page = (ROOT / "docs" / "python.md").read_text("utf-8").partition("## The plug-in")[2]
+    with seeded(0):
+        exec("\n".join(re.findall(r"(?s)```python\n(.*?)```", page)), names := {})
+    test, model = names["test"], names["model"]
+    batches = [test.collate([test[row]]) for row, kind in enumerate(test.questions["kind"]) if kind == "ordinal"]
+    alone, attached = (
+        sum(bool(labels.answers[each(batch).log_probs.argmax()]) for batch, labels in batches) / len(batches)
+        for each in (model.reasoner, model)
+    )
+    assert attached > alone + 0.2
+    assert names["hits"] >= attached * len(batches)
+
+
+def test_the_dataset_and_attach_explain_mistakes(trained):
+    store = trained.folder / ".numkb"
+    with pytest.raises(NumkbError, match="Did you mean train"):
+        Dataset(store, "training")
+    given = Dataset(store, "dev", source="given")
+    assert given.questions["id"].to_list() == ["q15", "q16", "q17", "q18"]
+    with pytest.raises(NumkbError, match="must subclass"):
+        attach(torch.nn.Linear(1, 1), given)

@@ -1,6 +1,9 @@
 """Tells from a question's text whether it is ordinal. This is general English, and knows no benchmark."""
 
 import re
+from collections.abc import Iterable
+
+from numkb.tasks.questions.english import plural
 
 _UP = """most maximum max maximal top best greatest largest biggest highest tallest longest widest broadest deepest
 heaviest hottest warmest fastest quickest densest richest wealthiest strongest thickest steepest farthest furthest
@@ -33,6 +36,12 @@ def is_ordinal(question: str) -> bool:
         or (before == "the" and len(word) > 5 and word.endswith(("est", "most")) and word not in _NOT_SUPERLATIVE)
         for before, word in zip(["", *words], words, strict=False)
     )
+
+
+def ranks_by_count(question: str, types: Iterable[str]) -> bool:
+    """Whether it asks for the most or fewest things of one of these types, as in "crosses the most countries"."""
+    match = re.search(r"\b(?:most|least|fewest|number of) (?:\w+ )??(\w+s)\b", " ".join(_words(question)))
+    return match is not None and match[1] in {plural(name.lower()).rpartition(" ")[2] for name in types}
 
 
 def direction(question: str) -> int:

@@ -57,18 +57,27 @@ class Phrase:
     """Replaces the noun, as in "capital" + "of China"."""
 
 
+def leads_inward(relation: str, forward: bool, other_type: str, own_type: str) -> bool | None:
+    """Whether what is reached lies in what it is reached from. None if the relation places nothing."""
+    name = re.sub("^(has|had|is) (?=.)", "", relation)
+    is_type = name == (own_type if forward else other_type)
+    if _HOLDING.match(name) or (name != relation and is_type and forward):
+        return forward
+    return not forward if _PLACING.match(relation) or (is_type and name in _PLACES) else None
+
+
+def within(other: str) -> list[Phrase]:
+    return [_state(f"{word} {other}") for word in ("in", "in", "located in", "of")]
+
+
 def phrases(relation: str, forward: bool, other: str, other_type: str, own_type: str) -> list[Phrase]:
     """Ways to describe what is reached from `other` along a relation, or against it."""
     name = re.sub("^(has|had|is) (?=.)", "", relation)
     first, _, rest = name.partition(" ")
-    placing = bool(_PLACING.match(relation)) or (name == (own_type if forward else other_type) and name in _PLACES)
-    holding = bool(_HOLDING.match(name)) or (
-        name != relation and name == (own_type if forward else other_type) and forward
-    )
     found = []
-    if (holding and forward) or (placing and not holding and not forward):
-        found += [_state(f"{word} {other}") for word in ("in", "in", "located in", "of")]
-    elif placing or holding:
+    if inward := leads_inward(relation, forward, other_type, own_type):
+        found += within(other)
+    elif inward is not None:
         found += [
             Phrase(f"that {other} is in", f"that {other} is in", f"is {other} in", f"is {other} in"),
             _action("contains", other),
@@ -86,7 +95,7 @@ def phrases(relation: str, forward: bool, other: str, other_type: str, own_type:
         found.append(
             Phrase(f"that {other} is {name}", f"that {other} is {name}", f"is {other} {name}", f"is {other} {name}")
         )
-    elif forward and not holding:
+    elif forward and not inward:
         found += [Phrase(f"of {other}", f"of {other}", f"does {other} have", f"does {other} have", noun=name)] * 2
     elif not forward:
         found.append(

@@ -14,7 +14,7 @@ from numkb.tasks.questions.sampler import Query, Sampler
 
 Item = TypeVar("Item")
 
-MIX = (("ordinal", 1, 0.45), ("ordinal", 2, 0.1), ("plain", 1, 0.33), ("plain", 2, 0.12))
+MIX = (("ordinal", 1, 0.42), ("ordinal", 2, 0.16), ("plain", 1, 0.3), ("plain", 2, 0.12))
 """Kind, hops, and share of the questions."""
 SPLITS = ("train", "train", "test", "train", "dev", "train", "train", "test", "train", "train")
 """Topics are dealt to the splits in this order, as they first come up."""
@@ -76,15 +76,7 @@ class _Writer:
 
     def write(self, query: Query, split: str) -> tuple[str, str]:
         """The question, with `TOPIC` for the topic's name, and its frame."""
-        other, other_type = TOPIC, self._type_name(query.topic)
-        if len(query.hops) == 2:
-            middle = self._type_name(query.passed)
-            noun, phrase = self._describe(query.hops[0], other, other_type, middle)
-            other, other_type = f"{english.a(noun) if phrase.noun is None else f'the {noun}'} {phrase.one}", middle
-        own_type = "" if query.type is None else self.types[query.type]
-        if not own_type and query.attribute is not None:
-            own_type = self.attributes[query.attribute][1]
-        noun, phrase = self._describe(query.hops[-1], other, other_type, own_type, typed=query.type is not None)
+        noun, phrase = self._answers(query)
         slots = {**vars(phrase), "noun": noun, "nouns": english.plural(noun), "a_noun": english.a(noun)}
         choices = frames.PLAIN
         if query.attribute is not None:
@@ -97,13 +89,30 @@ class _Writer:
         frame = self._pick(choices[split])
         return frame.format(**slots), frame
 
+    def _answers(self, query: Query) -> tuple[str, english.Phrase]:
+        other, other_type = TOPIC, self._type_name(query.topic)
+        own_type = "" if query.type is None else self.types[query.type]
+        if not own_type and query.attribute is not None:
+            own_type = self.attributes[query.attribute][1]
+        if len(query.hops) == 2:
+            middle = self._type_name(query.passed)
+            ends = zip(query.hops, (other_type, middle), (middle, own_type), strict=True)
+            inside = all(english.leads_inward(*self._named(hop), *types) for hop, *types in ends)
+            if inside and own_type and self.rng.random() < 0.7:  # What lies in a part lies in the whole.
+                return own_type, self._pick(english.within(TOPIC))
+            noun, phrase = self._describe(query.hops[0], other, other_type, middle)
+            other, other_type = f"{english.a(noun) if phrase.noun is None else f'the {noun}'} {phrase.one}", middle
+        return self._describe(query.hops[-1], other, other_type, own_type, typed=query.type is not None)
+
+    def _named(self, hop: tuple[int, ...]) -> tuple[str, bool]:
+        """The relation's name, and whether it is followed forward. Over a mediator, two names are run together."""
+        forward = hop[0] % 2 == 0
+        return " ".join(dict.fromkeys(self.relations[step // 2][0] for step in hop[:: 1 if forward else -1])), forward
+
     def _describe(
         self, hop: tuple[int, ...], other: str, other_type: str, own_type: str, typed: bool = False
     ) -> tuple[str, english.Phrase]:
-        """Over a mediator, the two relations' names are run together."""
-        forward = hop[0] % 2 == 0
-        name = " ".join(dict.fromkeys(self.relations[step // 2][0] for step in (hop if forward else hop[::-1])))
-        phrase = self._pick(english.phrases(name, forward, other, other_type, own_type))
+        phrase = self._pick(english.phrases(*self._named(hop), other, other_type, own_type))
         if phrase.noun and typed and own_type not in phrase.noun and self.rng.random() < 0.3:
             return f"{phrase.noun} {own_type}", phrase
         domain = self.relations[hop[-1] // 2][1] if hop[-1] % 2 else ""

@@ -53,7 +53,7 @@ class Sampler:
         return query if query and len(query.answers) <= MOST_ANSWERS else None
 
     def ordinal(self, hops: int) -> Query | None:
-        query = self._walk(hops, wide=hops == 1)
+        query = self._walk(hops, wide=hops == 1 or self.rng.random() < 0.5)
         if query is None or len(query.answers) < 3:
             return None
         rows, _ = rows_of(self.graph.node_values, query.answers)
@@ -71,6 +71,12 @@ class Sampler:
             else None
         )
 
+    def _chances(self, nodes: Array) -> Array:
+        """A path goes on through nodes that have many ways on."""
+        ways = np.square(self.graph.node_groups[nodes + 1] - self.graph.node_groups[nodes], dtype=np.float64)
+        chances: Array = ways / ways.sum()
+        return chances
+
     def _walk(self, hops: int, wide: bool) -> Query | None:
         graph, rng = self.graph, self.rng
         groups, weights = self._starts[wide]
@@ -87,7 +93,7 @@ class Sampler:
             if reached is None or not len(nodes := reached[reached != topic]):
                 return None
             current += (step,)
-            example = int(rng.choice(nodes))
+            example = int(rng.choice(nodes, p=self._chances(nodes) if len(done) + 1 < hops else None))
             if not graph.mediator[example]:
                 passed = passed if done else example
                 done, current = [*done, current], ()

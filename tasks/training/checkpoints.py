@@ -5,16 +5,19 @@ from dataclasses import asdict
 from typing import Any
 
 import pyarrow as pa
-import torch
 from safetensors.torch import load_file, save_file
 from torch import nn
 
-from numkb.models.device import pick_device, seeded
-from numkb.models.nsm import NSM
+from numkb.models.complex import ComplEx
+from numkb.models.device import device_of, pick_device, seeded
 from numkb.models.numgnn import NumGNN
-from numkb.models.numtransformer import NumTransformer
-from numkb.models.plugin import Plugin
-from numkb.models.trainer import Epoch, best_epoch
+from numkb.models.numtransformer import NumTransformer, Probe
+from numkb.models.plugin import CandidatePlugin, Plugin
+from numkb.models.ranker import Ranker
+from numkb.models.reasoners import REASONERS
+from numkb.models.reasoners.base import Shape
+from numkb.models.trainer import Session
+from numkb.models.training_state import Epoch, best_epoch
 from numkb.storage.files import read_json, write_json
 from numkb.storage.manifest import Report, Table, Version
 from numkb.storage.tables import HISTORY, write_table
@@ -26,15 +29,20 @@ Config = dict[str, Any]
 MODELS: dict[str, Callable[..., nn.Module]] = {
     "numgnn": NumGNN,
     "numtransformer": NumTransformer,
-    "nsm": NSM,
+    "probe": Probe,
+    "ranker": Ranker,
+    "complex": ComplEx,
     "plugin": Plugin,
+    "candidate-plugin": CandidatePlugin,
 }
 WEIGHTS = "model.safetensors"
 
 
 def _construct(config: Config) -> nn.Module:
+    if config["model"] in REASONERS:
+        return REASONERS[config["model"]](Shape(**config["arguments"]))
     parts = {name: _construct(part) for name, part in config.get("parts", {}).items()}
-    return MODELS[config["model"]](**parts, **config["arguments"])
+    return MODELS[config["model"]](**parts, **config.get("arguments", {}))
 
 
 def build(config: Config, seed: int, device: str) -> Any:
@@ -53,8 +61,11 @@ def load(version: Version, device: str) -> Any:
     return model.eval()
 
 
-def device_of(model: nn.Module) -> torch.device:
-    return next(model.parameters()).device
+def session_of(context: Context) -> Session:
+    runtime, checkpoint = context.settings.runtime, context.scratch / "checkpoint.safetensors"
+    return Session(
+        context.settings.seed, context.progress, checkpoint, runtime.checkpoint_seconds, runtime.mixed_precision
+    )
 
 
 def save(context: Context, model: nn.Module, config: Config, history: list[Epoch], counts: dict[str, float]) -> Report:

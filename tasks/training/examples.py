@@ -1,7 +1,7 @@
 """What a model may see of a question, and how such examples are joined into a batch."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -13,7 +13,6 @@ from numkb.models.batch import Batch
 from numkb.storage.arrays import Array
 from numkb.storage.manifest import Version
 from numkb.storage.tables import read_table
-from numkb.tasks.embed.texts import Embedder
 from numkb.tasks.embed.vectors import QuestionVectors, SchemaVectors
 from numkb.tasks.questions.determiners import is_ordinal
 from numkb.tasks.subgraphs.subgraph import Subgraph, read_subgraphs
@@ -48,22 +47,22 @@ class Example:
 
 
 @dataclass(frozen=True)
+class EntityVectors:
+    ids: Array
+    """Ascending."""
+    vectors: Array
+
+    def of(self, ids: Array) -> tuple[Array, Array]:
+        """A table with no row to spare, and each id's row in it."""
+        used, rows = np.unique(ids, return_inverse=True)
+        return self.vectors[np.searchsorted(self.ids, used)], rows
+
+
+@dataclass(frozen=True)
 class Batcher:
     schema: SchemaVectors
     numbers: Array | None = None
-
-    def with_numbers(
-        self, examples: Sequence[Example], embedder: Embedder, is_date: Array, digits: int
-    ) -> tuple["Batcher", list[Example]]:
-        """Embed the values that the plug-in will use: those of the ordinal questions."""
-        subgraphs = [each.subgraph for each in examples if each.ordinal]
-        values = _joined([each.values for each in subgraphs], np.float64)
-        dated = _joined([is_date[each.attributes[each.value_groups]] for each in subgraphs], np.bool_)
-        numbers, rows = embedder.numbers(values, dated, digits)
-        pieces = iter(np.split(rows, np.cumsum([len(each.values) for each in subgraphs], dtype=np.int64)))
-        return Batcher(self.schema, numbers), [
-            replace(each, number_rows=next(pieces)) if each.ordinal else each for each in examples
-        ]
+    entities: EntityVectors | None = None
 
     def __call__(self, examples: Sequence[Example]) -> Batch:
         graphs = [each.subgraph for each in examples]
@@ -81,11 +80,20 @@ class Batcher:
         is_new = np.ones(len(values), bool)
         is_new[1:] = (values[1:] != values[:-1]) | (value_group[1:] != value_group[:-1])
         attributes = _joined([each.attributes for each in graphs])
+        ids = _joined([each.nodes for each in graphs])
+        vectors, rows = self.entities.of(ids) if self.entities else (np.empty((1, 0), np.float32), np.zeros_like(ids))
+        numbers, value_row = np.unique(
+            _joined([each.number_rows[each.value_order] for each in examples if each.number_rows is not None]),
+            return_inverse=True,
+        )
         arrays = {
             "sentences": np.stack([each.sentence for each in examples]),
             "ordinal": np.array([each.ordinal for each in examples]),
             "owner": np.repeat(np.arange(len(examples)), sizes),
             "topic": _joined([np.arange(len(each.nodes)) < each.topics for each in graphs], np.bool_),
+            "entity_ids": ids,
+            "entity_row": rows,
+            "entity_vectors": vectors,
             "source": shifted((each.edges[0] for each in examples), first_node),
             "step": 2 * (np.cumsum(used) - 1)[steps >> 1] + (steps & 1),
             "target": shifted((each.edges[2] for each in examples), first_node),
@@ -97,10 +105,8 @@ class Batcher:
             "value_node": shifted((each.subgraph.value_nodes[each.value_order] for each in examples), first_node),
             "value_group": value_group,
             "value_rank": np.cumsum(is_new),
-            "value_row": _joined(
-                [each.number_rows[each.value_order] for each in examples if each.number_rows is not None]
-            ),
-            "number_vectors": self.schema.attributes[:0].copy() if self.numbers is None else self.numbers,
+            "value_row": value_row,
+            "number_vectors": (self.schema.attributes if self.numbers is None else self.numbers)[numbers],
             "group_owner": np.repeat(np.arange(len(examples)), groups),
             "attribute_ids": attributes,
             "attribute_vectors": self.schema.attributes[attributes],
@@ -121,10 +127,10 @@ def padded_tokens(tokens: Sequence[Array]) -> tuple[Tensor, Tensor]:
     return padded, mask
 
 
-def load_examples(inputs: Mapping[str, Version]) -> tuple[pl.DataFrame, list[Example], Batcher]:
+def load_examples(inputs: Mapping[str, Version]) -> tuple[pl.DataFrame, list[Example]]:
     """The questions table, and an example for each of its rows."""
     questions = read_table(inputs["questions"] / "questions.parquet")
     vectors = QuestionVectors.load(inputs["embed-questions"])
     subgraphs = read_subgraphs(inputs["subgraphs"] / "subgraphs")
     examples = list(map(Example, questions["question"], vectors.sentences, vectors.tokens, subgraphs))
-    return questions, examples, Batcher(SchemaVectors.load(inputs["embed-schema"]))
+    return questions, examples

@@ -7,10 +7,10 @@ import numpy as np
 import torch
 from torch import nn
 
+from numkb.models.device import device_of
 from numkb.models.plugin import Ranked
 from numkb.models.segments import MASKED
 from numkb.storage.arrays import Array
-from numkb.tasks.training.checkpoints import device_of
 from numkb.tasks.training.examples import Batcher, Example
 
 BATCH = 32

@@ -1,119 +1,133 @@
 """The `train-reasoner` and `train-plugin` steps: lines 7 and 12 of Algorithm 1."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import fields
 
 import numpy as np
 import polars as pl
-import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from numkb.errors import NumkbError
+from numkb.models.batch import Batch, Labels
 from numkb.models.plugin import Plugin
-from numkb.models.reasoner import Reasoner, answer_loss
+from numkb.models.reasoners.base import Reasoner, Shape
 from numkb.models.trainer import Objective, fit
 from numkb.storage.arrays import Array
 from numkb.storage.manifest import Report
 from numkb.tasks.context import Context
 from numkb.tasks.embed.step import embedder_of
-from numkb.tasks.graph.catalogue import Catalogue
-from numkb.tasks.peers import explain
 from numkb.tasks.training import checkpoints
-from numkb.tasks.training.examples import Batcher, Example, load_examples
+from numkb.tasks.training.examples import load_examples
+from numkb.tasks.training.features import Entities, Features
+from numkb.tasks.training.gnn import gnn_config
+from numkb.tasks.training.labels import joined, labels_of
 from numkb.tasks.training.predictions import predict
+from numkb.tasks.training.transformer import transformer_config
 
 MOST_REPEATS = 4
 
 
+class _Questions:
+    """The training and dev questions, ready for a model."""
+
+    def __init__(self, context: Context, entities: Entities, digits: int | None = None) -> None:
+        table, examples = load_examples(context.inputs)
+        self.table = table.with_row_index().filter(pl.col("split") != "test")
+        features = Features(context.inputs, embedder_of(context), entities, digits)
+        self.batcher, self.examples = features([examples[row] for row in self.table["index"]])
+        types = features.catalogue.types["name"].to_list() if digits else None
+        labels = {
+            row: labels_of(self.examples[row], question, types)
+            for row, question in enumerate(self.table.iter_rows(named=True))
+            if question["split"] == "train"
+        }
+        self.labels = {row: each for row, each in labels.items() if each.answers.any()}  # The others teach nothing.
+        if not self.labels:
+            raise NumkbError(
+                "No training question has an answer in its subgraph. Check that `answers` holds IRIs of the KB."
+            )
+
+    def objective(
+        self, model: nn.Module, loss: Callable[[Batch, Labels], Tensor], rows: Sequence[int], ordinal: bool = False
+    ) -> Objective[tuple[Batch, Labels]]:
+        """Given questions are repeated, so that the more numerous generated ones do not drown them."""
+        given = [row for row in rows if self.table["source"][row] == "given"]
+        repeats = min(MOST_REPEATS, round((len(rows) - len(given)) / max(1, len(given))))
+        order = np.array([*rows, *given * max(0, repeats - 1)])
+
+        def collate(numbers: Array, _: np.random.Generator) -> tuple[Batch, Labels]:
+            chosen = order[numbers].tolist()
+            return self.batcher([self.examples[row] for row in chosen]), joined([self.labels[row] for row in chosen])
+
+        return Objective(len(order), collate, lambda inputs: loss(*inputs), self._dev_score(model, rows, ordinal))
+
+    def _dev_score(self, model: nn.Module, training: Sequence[int], ordinal: bool) -> Callable[[], float]:
+        """Hits@1, with given and generated questions weighing alike. With no dev questions, on some training ones."""
+        dev = np.flatnonzero(self.table["split"] == "dev").tolist()
+        rows = [row for row in dev if self.examples[row].ordinal or not ordinal] or list(training[:500])
+        examples, gold = [self.examples[row] for row in rows], self.table[rows]
+
+        def score() -> float:
+            best = [each.entities[:1].tolist() for each in predict(model, self.batcher, examples)]
+            hits = pl.Series("hit", [bool({*top} & {*ids}) for top, ids in zip(best, gold["answer_ids"], strict=True)])
+            return float(gold.with_columns(hits).group_by("source").agg(pl.mean("hit"))["hit"].to_numpy().mean())
+
+        return score
+
+
 def train_reasoner(context: Context) -> Report:
     settings = context.settings.reasoner
-    questions, examples, batcher = load_examples(context.inputs)
-    sizes = {"width": batcher.schema.attributes.shape[1], "relations": len(batcher.schema.relations)}
-    arguments = sizes | settings.model_dump(include={"dim", "steps", "dropout", "both_directions"})
-    config = {"model": settings.name, "arguments": arguments}
+    entities: Entities = "complex" if settings.name == "embedkgqa" else settings.entities
+    questions = _Questions(context, entities)
+    schema, vectors = questions.batcher.schema, questions.batcher.entities
+    arguments = settings.model_dump(include={field.name for field in fields(Shape)})
+    arguments |= {"width": schema.relations.shape[1], "relations": len(schema.relations)}
+    arguments |= {"entity_width": vectors.vectors.shape[1] if vectors else 0}
+    config = {"model": settings.name, "arguments": arguments, "entities": entities}
     model: Reasoner = checkpoints.build(config, context.settings.seed, context.settings.runtime.device)
-    answers, device = _answer_masks(questions, examples), checkpoints.device_of(model)
 
-    def loss(rows: list[int]) -> Tensor:
-        batch = batcher([examples[row] for row in rows]).to(device)
-        return answer_loss(model(batch).log_probs, _mask(answers, rows, device), batch).mean()
+    def loss(batch: Batch, labels: Labels) -> Tensor:
+        return model.loss(batch, model(batch), labels.answers).mean()
 
-    objective = Objective(_training_rows(questions, answers), loss, _dev_score(model, batcher, questions, examples))
-    history = fit(model, objective, settings, context.settings.seed, context.progress)
-    return checkpoints.save(context, model, config, history, {"training questions": len(answers)})
+    objective = questions.objective(model, loss, list(questions.labels))
+    history = fit(model, objective, settings, checkpoints.session_of(context))
+    return checkpoints.save(context, model, config, history, {"training questions": len(questions.labels)})
 
 
 def train_plugin(context: Context) -> Report:
-    settings = context.settings.plugin
-    parts = {"reasoner": "train-reasoner", "gnn": "pretrain-gnn", "transformer": "pretrain-transformer"}
-    configs = {name: checkpoints.config_of(context.inputs[step]) for name, step in parts.items()}
-    questions, examples, batcher = load_examples(context.inputs)
-    is_date = Catalogue(context.inputs["normalise"]).is_date
-    batcher, examples = batcher.with_numbers(examples, embedder_of(context), is_date, configs["gnn"]["digits"])
-    attributes, width = batcher.schema.attributes.shape
-    arguments = {"width": width, "attributes": attributes, "among_candidates": settings.compare == "candidates"}
-    config = {"model": "plugin", "arguments": arguments, "parts": configs}
+    settings, reasoner = context.settings.plugin, checkpoints.config_of(context.inputs["train-reasoner"])
+    questions = _Questions(context, reasoner["entities"], context.settings.gnn.digits)
+    attributes, width = questions.batcher.schema.attributes.shape
+    probe = {"model": "probe", "arguments": {"width": width, "dim": context.settings.gnn.dim}}
+    modules = {
+        "gnn": gnn_config(context.settings, width),
+        "transformer": transformer_config(context.settings, width) if settings.transformer else probe,
+    }
+    among_candidates = settings.compare == "candidates"
+    config = {
+        "model": "candidate-plugin" if among_candidates else "plugin",
+        "arguments": {"width": width, "attributes": attributes},
+        "parts": {"reasoner": reasoner, "ranker": {"model": "ranker", "parts": modules}},
+        "entities": reasoner["entities"],
+        "digits": context.settings.gnn.digits,
+    }
     model: Plugin = checkpoints.build(config, context.settings.seed, context.settings.runtime.device)
-    for name, step in parts.items():
-        model.get_submodule(name).load_state_dict(load_file(context.inputs[step] / checkpoints.WEIGHTS))
+    for name in ["reasoner", "finder"] if among_candidates else ["reasoner"]:
+        model.get_submodule(name).load_state_dict(load_file(context.inputs["train-reasoner"] / checkpoints.WEIGHTS))
+    model.reasoner.requires_grad_(not among_candidates)
+    for name, module in model.ranker.named_children():
+        if version := context.inputs.get(f"pretrain-{name}"):
+            module.requires_grad_(False).load_state_dict(load_file(version / checkpoints.WEIGHTS))
 
-    answers, device = _answer_masks(questions, examples), checkpoints.device_of(model)
-    ordinal = [row for row in answers if examples[row].ordinal]
-    rankings = {row: explain(examples[row].subgraph, questions.row(row, named=True)) for row in ordinal}
-    explained = {row: ranking.peers for row, ranking in rankings.items() if ranking}
-    peers = answers | explained
-    groups = {row: np.zeros(len(examples[row].subgraph.attributes), bool) for row in answers}
-    for row, ranking in rankings.items():
-        groups[row][ranking.groups if ranking else []] = True
-
-    def loss(rows: list[int]) -> Tensor:
-        batch = batcher([examples[row] for row in rows]).to(device)
-        return model.loss(batch, *(_mask(masks, rows, device) for masks in (answers, peers, groups)))
-
-    objective = Objective(_training_rows(questions, answers), loss, _dev_score(model, batcher, questions, examples))
-    history = fit(model, objective, settings, context.settings.seed, context.progress)
-    counts = {"training questions": len(answers), "ordinal": len(ordinal), "with known peers": len(explained)}
-    return checkpoints.save(context, model, config, history, {**counts})
-
-
-def _answer_masks(questions: pl.DataFrame, examples: Sequence[Example]) -> dict[int, Array]:
-    """By row, for the training questions that have an answer in their subgraph. The others teach nothing."""
-    rows = questions.with_row_index().filter(pl.col("split") == "train").select("index", "answer_ids")
-    masks = {row: np.isin(examples[row].subgraph.nodes, answers) for row, answers in rows.iter_rows()}
-    if not (masks := {row: mask for row, mask in masks.items() if mask.any()}):
+    if not (ordinal := [row for row in questions.labels if questions.examples[row].ordinal]):
         raise NumkbError(
-            "No training question has an answer in its subgraph. Check that `answers` holds IRIs of the KB."
+            "No training question is ordinal, so the plug-in has nothing to learn from. "
+            "Raise questions.generated, or set plugin.enabled=false."
         )
-    return masks
-
-
-def _training_rows(questions: pl.DataFrame, answers: dict[int, Array]) -> list[int]:
-    """Given questions are repeated, so that the more numerous generated ones do not drown them."""
-    given = [row for row in answers if questions["source"][row] == "given"]
-    repeats = min(MOST_REPEATS, round((len(answers) - len(given)) / max(1, len(given))))
-    return [*answers, *given * max(0, repeats - 1)]
-
-
-def _mask(masks: dict[int, Array], rows: list[int], device: torch.device) -> Tensor:
-    return torch.from_numpy(np.concatenate([masks[row] for row in rows])).to(device)
-
-
-def _dev_score(
-    model: nn.Module, batcher: Batcher, questions: pl.DataFrame, examples: Sequence[Example]
-) -> Callable[[], float]:
-    """Hits@1, with given and generated questions weighing alike. With no dev questions, on some training ones."""
-    split = "dev" if (questions["split"] == "dev").any() else "train"
-    dev = questions.with_row_index().filter(pl.col("split") == split)
-    dev = dev if split == "dev" else dev.head(500)
-
-    def score() -> float:
-        found = predict(model, batcher, [examples[row] for row in dev["index"]])
-        hits = [
-            len(each.entities) > 0 and each.entities[0] in gold
-            for each, gold in zip(found, dev["answer_ids"].to_list(), strict=True)
-        ]
-        return float(
-            np.mean([np.mean(np.array(hits)[dev["source"] == source]) for source in sorted(dev["source"].unique())])
-        )
-
-    return score
+    rows = ordinal if among_candidates else list(questions.labels)
+    objective = questions.objective(model, model.loss, rows, ordinal=among_candidates)
+    history = fit(model, objective, settings, checkpoints.session_of(context))
+    explained = sum(bool(questions.labels[row].groups.any()) for row in ordinal)
+    counts = {"training questions": len(rows), "ordinal": len(ordinal), "with known peers": explained}
+    return checkpoints.save(context, model, config, history, {**counts})

@@ -1,0 +1,67 @@
+"""The flow that repeats the paper's experiments. Each trial is one task, and two run side by side."""
+
+from base64 import b64encode
+from datetime import UTC, datetime
+from pathlib import Path
+
+from prefect import flow, task
+from prefect.artifacts import create_markdown_artifact
+from prefect.cache_policies import NO_CACHE
+from prefect.futures import wait
+from prefect.task_runners import ThreadPoolTaskRunner
+
+from numkb.flows.cluster import shard_pool
+from numkb.flows.pipeline import DEFAULTS, STORE, raise_cause
+from numkb.storage.store import Store
+from numkb.tasks.context import stop
+from numkb.tasks.experiments.grid import Part, Trial, trials
+from numkb.tasks.experiments.report import write_report
+from numkb.tasks.experiments.results import Result
+from numkb.tasks.experiments.run import check_folder, check_trials, run_trial
+from numkb.tasks.settings import Settings
+
+__all__ = ["reproduce"]
+
+
+@flow(name="reproduce", persist_result=False, task_runner=ThreadPoolTaskRunner(max_workers=2))  # type: ignore[arg-type]
+def reproduce(
+    settings: Settings = DEFAULTS,
+    store: str = STORE,
+    parts: list[Part] | None = None,
+    seeds: int = 3,
+    out: str | None = None,
+) -> Path:
+    """Make the paper's tables and figures, reusing every step that the store has. Returns their folder.
+
+    Args:
+        settings: The settings that each trial starts from.
+        store: The store's folder.
+        parts: The tables and figures to make. Empty means all.
+        seeds: How many seeds to train each model with.
+        out: A new or empty folder for the files. Empty means one under `reports/` in the store.
+    """
+    opened, grid = Store(store), trials(settings, parts or [], seeds)
+    folder = Path(out).expanduser() if out else opened.root / "reports" / f"{datetime.now(UTC):%Y%m%dT%H%M%S}"
+    check_folder(folder)
+    check_trials(grid, opened)
+    stop.clear()
+    try:
+        futures = [_trial.with_options(task_run_name=str(each)).submit(each, settings, store) for each in grid]
+        wait(futures)
+    except BaseException:
+        stop.set()
+        raise
+    raise_cause([future.result(raise_on_failure=False) for future in futures])
+    for section in write_report([future.result() for future in futures], folder):
+        plot = section.plot and f"data:image/png;base64,{b64encode(section.plot.read_bytes()).decode()}"
+        create_markdown_artifact(section.markdown(plot), key=f"reproduce-{section.part}", description=section.part)
+    return folder
+
+
+@task(name="trial", cache_policy=NO_CACHE, persist_result=False)
+def _trial(trial: Trial, base: Settings, store: str) -> Result:
+    try:
+        return run_trial(trial, base, Store(store), shard_pool)
+    except BaseException:
+        stop.set()
+        raise

@@ -1,0 +1,46 @@
+"""Checks a grid before any work, and runs its trials."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from numkb.errors import NumkbError
+from numkb.storage.store import Store
+from numkb.tasks.context import Pool, Progress, local_pool
+from numkb.tasks.experiments.grid import Trial
+from numkb.tasks.experiments.results import Result
+from numkb.tasks.preflight import check
+from numkb.tasks.runner import record, run_step
+from numkb.tasks.settings import Settings
+from numkb.tasks.steps import Selection
+
+
+def check_folder(folder: Path) -> None:
+    if folder.is_file() or (folder.is_dir() and any(folder.iterdir())):
+        raise NumkbError(f"{folder} is in use. Give --out a new or empty folder.")
+    nearest = next(each for each in (folder, *folder.absolute().parents) if each.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise NumkbError(f"{folder} cannot be written. Give --out another folder.")
+
+
+def check_trials(trials: Sequence[Trial], store: Store, load: bool = True) -> None:
+    """They all have the same sources, encoder and device, so the one that goes furthest speaks for all."""
+    furthest = max(trials, key=lambda trial: len(_steps(trial)))
+    check(furthest.settings, store, Selection.of(until=furthest.until), load)
+
+
+def run_trial(trial: Trial, base: Settings, store: Store, pool: Pool = local_pool) -> Result:
+    """Only the trial of the unchanged settings counts as a finished run, so `ask` never takes up an ablation."""
+    Progress("reproduce")(str(trial), always=True)
+    versions: dict[str, str] = {}
+    outcomes = {}
+    for name in _steps(trial):
+        outcomes[name] = run_step(name, trial.settings, store, versions, pool=pool, quiet=True)
+        versions[name] = outcomes[name].version
+    if trial.settings == base and trial.until == "evaluate":
+        record(base, store, outcomes)
+    return Result(trial, {name: store.get(name, version) for name, version in versions.items()})
+
+
+def _steps(trial: Trial) -> tuple[str, ...]:
+    return Selection.of(until=trial.until).under(trial.settings).steps

@@ -1,0 +1,110 @@
+"""Runs a training step in several processes of one machine, as a torch process group. The first writes the result."""
+
+import os
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from contextlib import ExitStack
+from pathlib import Path
+from typing import IO, Any
+
+from numkb.errors import NumkbError, Unavailable
+from numkb.storage.files import read_json, write_json
+from numkb.storage.manifest import Report
+from numkb.storage.store import Store
+from numkb.tasks.context import Context, Progress
+from numkb.tasks.embed.source import EncoderSource
+from numkb.tasks.settings import Settings
+from numkb.tasks.steps import STEPS, Step
+
+LOOPBACK = "lo0" if sys.platform == "darwin" else "lo"
+
+
+def in_processes(step: Step, context: Context) -> Report:
+    folder = context.scratch / "processes"
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    job = {
+        "step": step.name,
+        "settings": context.settings.model_dump(mode="json", exclude={"pull"}),
+        "store": str(context.store.root),
+        "inputs": {name: version.manifest.version for name, version in context.inputs.items()},
+        "outside": {name: vars(source) for name, source in context.outside.items()},
+        "out": str(context.out),
+    }
+    write_json(folder / "job.json", job)
+    environment = {"GLOO_SOCKET_IFNAME": LOOPBACK, "NCCL_SOCKET_IFNAME": LOOPBACK} | dict(os.environ)
+    with ExitStack() as stack:
+        workers = []
+        for rank in range(context.settings.runtime.processes):
+            command = [sys.executable, "-P", "-m", __name__, str(folder), str(rank)]
+            output = stack.enter_context((folder / f"{rank}.log").open("w"))
+            worker = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=output, stderr=output, env=environment)
+            stack.enter_context(worker)
+            stack.callback(worker.kill)
+            workers.append(worker)
+        messages = stack.enter_context((folder / "progress").open("a+"))
+        while None in (codes := [worker.poll() for worker in workers]) and not any(codes):
+            time.sleep(0.2)
+            _relay(messages, context.progress)
+        _relay(messages, context.progress)
+    for refusal in folder.glob("*.error"):
+        raise NumkbError(read_json(refusal))
+    if any(codes):
+        rank = min((rank for rank, code in enumerate(codes) if code), key=lambda rank: codes[rank] or 0)
+        last = (folder / f"{rank}.log").read_text(errors="replace").strip().rpartition("\n")[2]
+        raise Unavailable(
+            f"{step.name}: training process {rank} ended with status {codes[rank]} ({last or 'it said nothing'}). "
+            "Run again to resume from the last checkpoint."
+        )
+    return Report.model_validate(read_json(folder / "report.json"))
+
+
+def _relay(messages: IO[str], progress: Progress) -> None:
+    progress()
+    for line in messages.readlines():
+        progress(line.strip(), always=True)
+
+
+def _work(folder: Path, rank: int, job: dict[str, Any]) -> None:
+    import torch
+    import torch.distributed as dist
+
+    from numkb.models.device import pick_device, share_threads
+
+    settings, store = Settings.model_validate(job["settings"]), Store(job["store"])
+    processes = settings.runtime.processes
+    if on_gpu := pick_device(settings.runtime.device, processes).type == "cuda":
+        torch.cuda.set_device(rank)
+    share_threads(processes)
+    dist.init_process_group("nccl" if on_gpu else "gloo", (folder / "group").as_uri(), world_size=processes, rank=rank)
+    out = folder / f"unused-{rank}" if rank else Path(job["out"])
+    out.mkdir(exist_ok=True)
+
+    def say(name: str, message: str) -> None:
+        if not rank:
+            with (folder / "progress").open("a") as file:
+                print(message, file=file)
+
+    inputs = {name: store.get(name, version) for name, version in job["inputs"].items()}
+    outside = {name: EncoderSource(**source) for name, source in job["outside"].items()}
+    report = STEPS[job["step"]](Context(settings, store, inputs, outside, out, folder.parent, Progress("", say=say)))
+    if not rank:
+        write_json(folder / "report.json", report.model_dump(mode="json"))
+    dist.destroy_process_group()
+
+
+def _end_with_parent() -> None:
+    os.read(0, 1)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    try:
+        _work(Path(sys.argv[1]), int(sys.argv[2]), read_json(Path(sys.argv[1]) / "job.json"))
+    except NumkbError as error:
+        write_json(Path(sys.argv[1]) / f"{sys.argv[2]}.error", str(error))
+        sys.exit(1)

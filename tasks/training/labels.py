@@ -1,0 +1,24 @@
+"""What a loss is told about a question. Never used when predicting."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+
+from numkb.models.batch import Labels
+from numkb.tasks.peers import explain
+from numkb.tasks.training.examples import Example
+
+
+def labels_of(example: Example, question: Mapping[str, Any], types: Sequence[str] | None) -> Labels:
+    """`question` is a row of the questions table. Peers are looked for only if the names of the KB's types are given."""
+    answers = np.isin(example.subgraph.nodes, question["answer_ids"])
+    groups = np.zeros(len(example.subgraph.attributes), bool)
+    ranking = explain(example.subgraph, question, types) if types is not None and example.ordinal else None
+    groups[ranking.groups if ranking else []] = True
+    return Labels(*map(torch.from_numpy, (answers, ranking.peers if ranking else answers, groups)))
+
+
+def joined(labels: Sequence[Labels]) -> Labels:
+    return Labels(*(torch.cat(masks) for masks in zip(*labels, strict=True)))
