@@ -16,8 +16,8 @@ class PullSettings(Section):
     """Ready-made subgraphs in NSM's, GraftNet's or RoG's layout. They stand in for the dumps and the questions."""
     checksums: dict[str, str] = {}
     """File name or URL to `sha256:HEX` or `sha1:HEX`. An empty text waives a named source's own checksum."""
-    mirror: str | None = None
-    """A URL or folder that holds the files to download, under their own names."""
+    mirror: str | list[str] | None = None
+    """A URL or folder, or a list of them, that holds the files to download under their own names."""
     databus: str = "https://databus.dbpedia.org"
     """The Databus that serves `dbpedia`."""
     dbpedia_version: str = "latest"

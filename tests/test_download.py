@@ -1,11 +1,15 @@
 """Downloads, against a loopback server that imitates the Databus and can cut, stall and corrupt its replies."""
 
 import bz2
+import gzip
 import hashlib
+import io
 import json
 import re
 import shutil
+import tarfile
 import threading
+import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
@@ -15,7 +19,9 @@ from numkb.errors import NumkbError
 from numkb.storage.store import Store
 from numkb.tasks.context import stop
 from numkb.tasks.pull import named
-from numkb.tasks.pull.sources import dump_files, question_files
+from numkb.tasks.pull.download import NotFetched, Remote
+from numkb.tasks.pull.parts import Part, part_files
+from numkb.tasks.pull.sources import dump_files, path_problems, question_files
 from numkb.tasks.runner import plan, run_steps
 from numkb.tasks.settings import PullSettings
 from numkb.tasks.steps import Selection
@@ -211,8 +217,75 @@ def test_a_mirror_serves_named_sources_and_their_checksums_still_hold(site, pull
         pull(dumps=["dbpedia"], mirror=str(tmp_path))
 
 
+def archive(name, members):
+    content = io.BytesIO()
+    if name.endswith(".zip"):
+        with zipfile.ZipFile(content, "w") as packed:
+            for member, body in members.items():
+                packed.writestr(member, body)
+    else:
+        with tarfile.open(fileobj=content, mode="w:gz") as packed:
+            for member, body in members.items():
+                (info := tarfile.TarInfo(member)).size = len(body)
+                packed.addfile(info, io.BytesIO(body))
+    return content.getvalue()
+
+
 def test_named_question_sets_come_from_the_mirror(site, tmp_path):
-    site.files |= {f"/{remote.name}": b"[]" for remote in [named.WEBQSP, *named.CWQ.values()]}
+    content = archive("WebQSP.zip", {f"WebQSP/data/WebQSP.{split}.json": split for split in ("train", "test")})
+    site.files |= {f"/{part.name}": b"[]" for part in named.CWQ.values()} | {"/WebQSP.zip": content}
     settings, store = PullSettings(mirror=site.url, checksums={"WebQSP.zip": ""}), Store(tmp_path)
     assert [split for split, _ in question_files("cwq", settings, store)] == ["train", "dev", "test"]
-    assert [file.name for _, file in question_files("webqsp", settings, store)] == ["WebQSP.zip"]
+    found = question_files("webqsp", settings, store)
+    assert [(split, file.path.read_text()) for split, file in found] == [("train", "train"), ("test", "test")]
+
+
+def forms_of(body):
+    members = {"set/literals/a.txt": b"a namesake", "../a.txt": body}
+    return {"a.txt": body, "a.txt.gz": gzip.compress(body), "set.tar.gz": archive("set.tar.gz", members)}
+
+
+@pytest.fixture
+def part(site):
+    return Part("a.txt", f"sha256:{sha256(BODY)}", Remote(f"{site.url}/home/set.tar.gz", "set.tar.gz"))
+
+
+def test_a_part_comes_from_its_own_archive(site, part, tmp_path):
+    site.files["/home/set.tar.gz"] = forms_of(BODY)["set.tar.gz"]
+    with pytest.raises(NotFetched):
+        part_files([part], PullSettings(), Store(tmp_path), fetch=False)
+    assert part_files([part], PullSettings(), Store(tmp_path), fetch=True)[0].path.read_bytes() == BODY
+
+
+@pytest.mark.parametrize("name", forms_of(b""))
+@pytest.mark.parametrize("served", [False, True])
+def test_a_mirror_may_hold_a_part_in_any_form_and_its_checksum_holds(site, part, pauses, tmp_path, name, served):
+    (folder := tmp_path / "mirror" / "some" / "where").mkdir(parents=True)
+    mirror = [f"{site.url}/empty", f"{site.url}/full" if served else str(tmp_path / "mirror")]
+
+    def held(body, store, fetch=True):
+        site.files[f"/full/{name}"] = content = forms_of(body)[name]
+        (folder / name).write_bytes(content)
+        return part_files([part], PullSettings(mirror=mirror), Store(tmp_path / store), fetch)[0]
+
+    with pytest.raises(NumkbError, match=r"a\.txt.*sha256 checksum"):
+        held(b"something else", "first")
+    file = held(BODY, "second")
+    assert (file.name, file.sha256) == ("a.txt", sha256(BODY))
+    assert part_files([part], PullSettings(mirror=mirror), Store(tmp_path / "second"), fetch=False) == [file]
+
+
+def test_what_is_wrong_with_a_mirror_is_named(site, part, tmp_path):
+    def obtain(mirror):
+        return part_files([part], PullSettings(mirror=mirror), Store(tmp_path / ".store"), fetch=True)
+
+    for mirror in (site.url, str(tmp_path)):
+        with pytest.raises(NumkbError, match=r"lacks set\.tar\.gz \(or a\.txt, or a\.txt\.gz\)"):
+            obtain(mirror)
+    for name in ("a.txt.gz", "set.tar.gz"):
+        (tmp_path / name).write_bytes(forms_of(BODY)[name][:-200])
+        with pytest.raises(NumkbError, match=f"{name} is cut short"):
+            obtain(str(tmp_path))
+    assert path_problems(PullSettings(mirror=[str(tmp_path), "gone"]), None) == [
+        "pull.mirror: there is no folder gone."
+    ]

@@ -17,6 +17,8 @@ log = logging.getLogger("numkb")
 
 Result = TypeVar("Result")
 PASSING = {408, 425, 429, 500, 502, 503, 504}
+ABSENT = {403, 404, 410}
+"""A bucket that cannot be listed answers 403 for a file that it lacks."""
 LONGEST_BACKOFF = 120.0
 LONGEST_RETRY_AFTER = 3600.0
 
@@ -31,6 +33,10 @@ class Transient(Exception):
 
 class Unreachable(NumkbError):
     """The server has not given what was asked for, even after retries."""
+
+
+class Absent(Unreachable):
+    """The server says that it has no such file."""
 
 
 def shown(url: str) -> str:
@@ -49,7 +55,8 @@ def expect_success(response: httpx.Response) -> None:
     if response.status_code in PASSING:
         raise Transient(cause, _seconds(response.headers.get("Retry-After", "0")))
     if not response.is_success:
-        raise Unreachable(f"{shown(str(response.url))}: {cause}. Check the address, or set pull.mirror.")
+        kind = Absent if response.status_code in ABSENT else Unreachable
+        raise kind(f"{shown(str(response.url))}: {cause}. Check the address, or set pull.mirror.")
 
 
 def retrying(

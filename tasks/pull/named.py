@@ -11,6 +11,8 @@ from numkb.storage.files import digest_of, read_json, write_json
 from numkb.storage.store import Store
 from numkb.tasks.pull.download import Remote
 from numkb.tasks.pull.http import Unreachable, connect, expect_success, retrying, shown
+from numkb.tasks.pull.mirror import places
+from numkb.tasks.pull.parts import Part
 from numkb.tasks.settings import PullSettings
 
 log = logging.getLogger("numkb")
@@ -25,10 +27,18 @@ WEBQSP = Remote(
     "WebQSP.zip",
     "sha256:95cb9cd2f6b4e1116ba4bec348f08a7f5ca2a5df4f223ea5af3f9b25a971b0ee",
 )
+WEBQSP_PARTS = {
+    split: Part(f"WebQSP.{split}.json", f"sha256:{sha256}", WEBQSP)
+    for split, sha256 in [
+        ("train", "a01f87fa7808d2e90ccdf758b8eefbb882f3f92a8f386058ad6fd153c1589ed0"),
+        ("test", "856f50eb1ede43b799b10ddd0a980e72c88475b1a2259491af57e5db410ded52"),
+    ]
+}
 CWQ = {
-    split: Remote(
-        f"https://www.dropbox.com/sh/7pkwkrfnwqhsnpo/{token}/ComplexWebQuestions_{split}.json?dl=1",
+    split: Part(
         f"ComplexWebQuestions_{split}.json",
+        "",
+        f"https://www.dropbox.com/sh/7pkwkrfnwqhsnpo/{token}/ComplexWebQuestions_{split}.json?dl=1",
     )
     for split, token in [
         ("train", "AAAIHeWX0cPpbpwK6w06BCxva"),
@@ -55,7 +65,7 @@ def dbpedia(settings: PullSettings, store: Store) -> list[Remote]:
     for group, artifact, variant in DBPEDIA:
         stem = f"{artifact}_lang={settings.dbpedia_language}{variant}.ttl"
         address = f"{settings.databus.rstrip('/')}/dbpedia/{group}/{artifact}"
-        if settings.mirror:
+        if places(settings):
             remotes.append(Remote(f"{address}/{settings.dbpedia_version}/{stem}.bz2", f"{stem}.bz2"))
             continue
         version = settings.dbpedia_version
