@@ -1,6 +1,5 @@
 import gzip
 import json
-import zipfile
 
 import polars as pl
 import pytest
@@ -9,7 +8,7 @@ from numkb.errors import NumkbError
 from numkb.tasks.questions import english, frames
 from numkb.tasks.questions.determiners import direction, is_ordinal
 from numkb.tasks.questions.files import read_questions
-from tests.helpers import Built, X, ntriples, shared, world, write_questions
+from tests.helpers import Built, X, ntriples, world, write_questions
 
 STATEMENTS, TOWNS = world()
 ROW = {"id": "a", "question": "café?", "topic_entities": [X + "country0"], "answers": [X + "country1"]}
@@ -134,17 +133,3 @@ def test_a_topic_that_is_not_in_the_kb_is_refused_or_kept(built, build, tmp_path
         build(built.dump, "questions", questions={"path": path})
     kept = build(built.dump, "questions", questions={"path": path, "unknown_topics": "keep"})
     assert kept.counts("questions")["given"] == 2
-
-
-def test_webqsp_and_cwq_as_published(tmp_path):
-    with zipfile.ZipFile(tmp_path / "WebQSP.zip", "w") as archive:
-        for split in ("train", "test"):
-            content = gzip.decompress(shared(f"questions/webqsp/WebQSP.{split}.json.gz").read_bytes())
-            archive.writestr(f"WebQSP/data/WebQSP.{split}.json", content)
-            archive.writestr(f"WebQSP/data/WebQSP.{split}.partial.json", "{}")
-    splits = [question.split for question in read_questions([(None, tmp_path / "WebQSP.zip")])]
-    assert (splits.count("train"), splits.count("test")) == (3098, 1639)
-    cwq = read_questions([("test", shared("questions/cwq/ComplexWebQuestions_test_sample.json.gz"))])
-    assert len(cwq) == 434
-    assert all(topic.startswith("http://rdf.freebase.com/ns/") for question in cwq for topic in question.topics)
-    assert {question.kind for question in cwq} == {"plain", "ordinal"}

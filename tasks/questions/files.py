@@ -1,23 +1,25 @@
-"""Reads question files: JSON Lines, a JSON array, or WebQSP and CWQ as published."""
+"""Reads question files: JSON Lines, a JSON array, CSV, or WebQSP, CWQ and QALD as published."""
 
 import hashlib
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from numkb.errors import NumkbError, raise_all
 from numkb.tasks.parse.streams import Stream, open_members
-from numkb.tasks.questions.published import as_record
+from numkb.tasks.questions.names import SPLITS, split_of
+from numkb.tasks.questions.published import as_record, lacks_dev
+from numkb.tasks.questions.sheets import find_sheet
 
 MAX_FILE = 1 << 30
 MAX_QUESTION = 2000
-SPLITS = {"train": "train", "training": "train", "test": "test"} | dict.fromkeys(
-    ["dev", "val", "valid", "validation"], "dev"
-)
+HELD_OUT = 250 / 3098
+"""The share of WebQSP's training questions that the paper selects its models on."""
 _READ = ("id", "question", "topic_entities", "answers", "values", "kind", "split")
+_IN_ZIP = re.compile(r"\b(train|dev|test)\.jsonl?$")
 
 
 @dataclass(frozen=True)
@@ -38,21 +40,27 @@ def read_questions(files: list[tuple[str | None, Path]], gold: bool = True) -> l
     questions: list[Question] = []
     problems: list[str] = []
     places: dict[str, str] = {}
-    for split, path in files:
-        for stream in open_members(str(path), path, lambda name: bool(re.search(r"(train|dev|test)\.jsonl?$", name))):
-            named = re.search(r"\.zip/.*\b(train|dev|test)\.jsonl?$", stream.name)
-            for place, record in _records(stream, problems):
+    spare: list[int] = []
+    for given, path in files:
+        for stream in open_members(str(path), path, lambda name: bool(split_of(name) or _IN_ZIP.search(name))):
+            split = given or _split_in_zip(stream.name.removeprefix(str(path)))
+            for place, record in _records(stream, problems, gold):
                 try:
-                    question = _question(place, as_record(record), split or (named and named[1]), gold)
+                    question = _question(place, as_record(record, split, gold), split, gold)
                 except (ValueError, TypeError, KeyError, OverflowError) as error:
                     problems.append(f"{place}: {f'{error} is missing' if isinstance(error, KeyError) else error}.")
                     continue
                 if gold and places.setdefault(str(question.id), place) != place:
                     problems.append(f"{place}: the id {question.id} is also at {places[str(question.id)]}. Change one.")
+                if question.split == split == "train" and lacks_dev(record):
+                    spare.append(len(questions))
                 questions.append(question)
     raise_all(problems)
     if files and not questions:
         raise NumkbError(f"There is no question in {', '.join(str(path) for _, path in files)}.")
+    if not any(question.split == "dev" for question in questions):
+        for index in sorted(spare, key=lambda index: _hash(questions[index].id))[: round(len(spare) * HELD_OUT)]:
+            questions[index] = replace(questions[index], split="dev")
     return questions
 
 
@@ -64,12 +72,24 @@ def question_problem(text: Any) -> str | None:
     return "the question is not valid Unicode" if re.search("[\ud800-\udfff]", text) else None
 
 
-def _records(stream: Stream, problems: list[str]) -> Iterator[tuple[str, Any]]:
+def _split_in_zip(member: str) -> str | None:
+    name = member.rpartition("/")[2]
+    return split_of(name) or ((named := _IN_ZIP.search(name)) and named[1])
+
+
+def _hash(id_: str | int) -> int:
+    return int(hashlib.sha256(str(id_).encode()).hexdigest(), 16)
+
+
+def _records(stream: Stream, problems: list[str], gold: bool) -> Iterator[tuple[str, Any]]:
     raw = bytearray()
     while block := stream.read(1 << 22):
         raw += block
         if len(raw) > MAX_FILE:
             raise NumkbError(f"{stream.name} is larger than the limit of {MAX_FILE >> 30} GiB for a question file.")
+    if sheet := find_sheet(stream.name, raw):
+        yield from sheet.records(problems, gold)
+        return
     try:
         text = raw.decode().replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
@@ -98,7 +118,7 @@ def _records(stream: Stream, problems: list[str]) -> Iterator[tuple[str, Any]]:
             at = end
             continue
         at += size
-        items = value.get("Questions") if isinstance(value, dict) else value
+        items = value.get("Questions", value.get("questions")) if isinstance(value, dict) else value
         if isinstance(items, list):
             yield from ((f"{stream.name}, line {line}, item {number}", item) for number, item in enumerate(items, 1))
         else:
@@ -121,7 +141,7 @@ def _question(place: str, record: Any, split: str | None, gold: bool) -> Questio
     split = split or SPLITS.get(str(record.get("split")).strip().lower())
     if split is None and record.get("split") is not None:
         raise ValueError(f"`split` is {record['split']!r:.40}, but must be train, dev or test")
-    tenth = int(hashlib.sha256(str(id_).encode()).hexdigest(), 16) % 10
+    tenth = _hash(id_) % 10
     extra = {name: value for name, value in record.items() if name not in _READ}
     return Question(
         place,
