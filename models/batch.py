@@ -68,9 +68,11 @@ class Labels(NamedTuple):
     answers: Tensor
     """(N)"""
     peers: Tensor
-    """(N) What the answer was ranked among, or else the answers."""
+    """(N) What is ranked, or else the answers."""
+    winners: Tensor
+    """(N) What the ranking picks: the answers, unless those lie one step on."""
     groups: Tensor
-    """(G) The attributes by which the answer wins."""
+    """(G) The attributes by which the winners win."""
 
     def to(self, device: torch.device | str) -> "Labels":
         return Labels(*(tensor.to(device, non_blocking=tensor.is_pinned()) for tensor in self))

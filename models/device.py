@@ -52,6 +52,16 @@ def share_threads(processes: int) -> None:
 
 
 @contextmanager
+def without_denormals() -> Iterator[None]:
+    """The gradients of unlikely nodes underflow, and a CPU is many times slower on such numbers than on zeros."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
+@contextmanager
 def half_the_threads() -> Iterator[None]:
     """Two models may train at once, and OpenMP slows severalfold when its threads outnumber the cores."""
     torch.get_num_threads()  # A thread's first call resets its count, so it must come before ours.

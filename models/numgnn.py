@@ -24,7 +24,9 @@ class _Layer(nn.Module):
         total: Tensor = self.own(values)
         present = mask[..., None].float()
         for edge in self.message:
-            total = total + _heard(self.sent(values, edge) * present, edge) / _heard(present, edge).clamp(min=1)  # Eq. 1
+            total = total + _heard(self.sent(values, edge) * present, edge) / _heard(present, edge).clamp(
+                min=1
+            )  # Eq. 1
         if self.position is not None:
             others = (present.sum(1, keepdim=True) - 1).clamp(min=1)
             total = total + self.position * (_heard(present, "greater") / others - 0.5)

@@ -30,7 +30,9 @@ class Ranker(nn.Module):
                 rows = row.new_zeros(mask.shape).masked_scatter(mask, row[chosen[group]])
                 owner = batch.group_owner[chosen]
                 values = self.gnn(batch.number_vectors, rows, mask)
-                values, log_probs = self.transformer(words.index_select(0, owner), batch.token_mask[owner], values, mask)
+                values, log_probs = self.transformer(
+                    words.index_select(0, owner), batch.token_mask[owner], values, mask
+                )
                 embeddings[chosen[group]], verdicts[chosen[group]] = values[mask].float(), log_probs[mask].float().exp()
         shared = is_first.cumsum(0) - 1
         return embeddings.index_select(0, shared), verdicts.index_select(0, shared)

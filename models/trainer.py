@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
 from numkb.errors import NumkbError
-from numkb.models.device import Dropout, device_of, half_the_threads, precision_for
+from numkb.models.device import Dropout, device_of, half_the_threads, precision_for, without_denormals
 from numkb.models.feeding import feed
 from numkb.models.training_state import Epoch, State
 
@@ -70,6 +70,7 @@ class _Loss(nn.Module):
 
 
 @half_the_threads()
+@without_denormals()
 def fit(model: nn.Module, objective: Objective[Any], schedule: Schedule, session: Session) -> list[Epoch]:
     """Train on the model's device, and leave it with the weights of the last epoch that scored best on dev.
 

@@ -22,11 +22,10 @@ class Model:
     def __init__(self, store: str | Path = ".numkb", version: str | None = None) -> None:
         from numkb.storage.store import Store
         from numkb.tasks.answer import Answerer
+        from numkb.tasks.steps import model_version
 
         opened = Store(store)
-        self._answerer = Answerer(
-            opened, opened.get("train-plugin", version) if version else opened.current("train-plugin")
-        )
+        self._answerer = Answerer(opened, model_version(opened, version or ""))
 
     def ask(self, question: str, topics: Sequence[str] = ()) -> "list[Answer]":
         """The answers, best first. A topic is an IRI or a name; with none, the longest name in the question."""

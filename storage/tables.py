@@ -53,6 +53,7 @@ QUESTIONS = pa.schema(
         "wording": TEXT,
         "path": INTS,
         "answer_type": INT,
+        "winner_ids": INTS,
         "attribute": INT,
         "extra": TEXT,
     }

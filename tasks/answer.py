@@ -35,6 +35,8 @@ _ARROWS = ("—{}→", "←{}—")
 class Evidence:
     """The value by which an answer was ranked."""
 
+    entity: str
+    """The name of what has the value: the answer, or the winner that it lies one step on from."""
     attribute: str
     attribute_iri: str
     value: float
@@ -78,12 +80,17 @@ class Answerer:
         ids = list(dict.fromkeys(map(self._topic, topics))) or [self._topic_in(question)]
         ((subgraph, prediction),) = self._predict([question], [ids])
         entities = self.catalogue.entities(subgraph.nodes)
-        paths = self._paths(subgraph, entities["name"].to_list())
+        names = entities["name"].to_list()
+        paths = self._paths(subgraph, names, dict(enumerate(names[: subgraph.topics])))
+        places = prediction.places[: len(prediction.answers)].tolist()
+        winner = int(subgraph.value_nodes[prediction.support.argmax()]) if prediction.onward else None
+        if winner is not None:
+            paths |= self._paths(subgraph, names, {winner: paths.get(winner, names[winner])}, most=1)
         answers = []
-        for rank, place in enumerate(prediction.places[: len(prediction.answers)].tolist()):
-            _, iri, name = entities.row(place)
-            evidence = self._evidence(subgraph, prediction, place)
-            answers.append(Answer(iri, name, float(prediction.probabilities[rank]), paths[place], evidence))
+        for place, probability in zip(places, prediction.probabilities.tolist(), strict=False):
+            ranked = place if winner is None else winner
+            evidence = self._evidence(subgraph, prediction, ranked, names[ranked])
+            answers.append(Answer(entities["iri"][place], names[place], probability, paths.get(place, ""), evidence))
         return answers
 
     def answer_iris(self, questions: Sequence[str], topics: Sequence[Sequence[int]]) -> Iterator[list[str]]:
@@ -132,21 +139,23 @@ class Answerer:
             raise NumkbError("The question names no entity of the KB. Give its topic with --topic IRI.")
         return int(found[-1][2])
 
-    def _paths(self, subgraph: Subgraph, names: list[str]) -> dict[int, str]:
+    def _paths(self, subgraph: Subgraph, names: list[str], reached: dict[int, str], most: int = 99) -> dict[int, str]:
+        """A shortest way on from those `reached` to each node within so many edges."""
         relations = self.catalogue.relations["name"].to_list()
         edges = list(zip(*(column.tolist() for column in subgraph.both_ways()), strict=True))
-        paths: dict[int, str] = {}
-        reached = dict(enumerate(names[: subgraph.topics]))
-        while reached:
-            paths |= reached
+        paths = dict(reached)
+        for _ in range(most):
             reached = {
                 target: f"{reached[source]} {_ARROWS[step % 2].format(relations[step // 2])} {names[target]}"
                 for source, step, target in edges
                 if source in reached and target not in paths
             }
+            if not reached:
+                break
+            paths |= reached
         return paths
 
-    def _evidence(self, subgraph: Subgraph, prediction: Prediction, place: int) -> Evidence | None:
+    def _evidence(self, subgraph: Subgraph, prediction: Prediction, place: int, name: str) -> Evidence | None:
         support = prediction.support * (subgraph.value_nodes == place)
         if support.max(initial=0) < LEAST_SUPPORT:
             return None
@@ -155,6 +164,5 @@ class Answerer:
         held = self.catalogue.values_of([int(subgraph.nodes[place])], attribute_id)
         row: dict[str, Any] = held.filter("counted").row(0, named=True)
         as_of = None if row["as_of"] is None else show_value(row["as_of"], DATE)
-        return Evidence(
-            attribute["name"], attribute["iri"], row["value"], attribute["unit"], row["literal"], as_of, held.height
-        )
+        described = (attribute["name"], attribute["iri"], row["value"], attribute["unit"], row["literal"])
+        return Evidence(name, *described, as_of, held.height)

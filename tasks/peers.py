@@ -1,6 +1,6 @@
 """Works out, from a training question's answer, which entities it was ranked among. Never used when predicting."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,16 +11,20 @@ from numkb.tasks.questions.determiners import direction, ranks_by_count
 from numkb.tasks.subgraphs.subgraph import Subgraph
 
 LONGEST_PATH = 2
+LEAST_PEERS = 10
+"""Among fewer, some winner would often lead to the answers by chance."""
 
 
 @dataclass(frozen=True)
 class Ranking:
     peers: Array
     """A mask over the subgraph's nodes."""
+    winners: Array
+    """The answers, unless those lie one step on from the winners."""
     groups: list[int]
-    """The places in the subgraph of the attributes by which the answer wins, nearest to the question first."""
+    """The places in the subgraph of the attributes by which they win, nearest to the question first."""
     largest: bool
-    """Whether it has the largest value of the first of them."""
+    """Whether they have the largest value of the first of them."""
 
 
 def explain(subgraph: Subgraph, question: Mapping[str, Any], type_names: Sequence[str]) -> Ranking | None:
@@ -38,9 +42,10 @@ def explain(subgraph: Subgraph, question: Mapping[str, Any], type_names: Sequenc
         peers = topics
         for step in question["path"]:
             peers = _follow(edges, peers, step) & ~topics
-        peers = _typed(subgraph, peers, question["answer_type"]) | answers
+        winners = np.isin(subgraph.nodes, question["winner_ids"] or question["answer_ids"])
+        peers = _typed(subgraph, peers, question["answer_type"]) | winners
         groups = np.flatnonzero(subgraph.attributes == question["attribute"]).tolist()
-        return _ranking(subgraph, peers, answers, groups, 0)
+        return _ranking(subgraph, peers, winners, groups, 0)
     if ranks_by_count(question["question"], type_names):
         return None  # The answer may have an extreme value too, but by chance.
 
@@ -57,9 +62,28 @@ def explain(subgraph: Subgraph, question: Mapping[str, Any], type_names: Sequenc
         ]
         candidates = [_typed(subgraph, nodes, type_) for nodes in sets if nodes[answers].all() for type_ in types]
         rankings = [_ranking(subgraph, peers, answers, groups, wanted) for peers in candidates]
-        if found := [each for each in rankings if each.groups]:
+        found = [each for each in rankings if each.groups]
+        if not found and length == 1:
+            found = list(_on_the_way(subgraph, sets, answers, wanted))
+        if found:
             return max(found, key=lambda ranking: int(ranking.peers.sum()))
     return None
+
+
+def _on_the_way(subgraph: Subgraph, sets: list[Array], answers: Array, wanted: int) -> Iterator[Ranking]:
+    """Rankings of one of these sets, from whose only winner one relation leads to exactly the answers."""
+    sources, steps, targets = edges = subgraph.both_ways()
+    types = [None, *np.unique(subgraph.types[answers[subgraph.typed_nodes]]).tolist()]
+    pairs, counts = np.unique(np.stack([sources, steps])[:, answers[targets]], axis=1, return_counts=True)
+    for node, step in pairs[:, counts >= answers.sum()].T.tolist():
+        winner = np.arange(len(answers)) == node
+        reached = _follow(edges, winner, step)
+        if any((_typed(subgraph, reached, type_) == answers).all() for type_ in types):
+            kinds = subgraph.types[subgraph.typed_nodes == node].tolist() or [None]
+            for peers in (_typed(subgraph, nodes, type_) for nodes in sets if nodes[node] for type_ in kinds):
+                ranking = _ranking(subgraph, peers, winner, list(range(len(subgraph.attributes))), wanted)
+                if ranking.groups and peers.sum() >= LEAST_PEERS:
+                    yield ranking
 
 
 def _follow(edges: tuple[Array, Array, Array], nodes: Array, step: int) -> Array:
@@ -83,4 +107,4 @@ def _ranking(subgraph: Subgraph, peers: Array, answers: Array, groups: list[int]
             for sign in [wanted] if wanted else [1, -1]:
                 if ((sign * values == (sign * values).max()) == is_answer).all():
                     wins[group] = sign > 0
-    return Ranking(peers, list(wins), next(iter(wins.values()), True))
+    return Ranking(peers, answers, list(wins), next(iter(wins.values()), True))

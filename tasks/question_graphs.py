@@ -74,7 +74,9 @@ def question_graphs(context: Context) -> Report:
     return Report(counts={**counts, "mean size": round(float(np.mean([len(row["values"]) for row in rows])), 1)})
 
 
-def _source(retriever: Retriever, question: dict[str, Any], vectors: Array, types: list[str], rng: np.random.Generator) -> _Source | None:
+def _source(
+    retriever: Retriever, question: dict[str, Any], vectors: Array, types: list[str], rng: np.random.Generator
+) -> _Source | None:
     (subgraph,) = retriever.retrieve([question["question"]], vectors[[question["row"]]], [question["topic_ids"]])
     ranking = explain(subgraph, question, types)
     if ranking is None or not ranking.groups:

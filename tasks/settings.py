@@ -120,7 +120,7 @@ class QuestionGraphSettings(NumberGraphSettings):
 class Training(Section):
     epochs: int = Field(default=8, ge=1)
     """The most passes over the training set."""
-    patience: int = Field(default=4, ge=1)
+    patience: int = Field(default=10, ge=1)
     """Stop after this many epochs with no better dev score."""
     batch_size: int = Field(default=16, ge=1)
     """Examples in one update."""
@@ -191,6 +191,8 @@ class ReasonerSettings(Training):
 
 
 class PluginSettings(Training):
+    epochs: int = Field(default=10, ge=1)
+    """The most passes over the training set."""
     enabled: bool = True
     """Without the plug-in, a run trains and scores the reasoner alone."""
     transformer: bool = True

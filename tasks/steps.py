@@ -6,7 +6,8 @@ from importlib import import_module
 from typing import Any, Literal
 
 from numkb.errors import NumkbError, suggest
-from numkb.storage.manifest import Report
+from numkb.storage.manifest import Report, Version
+from numkb.storage.store import Store
 from numkb.tasks.context import Context
 from numkb.tasks.settings import Settings
 
@@ -103,6 +104,17 @@ def step_named(name: str) -> Step:
     if name not in STEPS:
         raise NumkbError(f"There is no step {name!r}. {suggest(name, STEPS)}")
     return STEPS[name]
+
+
+def model_version(store: Store, name: str = "") -> Version:
+    """A version of `train-plugin`, or `train-reasoner@VERSION`. With no name, the last finished run's model."""
+    step, _, version = name.rpartition("@")
+    if step not in ("", "train-plugin", "train-reasoner"):
+        raise NumkbError(f"{name} is no model. Name a version of train-plugin or train-reasoner.")
+    if version:
+        return store.get(step or "train-plugin", version)
+    last = next((run.versions for run in store.runs() if {"train-plugin", "evaluate"} & set(run.versions)), None)
+    return store.current(step or ("train-reasoner" if last and "train-plugin" not in last else "train-plugin"))
 
 
 def upstream(name: str) -> set[str]:

@@ -3,12 +3,16 @@
 import json
 import os
 import random
+import re
+import signal
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
+from numkb.flows.server import free_port
 from numkb.storage.store import Store
 from numkb.storage.tables import read_table
 from numkb.tasks.attribute_values import attribute_values
@@ -129,6 +133,17 @@ def numkb(*arguments, cwd, env=None, check=True):
     assert "Traceback" not in done.stderr, done.stderr
     assert not check or done.returncode == 0, done.stderr
     return done
+
+
+@contextmanager
+def ui(folder):
+    command = [sys.executable, "-m", "numkb", "ui", "--port", str(free_port())]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield re.search(r"http://127\.0\.0\.1:\d+", process.stdout.readline())[0]
+        finally:
+            process.send_signal(signal.SIGINT)
+    assert process.returncode == 0
 
 
 def json_lines(text):

@@ -3,29 +3,18 @@
 import os
 import re
 import shutil
-import signal
 import subprocess
 import sys
-from contextlib import contextmanager
 
 import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from numkb.flows.server import free_port
-from numkb.tasks.steps import STEPS
-from tests.helpers import ntriples, numkb
+from numkb.tasks.settings import Settings
+from numkb.tasks.steps import steps_under
+from tests.helpers import ntriples, numkb, ui
 
-
-@contextmanager
-def ui(folder):
-    command = [sys.executable, "-m", "numkb", "ui", "--port", str(free_port())]
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield re.search(r"http://127\.0\.0\.1:\d+", process.stdout.readline())[0]
-        finally:
-            process.send_signal(signal.SIGINT)
-    assert process.returncode == 0
+STEPS = steps_under(Settings())
 
 
 @pytest.fixture(scope="module")

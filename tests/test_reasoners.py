@@ -53,7 +53,9 @@ def example(rng, number):
     )
     ordinal, answers = number % 2 == 1, torch.arange(size) == asked + 1
     asking = (normal(rng, WIDTH), normal(rng, int(rng.integers(2, 7)), WIDTH), graph)
-    labels = Labels(answers, answers | (torch.arange(size) == size - 1) & ordinal, torch.tensor([ordinal, False]))
+    labels = Labels(
+        answers, answers | (torch.arange(size) == size - 1) & ordinal, answers, torch.tensor([ordinal, False])
+    )
     return Example("the largest", *asking, graph.values.astype(int)) if ordinal else Example("which", *asking), labels
 
 
@@ -64,7 +66,11 @@ def reader(request):
     vectors = EntityVectors(np.arange(ENTITIES), normal(rng, ENTITIES, 32)) if entities == "vectors" else None
     schema = SchemaVectors(normal(rng, RELATIONS, WIDTH), normal(rng, 2, WIDTH), normal(rng, 3, WIDTH))
     config = {"model": name, "arguments": SHAPE | {"entity_width": 32 if vectors else 0}}
-    return config, Batcher(schema, normal(rng, 6, WIDTH), vectors), *zip(*(example(rng, n) for n in range(8)), strict=True)
+    return (
+        config,
+        Batcher(schema, normal(rng, 6, WIDTH), vectors),
+        *zip(*(example(rng, n) for n in range(8)), strict=True),
+    )
 
 
 @pytest.fixture(params=["alone", "plugin", "candidate-plugin"])
@@ -73,7 +79,10 @@ def case(request, reader):
     if request.param != "alone":
         modules = {
             "gnn": {"model": "numgnn", "arguments": {"width": WIDTH, "dim": 8, "layers": 1, "edges": ["greater"]}},
-            "transformer": {"model": "numtransformer", "arguments": {"width": WIDTH, "dim": 8, "layers": 1, "heads": 2}},
+            "transformer": {
+                "model": "numtransformer",
+                "arguments": {"width": WIDTH, "dim": 8, "layers": 1, "heads": 2},
+            },
         }
         parts = {"reasoner": config, "ranker": {"model": "ranker", "parts": modules}}
         config = {"model": request.param, "arguments": {"width": WIDTH, "attributes": 2}, "parts": parts}
@@ -107,7 +116,9 @@ def same(found, expected):
 
 
 def fitted(model, batcher, examples, labels):
-    return all(given.answers[each.places[0]] for each, given in zip(predict(model, batcher, examples), labels, strict=True))
+    return all(
+        given.answers[each.places[0]] for each, given in zip(predict(model, batcher, examples), labels, strict=True)
+    )
 
 
 def test_the_contract_covers_every_reasoner_that_can_be_chosen():

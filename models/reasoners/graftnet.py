@@ -33,7 +33,9 @@ class _Layer(nn.Module):
         asker = batch.owner.index_select(0, edges.target)
         weights = weights / segment_max(weights.detach(), asker, batch.questions).clamp(min=1e-12)[asker]
         live, weights = edges.where(weights > FAINT), weights[weights > FAINT]
-        facts = F.relu(self.own(relations).index_select(0, live.step) + self.head(entities).index_select(0, live.source))
+        facts = F.relu(
+            self.own(relations).index_select(0, live.step) + self.head(entities).index_select(0, live.source)
+        )
         heard = segment_sum(weights[:, None] * facts, live.target, batch.nodes)
         heard = heard * segment_sum(weights, live.target, batch.nodes).clamp(min=1).rsqrt()[:, None]
         heard = F.relu(self.own(entities) + self.tail(heard))

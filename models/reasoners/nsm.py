@@ -38,7 +38,7 @@ class NSM(Reasoner):
             assert isinstance(step, _Step)
             control = self.control(torch.cat([instruction, step.question(question)], 1))
             instruction = attend(self.attention(control[:, None] * words), words, batch)
-            received, mass = edges.send(F.relu(step.relation(relations) * instruction[:, None]), belief)
+            received, mass = edges.send(step.relation(relations), instruction[:, None], belief)
             kept = F.relu(step.relation(self.self_loop) * instruction).index_select(0, batch.owner)
             received = (received + belief[:, None] * kept) / (mass + belief).clamp(min=1).sqrt()[:, None]
             fit = F.relu(types * instruction.index_select(0, batch.owner))

@@ -11,7 +11,7 @@ from numkb.models.device import Dropout
 from numkb.models.reasoners.base import Shape
 from numkb.models.segments import MASKED, segment_max, segment_sum, weighted_sums
 
-FAINT = 1e-5
+FAINT = 1e-4
 """A node with less belief than this sends no message."""
 
 
@@ -64,7 +64,10 @@ class Start(nn.Module):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
         self.from_names = shape.entity_width > 0
-        self.type_name, self.start = nn.Linear(shape.width, shape.dim), nn.Linear(shape.entity_width or shape.dim, shape.dim)
+        self.type_name, self.start = (
+            nn.Linear(shape.width, shape.dim),
+            nn.Linear(shape.entity_width or shape.dim, shape.dim),
+        )
 
     def forward(self, batch: Batch, relations: Tensor) -> tuple[Tensor, Tensor]:
         """The states (N, dim), and the part of them that is owed to types."""
@@ -101,11 +104,19 @@ class Edges(NamedTuple):
     def leaving(self, nodes: Tensor) -> "Edges":
         return self.where(nodes.index_select(0, self.source))
 
-    def send(self, messages: Tensor, belief: Tensor) -> tuple[Tensor, Tensor]:
-        """Σ belief(source) × message for each target, and Σ belief(source). Messages are (B, steps, dim)."""
+    def send(self, relations: Tensor, instructions: Tensor, belief: Tensor) -> tuple[Tensor, Tensor]:
+        """For each target, Σ belief(source) × ReLU(relation ⊙ instruction), and Σ belief(source).
+
+        `instructions` is (B, K, dim), and the K sums are joined. A message is made once for all edges that carry it.
+        """
         live = self.leaving(belief > FAINT)
-        sent = belief.index_select(0, live.source)
-        received = weighted_sums(messages.flatten(0, 1), live.asked, sent, live.target, len(belief))
+        used = torch.bincount(live.asked) > 0
+        pairs, steps = used.nonzero().squeeze(1), max(1, len(relations))
+        messages = F.relu(
+            relations.index_select(0, pairs % steps)[:, None] * instructions.index_select(0, pairs // steps)
+        )
+        sent, rows = belief.index_select(0, live.source), (used.cumsum(0) - 1).index_select(0, live.asked)
+        received = weighted_sums(messages.flatten(1), rows, sent, live.target, len(belief))
         return received, segment_sum(sent, live.target, len(belief))
 
 

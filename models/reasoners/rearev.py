@@ -52,11 +52,10 @@ class ReaRev(Reasoner):
             together, belief = torch.stack(instructions, 1), batch.topic.float()
             fit = F.relu(types * together.sum(1).index_select(0, batch.owner))
             for relation, update in zip(self.relation, self.update, strict=True):
-                messages = F.relu(relation(relations)[:, None] * together[:, None]).flatten(2)
                 kept = F.relu(relation(self.self_loop) * together).flatten(1).index_select(0, batch.owner)
                 kept, heard = belief[:, None] * kept, [entities, fit]
                 for way in ways:
-                    received, mass = way.send(messages, belief)
+                    received, mass = way.send(relation(relations), together, belief)
                     heard.append((received + kept) * (mass + belief).clamp(min=1).rsqrt()[:, None])
                 entities = F.relu(update(torch.cat(heard, 1)))
                 reasoning = Reasoning.from_logits(entities, self.score(entities).squeeze(1), batch)

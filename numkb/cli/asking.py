@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from numkb.cli.output import STORE, JsonOption, StoreOption, say, say_json, version_named
+from numkb.cli.output import STORE, JsonOption, StoreOption, say, say_json
 from numkb.errors import NumkbError, raise_all
 from numkb.storage.store import Store
+from numkb.tasks.steps import model_version
 from numkb.tasks.wording import show_value
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ SHOWN_ANSWERS = 10
 
 def _answerer(store: str, model: str) -> "Answerer":
     opened = Store(store)
-    version = version_named(opened, f"train-plugin@{model.removeprefix('train-plugin@')}")
+    version = model_version(opened, model)
     from numkb.tasks.answer import Answerer
 
     return Answerer(opened, version)
@@ -50,17 +51,18 @@ def ask(
     for answer in answers[:SHOWN_ANSWERS]:
         say(f"{answer.name}  <{answer.iri}>  {answer.probability:.0%}")
         if answer.evidence:
-            say(f"  {_described(answer.evidence)}")
+            say(f"  {_described(answer.evidence, answer.name)}")
         say(f"  {answer.path}")
     if len(answers) > SHOWN_ANSWERS:
         say(f"... and {len(answers) - SHOWN_ANSWERS} more (--json lists all)")
 
 
-def _described(evidence: "Evidence") -> str:
+def _described(evidence: "Evidence", answer: str) -> str:
     notes = [f'the dump says "{evidence.literal}"']
     notes += [f"as of {evidence.as_of}"] * (evidence.as_of is not None)
     notes += [f"the one that counts of {evidence.values_held} values"] * (evidence.values_held > 1)
-    return f"{evidence.attribute}: {show_value(evidence.value, evidence.unit)} ({'; '.join(notes)})"
+    whose = "" if evidence.entity == answer else f" of {evidence.entity}"
+    return f"{evidence.attribute}{whose}: {show_value(evidence.value, evidence.unit)} ({'; '.join(notes)})"
 
 
 def predict(

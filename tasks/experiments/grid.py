@@ -33,7 +33,9 @@ def trials(settings: Settings, parts: Sequence[str], seeds: int) -> list[Trial]:
     if seeds < 1:
         raise NumkbError(f"There must be at least one seed, not {seeds}.")
     if not settings.plugin.enabled and {*(parts or PARTS)} - {"table1", "table2"}:
-        raise NumkbError("Without the plug-in (plugin.enabled), only table1 and table2 can be made. Choose with --part.")
+        raise NumkbError(
+            "Without the plug-in (plugin.enabled), only table1 and table2 can be made. Choose with --part."
+        )
     last = {"table1": "subgraphs", "figure3": "pretrain-gnn"}
     return [
         Trial(part, panel, label, changed(settings, {"seed": seed, **changes}), last.get(part, "evaluate"))

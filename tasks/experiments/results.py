@@ -10,7 +10,7 @@ from numkb.storage.tables import read_table, scan_table
 from numkb.tasks.experiments.grid import Trial
 from numkb.tasks.questions.determiners import is_ordinal
 
-ORDINAL_KINDS = ["ordinal", "superlative"]
+ORDINAL_KINDS = ["ordinal", "superlative", "nested"]
 HITS = pl.Schema(
     dict.fromkeys(["part", "panel", "label"], pl.String())
     | {"seed": pl.Int64()}
@@ -41,7 +41,9 @@ class Result:
     def sizes(self) -> pl.DataFrame:
         """For each question: its subgraph's nodes and values, and whether it holds an answer."""
         questions = read_table(self.versions["questions"] / "questions.parquet")
-        subgraphs = scan_table(self.versions["subgraphs"] / "subgraphs").select("nodes", held=pl.col("values").list.len())
+        subgraphs = scan_table(self.versions["subgraphs"] / "subgraphs").select(
+            "nodes", held=pl.col("values").list.len()
+        )
         return _marked(questions.hstack(subgraphs.collect())).select(
             "source",
             "split",

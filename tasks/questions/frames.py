@@ -54,3 +54,11 @@ NAMED = {
     ],
 }
 """The attribute is named."""
+
+Frames = dict[str, dict[str, list[str]]]
+WHOLE: Frames = {"plain": PLAIN, "implied": IMPLIED, "named": NAMED}
+INNER: Frames = {
+    "implied": dict.fromkeys(PLAIN, ["the {adjective} {noun} {one}"]),
+    "named": dict.fromkeys(PLAIN, ["the {noun} {one} with the {measure}", "the {noun} with the {measure} {one}"]),
+}
+"""The winner of a ranking, as a phrase inside a plain frame."""

@@ -1,31 +1,26 @@
 """Generates questions from any KB. Answers come from the graph, and words from the KB's own names."""
 
-from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from numkb.tasks.context import Progress
 from numkb.tasks.graph.arrays import Graph
 from numkb.tasks.graph.catalogue import Catalogue
-from numkb.tasks.graph.walk import types_of
-from numkb.tasks.questions import english, frames
-from numkb.tasks.questions.sampler import Query, Sampler
+from numkb.tasks.questions.sampler import Sampler
+from numkb.tasks.questions.writer import TOPIC, Writer
 
-Item = TypeVar("Item")
-
-MIX = (("ordinal", 1, 0.42), ("ordinal", 2, 0.16), ("plain", 1, 0.3), ("plain", 2, 0.12))
+MIX = (("ordinal", 1, 0.36), ("ordinal", 2, 0.14), ("nested", 1, 0.12), ("plain", 1, 0.28), ("plain", 2, 0.1))
 """Kind, hops, and share of the questions."""
 SPLITS = ("train", "train", "test", "train", "dev", "train", "train", "test", "train", "train")
 """Topics are dealt to the splits in this order, as they first come up."""
 TRIES = 12
 """Draws per wanted question, after which a small KB is taken to have no more."""
-TOPIC = "\0"
 
 
 def generate(graph: Graph, catalogue: Catalogue, count: int, seed: int, progress: Progress) -> list[dict[str, Any]]:
     rng = np.random.default_rng(seed)
-    sampler, writer = Sampler(graph, rng), _Writer(graph, catalogue, rng)
+    sampler, writer = Sampler(graph, rng), Writer(graph, catalogue, rng)
     split_of: dict[int, str] = {}
     made: dict[tuple[int, str], dict[str, Any]] = {}
     for kind, hops, share in MIX:
@@ -35,20 +30,22 @@ def generate(graph: Graph, catalogue: Catalogue, count: int, seed: int, progress
                 break
             progress(f"{len(made):,} of {count:,} generated")
             query = sampler.plain(hops) if kind == "plain" else sampler.ordinal(hops)
-            if query and kind == "ordinal":
+            if query and kind != "plain":
                 query = sampler.ranked(query, writer.pick_attribute(query), largest=bool(rng.integers(2)))
-            if query is None:
+            last = sampler.onward(query) if query and kind == "nested" else query
+            if query is None or last is None:
                 continue
             split = split_of.setdefault(query.topic, SPLITS[len(split_of) % len(SPLITS)])
-            text, wording = writer.write(query, split)
+            text, wording = writer.write(query, split) if last is query else writer.write_nested(query, last, split)
             made.setdefault(
                 (query.topic, text),
                 {
                     "split": split,
                     "question": text,
-                    "kind": kind if kind == "ordinal" else f"{hops}-hop",
+                    "kind": f"{hops}-hop" if kind == "plain" else kind,
                     "topic_ids": [query.topic],
-                    "answer_ids": query.answers.tolist(),
+                    "answer_ids": last.answers.tolist(),
+                    "winner_ids": None if kind == "plain" else query.answers.tolist(),
                     "wording": wording,
                     "path": query.path,
                     "answer_type": query.type,
@@ -60,71 +57,3 @@ def generate(graph: Graph, catalogue: Catalogue, count: int, seed: int, progress
         row | {"id": f"generated-{number}", "question": row["question"].replace(TOPIC, name[:200])}
         for number, (row, name) in enumerate(zip(made.values(), names, strict=True))
     ]
-
-
-class _Writer:
-    def __init__(self, graph: Graph, catalogue: Catalogue, rng: np.random.Generator) -> None:
-        self.graph, self.rng, self.is_date = graph, rng, catalogue.is_date
-        self.types = catalogue.types["name"].to_list()
-        self.relations = catalogue.relations.select("name", "domain").rows()
-        self.attributes = catalogue.attributes.select("name", "domain").rows()
-
-    def pick_attribute(self, query: Query) -> int:
-        """People ask most about what English has a word for."""
-        weights = np.array([1.0 + len(self._adjectives(query, each)) for each in query.held])
-        return int(self.rng.choice(query.held, p=weights / weights.sum()))
-
-    def write(self, query: Query, split: str) -> tuple[str, str]:
-        """The question, with `TOPIC` for the topic's name, and its frame."""
-        noun, phrase = self._answers(query)
-        slots = {**vars(phrase), "noun": noun, "nouns": english.plural(noun), "a_noun": english.a(noun)}
-        choices = frames.PLAIN
-        if query.attribute is not None:
-            adjectives, side = self._adjectives(query, query.attribute), 0 if query.largest else 1
-            if adjectives and self.rng.random() < 0.6:
-                choices, slots["adjective"] = frames.IMPLIED, self._pick(adjectives)[side]
-            else:
-                measures = english.measures(self.attributes[query.attribute][0], self.is_date[query.attribute])
-                choices, slots["measure"] = frames.NAMED, self._pick(measures)[side]
-        frame = self._pick(choices[split])
-        return frame.format(**slots), frame
-
-    def _answers(self, query: Query) -> tuple[str, english.Phrase]:
-        other, other_type = TOPIC, self._type_name(query.topic)
-        own_type = "" if query.type is None else self.types[query.type]
-        if not own_type and query.attribute is not None:
-            own_type = self.attributes[query.attribute][1]
-        if len(query.hops) == 2:
-            middle = self._type_name(query.passed)
-            ends = zip(query.hops, (other_type, middle), (middle, own_type), strict=True)
-            inside = all(english.leads_inward(*self._named(hop), *types) for hop, *types in ends)
-            if inside and own_type and self.rng.random() < 0.7:  # What lies in a part lies in the whole.
-                return own_type, self._pick(english.within(TOPIC))
-            noun, phrase = self._describe(query.hops[0], other, other_type, middle)
-            other, other_type = f"{english.a(noun) if phrase.noun is None else f'the {noun}'} {phrase.one}", middle
-        return self._describe(query.hops[-1], other, other_type, own_type, typed=query.type is not None)
-
-    def _named(self, hop: tuple[int, ...]) -> tuple[str, bool]:
-        """The relation's name, and whether it is followed forward. Over a mediator, two names are run together."""
-        forward = hop[0] % 2 == 0
-        return " ".join(dict.fromkeys(self.relations[step // 2][0] for step in hop[:: 1 if forward else -1])), forward
-
-    def _describe(
-        self, hop: tuple[int, ...], other: str, other_type: str, own_type: str, typed: bool = False
-    ) -> tuple[str, english.Phrase]:
-        phrase = self._pick(english.phrases(*self._named(hop), other, other_type, own_type))
-        if phrase.noun and typed and own_type not in phrase.noun and self.rng.random() < 0.3:
-            return f"{phrase.noun} {own_type}", phrase
-        domain = self.relations[hop[-1] // 2][1] if hop[-1] % 2 else ""
-        return phrase.noun or own_type or domain or "thing", phrase
-
-    def _adjectives(self, query: Query, attribute: int) -> list[english.Pair]:
-        held = [self.attributes[each][0] for each in query.held]
-        return english.adjectives(self.attributes[attribute][0], self.is_date[attribute], held)
-
-    def _type_name(self, node: int) -> str:
-        types = types_of(self.graph, node)
-        return str(self.types[self.rng.choice(types)]) if len(types) else ""
-
-    def _pick(self, items: Sequence[Item]) -> Item:
-        return items[int(self.rng.integers(len(items)))]

@@ -1,6 +1,6 @@
 """Draws queries from any graph: a topic, a path, perhaps a type and a ranking, and the answers that follow."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from numkb.tasks.graph.walk import follow, of_type, rows_of, types_of, values_of
 
 MOST_EDGES = 200_000
 MOST_ANSWERS = 500
+MOST_ONWARD = 15
 MOST_STEPS = 3
 STARTS = 300_000
 """Groups of edges from which paths may start."""
@@ -28,6 +29,8 @@ class Query:
     largest: bool = True
     held: tuple[int, ...] = ()
     """The attributes that most candidates have."""
+    rivals: Array = field(default_factory=lambda: np.empty(0, np.int32))
+    """All the candidates, the winners among them."""
 
     @property
     def path(self) -> list[int]:
@@ -59,7 +62,7 @@ class Sampler:
         rows, _ = rows_of(self.graph.node_values, query.answers)
         attributes, counts = np.unique(self.graph.value_attribute[rows], return_counts=True)
         held = attributes[counts >= max(3, len(query.answers) / 3)]
-        return replace(query, held=tuple(held.tolist())) if len(held) else None
+        return replace(query, held=tuple(held.tolist()), rivals=query.answers) if len(held) else None
 
     def ranked(self, query: Query, attribute: int, largest: bool) -> Query | None:
         """The same query, asking for the extreme. None if more than a third of the candidates tie for it."""
@@ -70,6 +73,26 @@ class Sampler:
             if 3 * len(answers) <= len(holders)
             else None
         )
+
+    def onward(self, ranked: Query) -> Query | None:
+        """A step from the one winner of a ranking, to a few entities that its topic is not among."""
+        graph, winner = self.graph, int(ranked.answers[0])
+        steps = graph.group_step[graph.node_groups[winner] : graph.node_groups[winner + 1]]
+        nodes = follow(graph, ranked.answers, step := int(self.rng.choice(steps)), MOST_EDGES)
+        if len(ranked.answers) > 1 or nodes is None or ranked.topic in nodes or graph.mediator[nodes].any():
+            return None
+        others = follow(graph, ranked.rivals, step, MOST_EDGES)
+        if others is None or len(others) == len(nodes):  # Any candidate would lead there.
+            return None
+        query = self._typed(Query(winner, ((step,),), winner, None, nodes), int(self.rng.choice(nodes)))
+        return query if len(query.answers) <= MOST_ONWARD else None
+
+    def _typed(self, query: Query, example: int) -> Query:
+        """Only those answers that have one of the example's types."""
+        if not len(types := types_of(self.graph, example)):
+            return query
+        type_ = int(self.rng.choice(types))
+        return replace(query, type=type_, answers=of_type(self.graph, query.answers, type_))
 
     def _chances(self, nodes: Array) -> Array:
         """A path goes on through nodes that have many ways on."""
@@ -98,12 +121,7 @@ class Sampler:
                 passed = passed if done else example
                 done, current = [*done, current], ()
                 if len(done) == hops:
-                    types = types_of(graph, example)
-                    type_ = int(rng.choice(types)) if len(types) else None
-                    nodes = nodes[~graph.mediator[nodes]]
-                    return Query(
-                        topic, tuple(done), passed, type_, nodes if type_ is None else of_type(graph, nodes, type_)
-                    )
+                    return self._typed(Query(topic, tuple(done), passed, None, nodes[~graph.mediator[nodes]]), example)
             onward = graph.group_step[graph.node_groups[example] : graph.node_groups[example + 1]]
             if not len(onward := onward[onward != step ^ 1]):
                 return None

@@ -13,6 +13,7 @@ TWO_STEP_PATHS = 16
 MOST_EDGES = 100_000
 """Edges that are read along one two-step path. All of a topic's own edges are read."""
 TYPES_PER_PATH = 8
+FEW_ENDS = 15
 PATH_SAMPLE = 64
 """Members of a group that are asked where they lead."""
 
@@ -91,11 +92,28 @@ def _scan(graph: Graph, paths: Array, topics: Array, group_of: Array, groups: in
     return best
 
 
+@kernel
+def _onward(graph: Graph, winners: Array, weights: Array) -> Array:
+    """Rows of (winner, neighbour), as in "the capital of the largest country". Likely relations and few ends first."""
+    found = [(0.0, np.int32(0), np.int32(0))][:0]
+    for winner in np.unique(winners):
+        for group in range(graph.node_groups[winner], graph.node_groups[winner + 1]):
+            ends = graph.neighbour[graph.group_start[group] : graph.group_start[group + 1]]
+            if len(ends) <= FEW_ENDS:
+                for end in ends:
+                    found.append((float(len(ends) / weights[graph.group_step[group] >> 1]), winner, np.int32(end)))
+    found.sort()
+    pairs = np.empty((len(found), 2), np.int32)
+    for index in range(len(found)):
+        _, pairs[index, 0], pairs[index, 1] = found[index]
+    return pairs
+
+
 def extremes(graph: Graph, topics: Array, weights: Array, group_of: Array, groups: int) -> Array:
     """Rows of (node passed or -1, node), the likeliest path's first. `group_of` maps kept attributes to 0, 1, ..."""
     paths, likelihood = _paths(graph, topics, weights)
     paths = paths[np.argsort(-likelihood, kind="stable")]
     paths = paths[(paths[:, 1] < 0) | (np.cumsum(paths[:, 1] >= 0) <= TWO_STEP_PATHS)]
     pairs = _scan(graph, paths, topics, group_of, groups).transpose(0, 2, 1, 3, 4).reshape(-1, 2)
-    found: Array = pairs[pairs[:, 1] >= 0]
-    return found
+    pairs = pairs[pairs[:, 1] >= 0]
+    return np.concatenate([pairs, _onward(graph, pairs[pairs[:, 0] < 0, 1], weights)])

@@ -88,7 +88,7 @@ def _round(
 
 @kernel
 def _priorities(graph: Graph, walk: Walk, count: int) -> Array:
-    """The score in the high bits. Ties go to the node with more kinds of edge, and then by lot.
+    """The score in the high bits. Ties go to the node with more edges, and then by lot.
 
     A mediator ranks just below what lies behind it, so that it does not take a place and lead nowhere.
     """
@@ -100,8 +100,8 @@ def _priorities(graph: Graph, walk: Walk, count: int) -> Array:
     priorities = scores.view(np.int32).astype(np.int64) >> 4 << 32  # The last bits are rounding noise.
     for index in range(count):
         node = walk.node[index]
-        kinds = min(graph.node_groups[node + 1] - graph.node_groups[node], 255)
-        priorities[index] += (np.int64(kinds) << 24) + (lot(node, walk.node[0]) >> 7)
+        edges = graph.group_start[graph.node_groups[node + 1]] - graph.group_start[graph.node_groups[node]]
+        priorities[index] += (np.int64(min(edges, 255)) << 24) + (lot(node, walk.node[0]) >> 7)
     return priorities
 
 

@@ -8,11 +8,12 @@ import pyarrow as pa
 from safetensors.torch import load_file, save_file
 from torch import nn
 
+from numkb.models.candidates import CandidatePlugin
 from numkb.models.complex import ComplEx
 from numkb.models.device import device_of, pick_device, seeded
 from numkb.models.numgnn import NumGNN
 from numkb.models.numtransformer import NumTransformer, Probe
-from numkb.models.plugin import CandidatePlugin, Plugin
+from numkb.models.plugin import Plugin
 from numkb.models.ranker import Ranker
 from numkb.models.reasoners import REASONERS
 from numkb.models.reasoners.base import Shape

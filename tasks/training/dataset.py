@@ -9,7 +9,8 @@ import torch
 
 from numkb.errors import NumkbError, suggest
 from numkb.models.batch import Batch, Labels
-from numkb.models.plugin import CandidatePlugin, Plugin
+from numkb.models.candidates import CandidatePlugin
+from numkb.models.plugin import Plugin
 from numkb.models.ranker import Ranker
 from numkb.models.reasoners.base import Reasoner
 from numkb.storage.manifest import Version

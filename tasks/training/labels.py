@@ -17,7 +17,8 @@ def labels_of(example: Example, question: Mapping[str, Any], types: Sequence[str
     groups = np.zeros(len(example.subgraph.attributes), bool)
     ranking = explain(example.subgraph, question, types) if types is not None and example.ordinal else None
     groups[ranking.groups if ranking else []] = True
-    return Labels(*map(torch.from_numpy, (answers, ranking.peers if ranking else answers, groups)))
+    peers, winners = (ranking.peers, ranking.winners) if ranking else (answers, answers)
+    return Labels(*map(torch.from_numpy, (answers, peers, winners, groups)))
 
 
 def joined(labels: Sequence[Labels]) -> Labels:

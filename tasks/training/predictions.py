@@ -26,6 +26,8 @@ class Prediction:
     probabilities: Array
     support: Array
     """For each value of the subgraph, how much it speaks for its entity."""
+    onward: bool
+    """Whether the answers lie one step on from the entity with the most support."""
 
     @property
     def answers(self) -> Array:
@@ -38,11 +40,13 @@ def predict(model: nn.Module, batcher: Batcher, examples: Sequence[Example]) -> 
         batch = batcher(chunk).to(device_of(model))
         with torch.no_grad():
             output = model(batch)
-        support = output.support if isinstance(output, Ranked) else torch.zeros(len(batch.value_node))
-        supports = support.cpu().split([len(each.value_order) for each in chunk])
+        ranked = output if isinstance(output, Ranked) else Ranked(output.log_probs, torch.zeros(len(batch.value_node)))
+        onward = [False] * len(chunk) if ranked.onward is None else ranked.onward.tolist()
+        supports = ranked.support.cpu().split([len(each.value_order) for each in chunk])
         scores = output.log_probs.cpu().split([len(each.subgraph.nodes) for each in chunk])
-        for example, log_probs, ordered in zip(chunk, scores, supports, strict=True):
+        for example, log_probs, ordered, on in zip(chunk, scores, supports, onward, strict=True):
             places = np.argsort(-log_probs.numpy(), kind="stable")[: int((log_probs > MASKED / 2).sum())]
             by_value = np.zeros(len(example.subgraph.values))
             by_value[example.value_order] = ordered.numpy()
-            yield Prediction(places, example.subgraph.nodes[places], log_probs.exp().numpy()[places], by_value)
+            chances = log_probs.exp().numpy()[places]
+            yield Prediction(places, example.subgraph.nodes[places], chances, by_value, on and bool(by_value.any()))

@@ -51,29 +51,35 @@ class _Questions:
     def objective(
         self, model: nn.Module, loss: Callable[[Batch, Labels], Tensor], rows: Sequence[int], ordinal: bool = False
     ) -> Objective[tuple[Batch, Labels]]:
-        """Given questions are repeated, so that the more numerous generated ones do not drown them."""
+        """Given questions are repeated, so that the more numerous generated ones do not drown them.
+
+        The dev score is Hits@1 with the same weights. With no dev questions, it is taken on some training ones.
+        """
         given = [row for row in rows if self.table["source"][row] == "given"]
-        repeats = min(MOST_REPEATS, round((len(rows) - len(given)) / max(1, len(given))))
-        order = np.array([*rows, *given * max(0, repeats - 1)])
+        repeats = max(1, min(MOST_REPEATS, round((len(rows) - len(given)) / max(1, len(given)))))
+        order = np.array([*rows, *given * (repeats - 1)])
+        dev = [
+            row
+            for row in np.flatnonzero(self.table["split"] == "dev").tolist()
+            if self.examples[row].ordinal or not ordinal
+        ]
 
         def collate(numbers: Array, _: np.random.Generator) -> tuple[Batch, Labels]:
             chosen = order[numbers].tolist()
             return self.batcher([self.examples[row] for row in chosen]), joined([self.labels[row] for row in chosen])
 
-        return Objective(len(order), collate, lambda inputs: loss(*inputs), self._dev_score(model, rows, ordinal))
+        def dev_score() -> float:
+            return self._hits(model, dev or rows[:500], repeats)
 
-    def _dev_score(self, model: nn.Module, training: Sequence[int], ordinal: bool) -> Callable[[], float]:
-        """Hits@1, with given and generated questions weighing alike. With no dev questions, on some training ones."""
-        dev = np.flatnonzero(self.table["split"] == "dev").tolist()
-        rows = [row for row in dev if self.examples[row].ordinal or not ordinal] or list(training[:500])
-        examples, gold = [self.examples[row] for row in rows], self.table[rows]
+        return Objective(len(order), collate, lambda inputs: loss(*inputs), dev_score)
 
-        def score() -> float:
-            best = [each.entities[:1].tolist() for each in predict(model, self.batcher, examples)]
-            hits = pl.Series("hit", [bool({*top} & {*ids}) for top, ids in zip(best, gold["answer_ids"], strict=True)])
-            return float(gold.with_columns(hits).group_by("source").agg(pl.mean("hit"))["hit"].to_numpy().mean())
-
-        return score
+    def _hits(self, model: nn.Module, rows: Sequence[int], given_weight: int) -> float:
+        gold = self.table[list(rows)]
+        found = predict(model, self.batcher, [self.examples[row] for row in rows])
+        hits = [
+            bool({*each.entities[:1].tolist()} & {*ids}) for each, ids in zip(found, gold["answer_ids"], strict=True)
+        ]
+        return float(np.average(hits, weights=np.where(gold["source"] == "given", given_weight, 1)))
 
 
 def train_reasoner(context: Context) -> Report:
