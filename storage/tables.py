@@ -79,6 +79,21 @@ QUESTION_GRAPHS = pa.schema(
     {"split": TEXT, "question": INT, "attribute": INT, "is_date": FLAG, "values": REALS, "answer": REAL}
 )
 
+READY_SUBGRAPHS = pa.schema(
+    {"nodes": INTS, "topics": INT, "heads": INTS, "relations": INTS, "tails": INTS, "attributes": INTS}
+)
+"""An import's subgraphs, in its own numbering. `attributes` is null unless the import states them."""
+EXPORTED = {
+    "entities": pa.schema(
+        {"label": TEXT, "iri": TEXT, "name": TEXT, "aliases": TEXTS, "types": TEXTS, "mediator": FLAG, "in_kb": FLAG}
+    ),
+    "relations": pa.schema({"label": TEXT, "iri": TEXT, "name": TEXT, "domain": TEXT}),
+    "types": pa.schema({"iri": TEXT, "name": TEXT}),
+    "attributes": pa.schema([ATTRIBUTES.field(name) for name in ("iri", "name", "domain", "unit", "via", "sources")]),
+    "values": VALUES.set(0, pa.field("entity", TEXT)),
+}
+"""The tables that an export keeps beside its layout. `docs/exchange.md` says what they hold."""
+
 HISTORY = pa.schema({"epoch": INT, "loss": REAL, "dev": REAL})
 PREDICTIONS = pa.schema(
     {

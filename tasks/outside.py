@@ -6,8 +6,10 @@ from typing import Any
 
 from numkb.storage.store import Store
 from numkb.tasks.embed.source import locate_encoder
+from numkb.tasks.exchange.imported import import_of
 from numkb.tasks.normalise.profile import load_profiles
 from numkb.tasks.pull.download import NotFetched
+from numkb.tasks.pull.local import checked
 from numkb.tasks.pull.sources import dump_files, question_files
 from numkb.tasks.settings import Settings
 
@@ -23,16 +25,27 @@ class Outside:
 
 
 def _dumps(settings: Settings, store: Store, fetch: bool) -> Outside:
-    files = dump_files(settings.pull, store, fetch)
+    imported = import_of(settings, store, fetch)
+    files = [checked(imported.dump, store)] if imported else dump_files(settings.pull, store, fetch)
     return Outside([[file.name, file.sha256] for file in files], files)
 
 
 def _question_files(settings: Settings, store: Store, fetch: bool) -> Outside:
+    if imported := import_of(settings, store, fetch):
+        return Outside(imported.identity, imported)
     files = question_files(settings.questions.path, settings.pull, store, fetch)
     return Outside([[split, file.sha256] for split, file in files], files)
 
 
+def _ready_subgraphs(settings: Settings, store: Store, fetch: bool) -> Outside:
+    imported = import_of(settings, store, fetch)
+    return Outside(imported.identity if imported else None, imported)
+
+
 def _profile(settings: Settings, store: Store, fetch: bool) -> Outside:
+    if imported := import_of(settings, store, fetch):
+        profiles = imported.profiles(settings.normalise)
+        return Outside([profiles.digest, imported.identity], profiles)
     profiles = load_profiles(settings.normalise)
     return Outside(profiles.digest, profiles)
 
@@ -45,12 +58,12 @@ def _encoder(settings: Settings, store: Store, fetch: bool) -> Outside:
 RESOLVERS: dict[str, Callable[[Settings, Store, bool], Outside]] = {
     "dumps": _dumps,
     "question_files": _question_files,
-    "ready_subgraphs": lambda settings, store, fetch: Outside(None, None),
+    "ready_subgraphs": _ready_subgraphs,
     "profile": _profile,
     "encoder": _encoder,
 }
 
 
 def resolve(name: str, settings: Settings, store: Store, fetch: bool = True) -> Outside:
-    """With `fetch` off, raises `NotFetched` where a download would be needed."""
+    """With `fetch` off, raises `NotFetched` where a download or an import would be needed."""
     return RESOLVERS[name](settings, store, fetch)

@@ -1,11 +1,14 @@
 """Checks all that can be checked before any work, and reports every problem at once."""
 
+import os
 from collections.abc import Callable, Collection
 
 from numkb.errors import NumkbError, raise_all
 from numkb.storage.manifest import Version
 from numkb.storage.store import Store
 from numkb.tasks.embed.source import locate_encoder
+from numkb.tasks.exchange.find import subgraph_files
+from numkb.tasks.exchange.imported import import_of
 from numkb.tasks.normalise.profile import load_profiles
 from numkb.tasks.pull.download import NotFetched
 from numkb.tasks.pull.sources import path_problems, question_files
@@ -15,8 +18,8 @@ from numkb.tasks.steps import STEPS, Selection, upstream
 
 
 def check(settings: Settings, store: Store, selection: Selection, load: bool = True) -> dict[str, Version | str]:
-    """Returns the plan. Without `load`, torch and the encoder are left alone."""
-    problems = path_problems(settings.pull, settings.questions.path)
+    """Returns the plan. Without `load`, torch, the encoder and ready-made subgraphs are left alone."""
+    problems = _source_problems(settings)
 
     def attempt(action: Callable[[], object]) -> None:
         try:
@@ -29,11 +32,13 @@ def check(settings: Settings, store: Store, selection: Selection, load: bool = T
         attempt(lambda: locate_encoder(settings.encoder, store))
     raise_all(problems)
 
+    if load:
+        import_of(settings, store)
     planned = plan(settings, store, selection)
     due = [name for name, state in planned.items() if isinstance(state, str)]
     if selection.only:
         _refuse_stale(planned, [name for name in due if name != selection.only])
-    if "questions" in due:
+    if "questions" in due and subgraph_files(settings) is None:
         attempt(lambda: _read_question_files(settings, store))
     if load and any(STEPS[name].flow != "prepare" or _need_encoder([name]) for name in due):
         attempt(lambda: _load_encoder(settings, store))
@@ -43,7 +48,7 @@ def check(settings: Settings, store: Store, selection: Selection, load: bool = T
 
 def up_to_date(settings: Settings, store: Store, before: list[str]) -> dict[str, Outcome]:
     """The versions that these steps start from. It is an error if one of them has yet to be made."""
-    raise_all(path_problems(settings.pull, settings.questions.path))
+    raise_all(_source_problems(settings))
     earlier = set().union(*map(upstream, before)) - set(before)
     planned = plan(
         settings,
@@ -56,6 +61,16 @@ def up_to_date(settings: Settings, store: Store, before: list[str]) -> dict[str,
         for name, version in planned.items()
         if isinstance(version, Version) and name in earlier
     }
+
+
+def _source_problems(settings: Settings) -> list[str]:
+    try:
+        files = subgraph_files(settings)
+    except NumkbError as error:
+        return [str(error)]
+    if files is None:
+        return path_problems(settings.pull, settings.questions.path)
+    return [f"{path} cannot be read. Check its permissions." for path in files.paths if not os.access(path, os.R_OK)]
 
 
 def _refuse_stale(planned: dict[str, Version | str], stale: list[str]) -> None:

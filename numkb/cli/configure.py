@@ -14,6 +14,7 @@ from numkb.tasks.yaml_file import parse_yaml, problems_of, read_yaml
 PRESETS = {path.stem: path for path in sorted((Path(__file__).parent.parent / "presets").glob("*.yaml"))}
 _PATHS = {
     ("pull", "dumps"): NAMED_DUMPS,
+    ("pull", "subgraphs"): (),
     ("pull", "mirror"): (),
     ("questions", "path"): NAMED_QUESTIONS,
     ("normalise", "profile"): ("auto", *FAMILIES),
@@ -28,7 +29,10 @@ def configure(
     questions: str | None,
     overrides: list[str],
     base: dict[str, Any] | None = None,
+    subgraphs: str | None = None,
 ) -> Settings:
+    if subgraphs is not None and (dumps or questions is not None):
+        raise NumkbError("--subgraphs stands in for both the dump and the questions. Leave out --dump and --questions.")
     values = base or {}
     if config:
         path = PRESETS.get(config) or Path(config).expanduser()
@@ -37,6 +41,8 @@ def configure(
         for name, value in read_yaml(path).items():
             _assign(values, str(name), value)
         values = _anchored(_validated(values, str(config)), path.parent)
+    if dumps or questions is not None or subgraphs is not None:
+        _assign(values, "pull.subgraphs", subgraphs)
     if dumps:
         _assign(values, "pull.dumps", dumps)
     if questions is not None:

@@ -32,6 +32,10 @@ def run(
         str | None,
         typer.Option(metavar="SOURCE", help="A folder of train, dev and test files; one file; or webqsp or cwq."),
     ] = None,
+    subgraphs: Annotated[
+        str | None,
+        typer.Option(metavar="PATH", help="Ready-made subgraphs of NSM, GraftNet or RoG, in place of those two."),
+    ] = None,
     set_: Annotated[
         list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Change a setting. Repeatable.")
     ] = None,
@@ -52,8 +56,8 @@ def run(
     from numkb.tasks.runner import Outcome, record
 
     selection, opened = Selection.of(until, only, from_), Store(store)
-    last = next(opened.runs(), None) if (only or from_) and not (config or dump) else None
-    settings = configure(config, dump or [], questions, set_ or [], last.settings if last else None)
+    last = next(opened.runs(), None) if (only or from_) and not (config or dump or subgraphs) else None
+    settings = configure(config, dump or [], questions, set_ or [], last.settings if last else None, subgraphs)
     if last:
         log.info("using the settings of the last run")
     planned = check(settings, opened, selection, load=not dry_run)

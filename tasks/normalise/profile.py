@@ -99,6 +99,10 @@ class Profiles:
     """The user's profile, laid over each family that the KB may turn out to belong to."""
 
     by_family: dict[str, Profile]
+    imported: bool = False
+    """Whether the dump was made from ready-made subgraphs."""
+    stated: Path | None = None
+    """The folder of an export's own tables."""
 
     @property
     def digest(self) -> str:

@@ -6,7 +6,7 @@ import re
 import polars as pl
 
 from numkb.errors import NumkbError
-from numkb.storage.tables import RELATIONS, TYPES, scan_table, write_table
+from numkb.storage.tables import RELATIONS, TYPES, read_table, scan_table, write_table
 from numkb.tasks.normalise.attributes import decide
 from numkb.tasks.normalise.keys import keys_of
 from numkb.tasks.normalise.names import schema_name
@@ -25,8 +25,8 @@ class Schema:
 
     def __init__(self, space: Workspace) -> None:
         self.space = space
-        self.relations = _numbered(self._totals("relation-counts").select("iri").sort("iri"))
-        types = self._totals("type-counts").select("iri").sort("iri")
+        self.relations = _numbered(self._iris("relation"))
+        types = self._iris("type")
         types = types.hstack(type_roles(types["iri"], space.profile))
         types = types.with_columns(id=pl.when(~pl.col("noise")).then((~pl.col("noise")).cum_sum().cast(pl.Int32) - 1))
         self.types = types.drop_nulls("id").select("id", "iri")
@@ -34,7 +34,7 @@ class Schema:
         classes = self._totals("literal-counts")
         self.decisions = decide(classes, space.profile)
         readings = self.decisions.readings
-        if readings.is_empty():
+        if readings.is_empty() and not space.imported:
             raise self.no_numbers()
         self._warn_of_unused_settings(classes["predicate"].unique().to_list())
         words = classes.filter(~pl.col("readable") & pl.col("fault").is_null())
@@ -72,8 +72,14 @@ class Schema:
             (self.relations, "relation", "relation", RELATIONS),
         ]:
             counts = self._totals(f"final-{name}-counts").rename({column: "id"})
-            described = _named(table, labels).join(counts, on="id", maintain_order="left")
-            write_table(self.space.out / f"{name}s.parquet", described, schema)
+            described = _named(table, labels).join(counts, on="id", how="left", maintain_order="left")
+            if self.space.stated:
+                described = described.update(read_table(self.space.stated / f"{name}s.parquet"), on="iri")
+            write_table(
+                self.space.out / f"{name}s.parquet", described.with_columns(pl.col("count").fill_null(0)), schema
+            )
+        if self.space.stated:
+            return _numbered(read_table(self.space.stated / "attributes.parquet"))
 
         attributes = _named(self.attributes, labels).with_columns(via=pl.lit(None, pl.String))
         relations = _named(self.relations, labels)
@@ -89,6 +95,13 @@ class Schema:
         is_date = pl.col("unit").eq_missing(DATE)
         mediated.select("id", "relation", "attribute", is_date=is_date).write_parquet(self.space.temporary("pairs"))
         return pl.concat([attributes, mediated.drop("relation", "attribute")])
+
+    def _iris(self, name: str) -> pl.DataFrame:
+        """An export keeps its whole schema, also what none of its subgraphs uses."""
+        iris = self._totals(f"{name}-counts").select("iri")
+        if self.space.stated:
+            iris = pl.concat([iris, read_table(self.space.stated / f"{name}s.parquet", ["iri"])]).unique()
+        return iris.sort("iri")
 
     def _totals(self, table: str) -> pl.DataFrame:
         rows = scan_table(self.space.scratch / table)

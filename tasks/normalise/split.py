@@ -6,6 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from numkb.storage.tables import read_table
+from numkb.tasks.normalise.imported import TYPE, unescaped
 from numkb.tasks.normalise.keys import keys_of
 from numkb.tasks.normalise.literals import read_literals
 from numkb.tasks.normalise.profile import Profile, matches
@@ -34,6 +35,7 @@ def split_triples(space: Workspace, job: tuple[int, list[Path]]) -> dict[str, in
 
 def _split(triples: pl.DataFrame, space: Workspace, counts: Counter[str]) -> dict[str, pl.DataFrame]:
     profile, seed = space.profile, space.settings.hash_seed
+    triples = unescaped(triples) if space.imported else triples
     iris = triples["predicate"].unique()
     predicates = pl.DataFrame(
         {
@@ -44,13 +46,17 @@ def _split(triples: pl.DataFrame, space: Workspace, counts: Counter[str]) -> dic
         }
     )
     role, is_node = pl.col("role"), pl.col("datatype").is_null()
-    kept = triples.join(predicates.filter(role != "noise"), on="predicate")
+    ready_made = is_node & (pl.col("predicate") != TYPE)
+    if space.imported:
+        kept = triples.join(predicates, on="predicate").filter(ready_made | (role != "noise"))
+    else:
+        kept = triples.join(predicates.filter(role != "noise"), on="predicate")
     counts["noise"] += triples.height - kept.height
     kept = kept.with_columns(key=keys_of(kept["subject"], seed))
 
     typing = (role == "type") & is_node
     labelling = role.is_in(["name", "alias"]) & ~is_node
-    typings, edges = kept.filter(typing), kept.filter(is_node & ~typing)
+    typings, edges = kept.filter(typing), kept.filter(ready_made if space.imported else is_node & ~typing)
     typings = typings.with_columns(type_key=keys_of(typings["object"], seed))
     edges = edges.with_columns(tail_key=keys_of(edges["object"], seed))
     literals = read_literals(

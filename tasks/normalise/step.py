@@ -18,10 +18,11 @@ from numkb.storage.manifest import Report, Table
 from numkb.storage.tables import parts, read_table
 from numkb.tasks.context import Context
 from numkb.tasks.normalise.entities import gather_entities, write_entities_and_edges
+from numkb.tasks.normalise.profile import Profiles
 from numkb.tasks.normalise.report import describe_attributes
 from numkb.tasks.normalise.schema import Schema
 from numkb.tasks.normalise.split import split_triples
-from numkb.tasks.normalise.values import choose_values, convert_values
+from numkb.tasks.normalise.values import choose_values, convert_values, take_stated_values
 from numkb.tasks.normalise.workspace import Workspace
 
 MAX_ENTITIES = 2**31 - 1
@@ -30,9 +31,11 @@ MAX_ENTITIES = 2**31 - 1
 def normalise(context: Context) -> Report:
     settings = context.settings.normalise
     files = parts(context.inputs["parse"] / "triples")
-    family, profile = context.outside["profile"].choose(_some_predicates(files))
+    profiles: Profiles = context.outside["profile"]
+    family, profile = profiles.choose(_some_predicates(files))
     groups = _grouped(files, settings.shard_triples)
     space = Workspace(context.out, context.scratch, settings, profile, splits=len(groups))
+    space = replace(space, imported=profiles.imported, stated=profiles.stated)
 
     split: Counter[str] = Counter()
     for result in context.shards("triples", partial(split_triples, space), enumerate(groups)):
@@ -60,11 +63,14 @@ def normalise(context: Context) -> Report:
     converted = context.shards("values", partial(convert_values, space), jobs)
     for result in [each["counts"] for each in gathered + converted] + edges:
         counts.update(result)
-    if not counts["kept as values"]:
+    if not counts["kept as values"] and not space.imported:
         raise schema.no_numbers()
     labels = {iri: name for each in gathered for iri, name in each["labels"].items()}
     attributes = schema.finish(labels, {tuple(pair) for each in converted for pair in each["pairs"]})
-    counts["values from behind mediators"] = sum(context.shards("choice", partial(choose_values, space), jobs))
+    if space.stated:
+        counts["kept as values"] = sum(context.shards("choice", partial(take_stated_values, space, space.stated), jobs))
+    else:
+        counts["values from behind mediators"] = sum(context.shards("choice", partial(choose_values, space), jobs))
     tables = describe_attributes(context, space, attributes)
 
     text = sorted(schema.decisions.as_text, key=lambda row: -row[1])[:50]

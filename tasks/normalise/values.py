@@ -1,11 +1,13 @@
 """The stages that convert one bucket's values, bring values out from behind mediators, and choose which count."""
 
+from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from numkb.storage.arrays import map_array
 from numkb.storage.tables import VALUES, read_table, write_table
+from numkb.tasks.normalise.imported import stated_values
 from numkb.tasks.normalise.keys import positions
 from numkb.tasks.normalise.literals import AMBIGUOUS, NOT_A_NUMBER
 from numkb.tasks.normalise.workspace import Workspace
@@ -104,6 +106,17 @@ def choose_values(space: Workspace, job: tuple[int, range]) -> int:
     wanted = {"median": size // 2, "largest": size - 1, "smallest": pl.lit(0)}[space.settings.several]
     wanted = pl.when(pl.col("attribute").is_in(dates)).then(0).otherwise(wanted)
     values = values.with_columns(counted=pl.col("latest") & (pl.col("place") == wanted))
+    _write_values(space, bucket, values)
+    return mediated.height
+
+
+def take_stated_values(space: Workspace, stated: Path, job: tuple[int, range]) -> int:
+    values = stated_values(stated, space.part("entities", job[0]))
+    _write_values(space, job[0], values)
+    return values.height
+
+
+def _write_values(space: Workspace, bucket: int, values: pl.DataFrame) -> None:
     write_table(space.part("values", bucket), values, VALUES)
 
     # Entities are in the order of a hash, so the first values of an attribute are a fair sample.
@@ -118,4 +131,3 @@ def choose_values(space: Workspace, job: tuple[int, range]) -> int:
         )
     )
     summary.write_parquet(space.temporary("summaries", bucket))
-    return mediated.height

@@ -21,6 +21,9 @@ class Workspace:
     """How many groups of triples are read."""
     buckets: int = 1
     """How many ranges of entities are written."""
+    imported: bool = False
+    stated: Path | None = None
+    """As in `Profiles`."""
 
     def temporary(self, table: str, number: int = 0) -> Path:
         (self.scratch / table).mkdir(exist_ok=True)

@@ -11,10 +11,12 @@ from numkb.errors import NumkbError, raise_all
 from numkb.storage.manifest import Report, Table
 from numkb.storage.tables import QUESTIONS, write_table
 from numkb.tasks.context import Context
+from numkb.tasks.exchange.imported import Imported
 from numkb.tasks.graph.arrays import Graph
 from numkb.tasks.graph.catalogue import Catalogue
 from numkb.tasks.questions.files import Question, read_questions
 from numkb.tasks.questions.generate import generate
+from numkb.tasks.settings import QuestionSettings
 
 log = logging.getLogger("numkb")
 
@@ -22,18 +24,47 @@ log = logging.getLogger("numkb")
 def questions(context: Context) -> Report:
     settings = context.settings.questions
     catalogue = Catalogue(context.inputs["normalise"])
-    given = read_questions([(split, file.path) for split, file in context.outside["question_files"]])
-    topics, problems = link_topics(given, catalogue)
-    if settings.unknown_topics == "error" and problems:
+    source = context.outside["question_files"]
+    if isinstance(source, Imported):
+        rows = source.questions(catalogue.relations, catalogue.types)
+    else:
+        rows = _given(read_questions([(split, file.path) for split, file in source]), catalogue, settings)
+    for iris, ids in [("topic_entities", "topic_ids"), ("answers", "answer_ids")]:
+        lists = [row[iris] for row in rows]
+        found = catalogue.ids(list(chain.from_iterable(lists))).tolist()
+        rows = [row | {ids: each} for row, each in zip(rows, _split_like(lists, found), strict=True)]
+    unlinked = sum(min(row["topic_ids"], default=-1) < 0 for row in rows)
+    unanswerable = sum(max(row["answer_ids"], default=-1) < 0 for row in rows)
+    rows = [row | {"topic_ids": list(dict.fromkeys(id_ for id_ in row["topic_ids"] if id_ >= 0))} for row in rows]
+    given = sum(row["source"] == "given" for row in rows)
+    wanted = settings.generated if given == len(rows) else 0  # An export brings its generated questions along.
+    graph = Graph.load(context.inputs["graph"].path)
+    generated = generate(graph, catalogue, wanted, settings.seed, context.progress)
+    for ids, iris in [("topic_ids", "topic_entities"), ("answer_ids", "answers")]:
+        lists = [row[ids] for row in generated]
+        found = catalogue.entities(list(chain.from_iterable(lists)))["iri"].to_list()
+        generated = [row | {iris: each} for row, each in zip(generated, _split_like(lists, found), strict=True)]
+    rows += [row | {"source": "generated", "values": []} for row in generated]
+    if not any(row["split"] == "train" for row in rows):
+        remedy = "Give --questions, or a KB whose entities are linked to each other."
+        if isinstance(source, Imported):
+            remedy = "Add a train file to the subgraphs, name one file to have it split, or raise questions.generated."
+        raise NumkbError(f"There is no question to train on: none is given, and none was generated. {remedy}")
+    table = pa.Table.from_pylist(rows, QUESTIONS)
+    write_table(context.out / "questions.parquet", table, QUESTIONS)
+    counts = {"given": given, "generated": len(rows) - given, "with a topic not in the KB": unlinked}
+    counts["with no answer in the KB"] = unanswerable
+    return Report(counts=counts, tables=_tables(pl.DataFrame(table)))
+
+
+def _given(given: list[Question], catalogue: Catalogue, settings: QuestionSettings) -> list[dict[str, Any]]:
+    if settings.unknown_topics == "error":
         remedy = "Check the IRIs, or keep such questions, scored as wrong, with --set questions.unknown_topics=keep."
         try:
-            raise_all(problems)
+            raise_all(link_topics(given, catalogue)[1])
         except NumkbError as error:
             raise NumkbError(f"{error}\n{remedy}") from None
-    answers = _split_like(
-        [each.answers for each in given], catalogue.ids([a for each in given for a in each.answers]).tolist()
-    )
-    rows: list[dict[str, Any]] = [
+    return [
         {
             "id": str(question.id),
             "source": "given",
@@ -43,29 +74,10 @@ def questions(context: Context) -> Report:
             "topic_entities": question.topics,
             "answers": question.answers,
             "values": question.values,
-            "topic_ids": topic_ids,
-            "answer_ids": answer_ids,
             "extra": question.extra,
         }
-        for question, topic_ids, answer_ids in zip(given, topics, answers, strict=True)
+        for question in given
     ]
-    graph = Graph.load(context.inputs["graph"].path)
-    generated = generate(graph, catalogue, settings.generated, settings.seed, context.progress)
-    for ids, iris in [("topic_ids", "topic_entities"), ("answer_ids", "answers")]:
-        lists = [row[ids] for row in generated]
-        found = catalogue.entities(list(chain.from_iterable(lists)))["iri"].to_list()
-        generated = [row | {iris: each} for row, each in zip(generated, _split_like(lists, found), strict=True)]
-    rows += [row | {"source": "generated", "values": []} for row in generated]
-    if not any(row["split"] == "train" for row in rows):
-        raise NumkbError(
-            "There is no question to train on: none is given, and none was generated. "
-            "Give --questions, or a KB whose entities are linked to each other."
-        )
-    table = pa.Table.from_pylist(rows, QUESTIONS)
-    write_table(context.out / "questions.parquet", table, QUESTIONS)
-    counts = {"given": len(given), "generated": len(generated), "with a topic not in the KB": len(problems)}
-    counts["with no answer in the KB"] = sum(max(each, default=-1) < 0 for each in answers)
-    return Report(counts=counts, tables=_tables(pl.DataFrame(table)))
 
 
 def link_topics(questions: list[Question], catalogue: Catalogue) -> tuple[list[list[int]], list[str]]:

@@ -14,7 +14,7 @@ from numkb.tasks.settings import SubgraphSettings
 from numkb.tasks.subgraphs.collect import choose, edges_among, holders
 from numkb.tasks.subgraphs.extremes import extremes
 from numkb.tasks.subgraphs.pagerank import Walk, rank_nodes
-from numkb.tasks.subgraphs.subgraph import Subgraph
+from numkb.tasks.subgraphs.subgraph import Bare, Subgraph
 
 SHARPNESS = 5.0
 """A relation's weight is exp(this × its cosine to the question)."""
@@ -45,16 +45,20 @@ class Retriever:
             for row, (text, each) in enumerate(zip(texts, topics, strict=True))
         ]
 
+    def complete(self, bare: Bare, vector: Array, attributes: Array | None) -> Subgraph:
+        """A ready-made subgraph with its types and values. With no topic, no reasoner can use it."""
+        if not bare.topics:
+            return _EMPTY
+        if attributes is None:
+            attributes = self._kept(bare.nodes[bare.topics :], _rank(self._attributes, vector[None])[1][0])
+        return self._filled(bare, attributes)
+
     def _one(self, topics: Array, weights: Array, by_cosine: Array, ordinal: bool) -> Subgraph:
         graph, walk, settings = self.graph, self._walk, self.settings
         reached, ranked = rank_nodes(graph, walk, topics, weights, settings.nodes, settings.hops, settings.restart)
 
-        # An attribute that only one entity has can rank nothing, so it comes after the others.
-        held = holders(graph, walk.node[ranked[ranked >= len(topics)]], len(by_cosine))[by_cosine]
-        attributes = np.concatenate([by_cosine[held > 1], by_cosine[held == 1]])[: settings.attributes]
-        group_of = np.full(len(by_cosine), -1, np.int32)
-        group_of[attributes] = np.arange(len(attributes))
-
+        attributes = self._kept(walk.node[ranked[ranked >= len(topics)]], by_cosine)
+        group_of = self._groups(attributes)
         pairs = extremes(graph, topics, weights, group_of, len(attributes)) if ordinal else _NONE.reshape(0, 2)
         if settings.hops == 1:
             pairs = pairs[(pairs[:, 0] < 0) | graph.mediator[pairs[:, 0]]]
@@ -62,16 +66,26 @@ class Retriever:
         heads, relations, tails = edges_among(graph, nodes, walk.slot).T.copy()
         walk.slot[nodes] = 0
 
-        typings, typed_nodes = rows_of(graph.node_types, nodes)
-        rows, value_nodes = rows_of(graph.node_values, nodes)
-        groups = group_of[graph.value_attribute[rows]]
+        return self._filled(Bare(nodes, len(topics), heads, relations, tails), attributes)
+
+    def _kept(self, nodes: Array, by_cosine: Array) -> Array:
+        """An attribute that only one entity has can rank nothing, so it comes after the others."""
+        held = holders(self.graph, nodes, len(by_cosine))[by_cosine]
+        return np.concatenate([by_cosine[held > 1], by_cosine[held == 1]])[: self.settings.attributes]
+
+    def _groups(self, attributes: Array) -> Array:
+        group_of = np.full(self._attributes.ntotal, -1, np.int32)
+        group_of[attributes] = np.arange(len(attributes))
+        return group_of
+
+    def _filled(self, bare: Bare, attributes: Array) -> Subgraph:
+        graph = self.graph
+        typings, typed_nodes = rows_of(graph.node_types, bare.nodes)
+        rows, value_nodes = rows_of(graph.node_values, bare.nodes)
+        groups = self._groups(attributes)[graph.value_attribute[rows]]
         kept = groups >= 0
         return Subgraph(
-            nodes,
-            len(topics),
-            heads,
-            relations,
-            tails,
+            *bare,
             typed_nodes,
             graph.type[typings],
             attributes.astype(np.int32),

@@ -11,7 +11,9 @@ from numkb.storage.manifest import Report, Table
 from numkb.storage.tables import SUBGRAPHS, read_table, write_table
 from numkb.tasks.context import Context
 from numkb.tasks.embed.vectors import VECTORS
+from numkb.tasks.graph.catalogue import Catalogue
 from numkb.tasks.settings import SubgraphSettings
+from numkb.tasks.subgraphs.ready import ReadyMade
 from numkb.tasks.subgraphs.retriever import Retriever
 from numkb.tasks.subgraphs.subgraph import to_columns
 
@@ -26,12 +28,15 @@ class _Shard:
     start: int
     questions: pl.DataFrame
     path: Path
+    ready: ReadyMade | None
 
 
 def subgraphs(context: Context) -> Report:
     columns = ["id", "source", "split", "question", "topic_ids", "answer_ids"]
     questions = read_table(context.inputs["questions"] / "questions.parquet", columns)
     inputs = {name: version.path for name, version in context.inputs.items()}
+    imported = context.outside["ready_subgraphs"]
+    ready = imported and ReadyMade.of(imported, Catalogue(context.inputs["normalise"]), context.scratch)
     shards = (
         _Shard(
             inputs,
@@ -39,6 +44,7 @@ def subgraphs(context: Context) -> Report:
             number * QUESTIONS_PER_SHARD,
             rows,
             context.out / "subgraphs" / f"{number:06}.parquet",
+            ready,
         )
         for number, rows in enumerate(questions.iter_slices(QUESTIONS_PER_SHARD))
     )
@@ -58,7 +64,10 @@ def _retrieve(shard: _Shard) -> list[list[float]]:
     with safe_open(shard.inputs["embed-questions"] / VECTORS, "numpy") as file:
         vectors = file.get_slice("sentences")[shard.start : shard.start + questions.height]
     retriever = Retriever(shard.inputs["graph"], shard.inputs["embed-schema"], shard.settings)
-    found = retriever.retrieve(questions["question"].to_list(), vectors, questions["topic_ids"].to_list())
+    made = shard.ready.rows(shard.start, questions.height) if shard.ready else []
+    found = [retriever.complete(bare, vectors[row], attributes) for row, (bare, attributes) in enumerate(made)]
+    if (rest := questions[len(found) :]).height:
+        found += retriever.retrieve(rest["question"].to_list(), vectors[len(found) :], rest["topic_ids"].to_list())
     labels = {name: questions[name].to_list() for name in ("id", "source")}
     write_table(shard.path, pa.table(labels | to_columns(found)), SUBGRAPHS)
     rows = []

@@ -1,9 +1,10 @@
 """One question's subgraph, and its form as a table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +12,16 @@ import pyarrow.parquet as pq
 
 from numkb.storage.arrays import Array
 from numkb.storage.tables import parts
+
+
+class Bare(NamedTuple):
+    """The first fields of a `Subgraph`."""
+
+    nodes: Array
+    topics: int
+    heads: Array
+    relations: Array
+    tails: Array
 
 
 @dataclass(frozen=True)
@@ -51,7 +62,11 @@ def to_columns(subgraphs: Sequence[Subgraph]) -> dict[str, pa.Array]:
 
 def read_subgraphs(folder: Path) -> list[Subgraph]:
     """In the order of the questions table."""
-    subgraphs = []
+    return list(each_subgraph(folder))
+
+
+def each_subgraph(folder: Path) -> Iterator[Subgraph]:
+    """The same, holding one part at a time."""
     for path in parts(folder):
         table = pq.ParquetFile(path).read()
         columns = {}
@@ -59,8 +74,7 @@ def read_subgraphs(folder: Path) -> list[Subgraph]:
             column = table[name].combine_chunks()
             flat = column.values.to_numpy()
             columns[name] = [flat[start:stop] for start, stop in pairwise(column.offsets.to_pylist())]
-        subgraphs += [
+        yield from (
             Subgraph(topics=topics, **{name: columns[name][row] for name in _LISTS})
             for row, topics in enumerate(table["topics"].to_pylist())
-        ]
-    return subgraphs
+        )
