@@ -220,3 +220,13 @@ def test_the_command_picks_a_folder_overwrites_nothing_and_needs_neither_torch_n
     assert "is not an empty folder" in numkb(*arguments, cwd=tmp_path, check=False).stderr
     assert before and before == {path: path.read_bytes() for path in (tmp_path / folder).glob("*.parquet")}
     assert "comes before" in numkb(*arguments, "graph", cwd=tmp_path, check=False).stderr
+
+
+def test_an_import_with_no_numbers_or_types_can_be_exported_and_comes_back(tmp_path):
+    edges = [["Rhône", "flows through", town] for town in ("Lyon", "m.0b", " ")]
+    row = {"id": 1, "question": "where", "split": "train", "q_entity": ["Rhône"], "a_entity": ["Lyon"], "graph": edges}
+    first = imported(write_questions(tmp_path / "one.jsonl", [row]), tmp_path / "first", questions={"generated": 5})
+    export_subgraphs(*first[:2], "nsm", tmp_path / "out")
+    store, version, settings = imported(tmp_path / "out", tmp_path / "second")
+    assert described(store, version) == described(*first[:2])
+    assert not has_numbers(settings, store)

@@ -3,6 +3,7 @@
 Memory grows with the number of distinct nodes and of questions. Edges go through the disk.
 """
 
+import gc
 import logging
 import math
 import shutil
@@ -32,12 +33,18 @@ _KEYS = 1 << 30
 
 def convert(files: Files, out: Path) -> None:
     conversion, progress = _Conversion(SideFiles(files), out), Progress("import")
-    for split, path in files.data:
-        for place, record in records(path):
-            with at_place(place):
-                conversion.add(restate(record, split), place)
-            progress(f"{len(conversion.questions):,} subgraphs read")
-    conversion.finish()
+    collecting = gc.isenabled()
+    gc.disable()  # JSON has no cycles, and searching its many small lists for some takes a quarter of the time.
+    try:
+        for split, path in files.data:
+            for place, record in records(path):
+                with at_place(place):
+                    conversion.add(restate(record, split), place)
+                progress(f"{len(conversion.questions):,} subgraphs read")
+        conversion.finish()
+    finally:
+        if collecting:
+            gc.enable()
 
 
 class _Conversion:
