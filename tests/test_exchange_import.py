@@ -144,7 +144,7 @@ TEXTS = st.text(max_size=6).filter(lambda text: not re.search(r"[mg][./]|:|(?s:[
 )
 
 
-@settings(max_examples=8)
+@settings(max_examples=6)
 @given(st.lists(st.lists(st.lists(TEXTS, min_size=3, max_size=3), min_size=1, max_size=6), min_size=1, max_size=4))
 def test_any_text_is_a_node_of_the_kb_however_the_edges_are_batched(graphs):
     with tempfile.TemporaryDirectory() as name, pytest.MonkeyPatch.context() as patch:

@@ -5,7 +5,7 @@ import json
 from dataclasses import dataclass
 from itertools import chain
 from operator import itemgetter
-from typing import Any
+from typing import Any, Literal
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -22,7 +22,7 @@ _UNUSED = {"answer", "choices", "passages"}
 class Own(BaseModel):
     """What an export keeps of a question beside the layout's fields. Integers are rows of its own tables."""
 
-    source: str = "given"
+    source: Literal["given", "generated"] = "given"
     split: str | None = None
     kind: str | None = None
     topics: list[str] | None = None
