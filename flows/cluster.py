@@ -40,7 +40,7 @@ def shard_pool(settings: Settings, scratch: Path) -> Iterator[Executor]:
         return
     with connect(settings.runtime.dask) as client:
         from distributed import KilledWorker
-        from distributed.comm import CommClosedError
+        from distributed.comm.core import CommClosedError
 
         progress = Progress("dask")
         while not client.nthreads():

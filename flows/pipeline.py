@@ -15,7 +15,7 @@ from numkb.flows.artifacts import publish
 from numkb.flows.cluster import shard_pool
 from numkb.storage.store import Store
 from numkb.tasks.context import Stopped, stop
-from numkb.tasks.preflight import check, up_to_date
+from numkb.tasks.preflight import check, fitted_to_source, up_to_date
 from numkb.tasks.runner import Outcome, record, run_step
 from numkb.tasks.settings import Settings
 from numkb.tasks.steps import STEPS, FlowName, Selection, step_named, steps_under
@@ -49,6 +49,7 @@ def pipeline(
         only: Rerun this step alone.
         from_step: Rerun this step and all that depends on it.
     """
+    settings = fitted_to_source(settings, Store(store))
     selection = Selection.of(until, only, from_step).under(settings)
     check(settings, Store(store), selection)
     stop.clear()
@@ -92,6 +93,7 @@ def _subflow(name: FlowName, description: str) -> Any:
             rerun: Steps to run even if they are up to date.
             versions: The version of each earlier step. Empty means those that match the settings.
         """
+        settings = fitted_to_source(settings, Store(store))
         wanted = {step_named(each).name for each in steps or _steps_of(name)}
         asked = Selection(tuple(each for each in STEPS if each in wanted), frozenset(), named=tuple(steps or ()))
         names = list(asked.under(settings).steps)

@@ -18,12 +18,13 @@ from numkb.tasks.experiments.grid import Part, Trial, trials
 from numkb.tasks.experiments.report import write_report
 from numkb.tasks.experiments.results import Result
 from numkb.tasks.experiments.run import check_folder, check_trials, run_trial
+from numkb.tasks.preflight import fitted_to_source
 from numkb.tasks.settings import Settings
 
 __all__ = ["reproduce"]
 
 
-@flow(name="reproduce", persist_result=False, task_runner=ThreadPoolTaskRunner(max_workers=2))  # type: ignore[arg-type]
+@flow(name="reproduce", persist_result=False, task_runner=ThreadPoolTaskRunner(max_workers=2))
 def reproduce(
     settings: Settings = DEFAULTS,
     store: str = STORE,
@@ -40,7 +41,8 @@ def reproduce(
         seeds: How many seeds to train each model with.
         out: A new or empty folder for the files. Empty means one under `reports/` in the store.
     """
-    opened, grid = Store(store), trials(settings, parts or [], seeds)
+    settings = fitted_to_source(settings, opened := Store(store))
+    grid = trials(settings, parts or [], seeds)
     folder = Path(out).expanduser() if out else opened.root / "reports" / f"{datetime.now(UTC):%Y%m%dT%H%M%S}"
     check_folder(folder)
     check_trials(grid, opened)
@@ -53,7 +55,7 @@ def reproduce(
         raise
     raise_cause([future.result(raise_on_failure=False) for future in futures])
     for section in write_report([future.result() for future in futures], folder):
-        plot = section.plot and f"data:image/png;base64,{b64encode(section.plot.read_bytes()).decode()}"
+        plot = f"data:image/png;base64,{b64encode(section.plot.read_bytes()).decode()}" if section.plot else None
         create_markdown_artifact(section.markdown(plot), key=f"reproduce-{section.part}", description=section.part)
     return folder
 

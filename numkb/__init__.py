@@ -1,6 +1,6 @@
 """numkb: from a knowledge base dump to a model that answers ordinal questions.
 
-The public API is `__all__`, the flows in `numkb.flows.pipeline`, and the command line. All else is internal.
+The public API is `__all__`, `numkb.nn`, the flows, and the command line: see `docs/python.md`. All else is internal.
 """
 
 from collections.abc import Sequence

@@ -66,7 +66,7 @@ class Answerer:
         self.version = version.manifest.version
         self.catalogue = Catalogue(inputs["normalise"])
         settings = SubgraphSettings(**inputs["subgraphs"].manifest.settings["subgraphs"])
-        self._retriever = Retriever(inputs["graph"].path, inputs["embed-schema"].path, settings)
+        self._retriever = Retriever(inputs["graph"].path, inputs["embed-schema"].path, settings, device)
         self._embedder = Embedder(encoder_of(store, inputs["embed-schema"]), store, device)
         config = checkpoints.config_of(version)
         self._features = Features(inputs, self._embedder, config["entities"], config.get("digits"))

@@ -1,5 +1,6 @@
 """Checks all that can be checked before any work, and reports every problem at once."""
 
+import logging
 import os
 from collections.abc import Callable, Collection
 
@@ -8,13 +9,23 @@ from numkb.storage.manifest import Version
 from numkb.storage.store import Store
 from numkb.tasks.embed.source import locate_encoder
 from numkb.tasks.exchange.find import subgraph_files
-from numkb.tasks.exchange.imported import import_of
+from numkb.tasks.exchange.imported import has_numbers, import_of
 from numkb.tasks.normalise.profile import load_profiles
 from numkb.tasks.pull.download import NotFetched
 from numkb.tasks.pull.sources import path_problems, question_files
 from numkb.tasks.runner import Outcome, plan
 from numkb.tasks.settings import Settings
 from numkb.tasks.steps import STEPS, Selection, upstream
+
+log = logging.getLogger("numkb")
+
+
+def fitted_to_source(settings: Settings, store: Store, fetch: bool = True) -> Settings:
+    """The same settings, but without the plug-in if the source is an import that has no numbers to rank."""
+    if not settings.plugin.enabled or _source_problems(settings) or has_numbers(settings, store, fetch):
+        return settings
+    log.warning("the subgraphs have no numbers to rank, so the reasoner is trained without the plug-in")
+    return settings.changed({"plugin.enabled": False})
 
 
 def check(settings: Settings, store: Store, selection: Selection, load: bool = True) -> dict[str, Version | str]:
@@ -97,6 +108,8 @@ def _read_question_files(settings: Settings, store: Store) -> None:
 
 
 def _load_encoder(settings: Settings, store: Store) -> None:
+    from numkb.models.device import pick_device
     from numkb.tasks.embed.texts import load_encoder
 
+    pick_device(settings.runtime.device, settings.runtime.processes)
     load_encoder(locate_encoder(settings.encoder, store), settings.runtime.device)

@@ -43,7 +43,8 @@ def question_graphs(context: Context) -> Report:
     questions = read_table(context.inputs["questions"] / "questions.parquet").with_row_index("row")
     questions = questions.filter(pl.Series([is_ordinal(text) for text in questions["question"]]))
     vectors = QuestionVectors.load(context.inputs["embed-questions"]).sentences
-    retriever = Retriever(context.inputs["graph"].path, context.inputs["embed-schema"].path, SubgraphSettings())
+    graph, schema = (context.inputs[step].path for step in ("graph", "embed-schema"))
+    retriever = Retriever(graph, schema, SubgraphSettings(), context.settings.runtime.device)
     catalogue = Catalogue(context.inputs["normalise"])
     is_date, types = catalogue.is_date, catalogue.types["name"].to_list()
     rows: list[dict[str, Any]] = []
@@ -68,7 +69,8 @@ def question_graphs(context: Context) -> Report:
         raise NumkbError(
             "No training question asks for the largest or smallest of several entities, so ranking cannot be learnt. "
             "The KB needs an entity that is linked to three or more others that share a numeric attribute, and "
-            "questions.generated must be above 0 unless your own questions are ordinal."
+            "questions.generated must be above 0 unless your own questions are ordinal. "
+            "To train the reasoner alone, set plugin.enabled=false."
         )
     write_table(context.out / "graphs.parquet", pa.Table.from_pylist(rows, QUESTION_GRAPHS), QUESTION_GRAPHS)
     return Report(counts={**counts, "mean size": round(float(np.mean([len(row["values"]) for row in rows])), 1)})

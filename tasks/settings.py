@@ -1,6 +1,7 @@
 """The one settings model behind the YAML file, `--set` and the flows' parameters."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
@@ -237,6 +238,14 @@ class Settings(Section):
     reasoner: ReasonerSettings = ReasonerSettings()
     plugin: PluginSettings = PluginSettings()
     runtime: RuntimeSettings = RuntimeSettings()
+
+    def changed(self, changes: Mapping[str, Any]) -> "Settings":
+        """A copy with other values for some settings, named like `plugin.epochs`."""
+        values = self.model_dump()
+        for name, value in changes.items():
+            section, _, setting = name.rpartition(".")
+            (values[section] if section else values)[setting] = value
+        return Settings.model_validate(values)
 
     @model_validator(mode="after")
     def _consistent(self) -> "Settings":

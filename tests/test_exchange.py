@@ -90,6 +90,7 @@ def described(store, version):
         found[row["source"], row["id"]] = row | {
             "topic_ids": [entities[id_] for id_ in row["topic_ids"]],
             "answer_ids": [entities[id_] if id_ >= 0 else None for id_ in row["answer_ids"]],
+            "winner_ids": row["winner_ids"] and [entities[id_] for id_ in row["winner_ids"]],
             "path": row["path"] and [(relations[step // 2], step % 2) for step in row["path"]],
             "answer_type": None if row["answer_type"] is None else types[row["answer_type"]],
             "attribute": None if row["attribute"] is None else attributes[row["attribute"]],

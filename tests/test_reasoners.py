@@ -35,7 +35,7 @@ def normal(rng, *shape):
 
 
 def example(rng, number):
-    """A topic with one neighbour by each relation, and further nodes at random. One of those neighbours is asked for."""
+    """A topic with one neighbour by each relation, and further nodes at random. One neighbour is asked for."""
     size, asked = RELATIONS + int(rng.integers(3, 9)), number % RELATIONS
     extra = rng.integers([1, 0, 1], [size, RELATIONS, size], (2 * size, 3))
     edges = np.concatenate([[[0, relation, relation + 1] for relation in range(RELATIONS)], extra])

@@ -1,5 +1,6 @@
 import random
 
+import faiss
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -14,6 +15,7 @@ from numkb.tasks.runner import run_steps
 from numkb.tasks.settings import SubgraphSettings
 from numkb.tasks.steps import Selection
 from numkb.tasks.subgraphs.extremes import extremes
+from numkb.tasks.subgraphs.nearest import PIECE, Nearest
 from numkb.tasks.subgraphs.pagerank import Walk, rank_nodes
 from numkb.tasks.subgraphs.retriever import Retriever
 from numkb.tasks.subgraphs.subgraph import read_subgraphs
@@ -174,3 +176,17 @@ def test_the_whole_pipeline_on_a_tiny_untyped_kb(build):
     statements = [each for n in range(5) for each in (f"x:c{n} x:in x:hub", f'x:c{n} x:size "{n}"')]
     built = build(ntriples(*statements), "evaluate", questions={"generated": 40})
     assert built.counts("train-plugin")["with known peers"] > 0
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
+@pytest.mark.parametrize("size", [5, PIECE + 5])
+def test_faiss_ranks_every_entry_by_its_cosine(tmp_path, size, device):
+    entries, questions = np.split(np.random.default_rng(0).normal(size=(size + 3, 8)).astype(np.float32), [size])
+    (index := faiss.IndexFlatIP(8)).add(entries)
+    faiss.write_index(index, str(tmp_path / "index"))
+    nearest = Nearest(tmp_path / "index", device)
+    if device == "cuda" and not nearest.on_gpu:
+        pytest.skip("faiss-gpu is not installed, or sees no GPU")
+    cosines, ids = nearest.ranked(questions)
+    assert (np.sort(ids) == np.arange(size)).all() and (np.diff(cosines) <= 0).all()
+    np.testing.assert_allclose(cosines, np.take_along_axis(questions @ entries.T, ids, 1), atol=1e-4)

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from numkb.cli import asking, exporting, inspecting, running
+from numkb.cli import asking, exporting, inspecting, reproducing, running
 from numkb.cli.output import say
 from numkb.errors import NumkbError
 
@@ -21,6 +21,7 @@ for command in (
     inspecting.show,
     inspecting.path,
     inspecting.values,
+    reproducing.reproduce,
     exporting.export,
     running.ui,
 ):

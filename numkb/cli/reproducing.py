@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
+from numkb.cli.options import ConfigArgument, DumpOption, QuestionsOption, SetOption, SubgraphsOption
 from numkb.cli.output import STORE, StoreOption, say, say_table
-from numkb.cli.running import ConfigArgument, DumpOption, QuestionsOption, SetOption, SubgraphsOption, launched
+from numkb.cli.running import launched
 from numkb.storage.manifest import Table, Version
 from numkb.storage.store import Store
 
@@ -32,10 +33,12 @@ def reproduce(
     from numkb.cli.configure import configure
     from numkb.tasks.experiments.grid import trials
     from numkb.tasks.experiments.run import check_folder, check_trials
+    from numkb.tasks.preflight import fitted_to_source
     from numkb.tasks.runner import plan
     from numkb.tasks.steps import Selection
 
-    settings, opened = configure(config, dump or [], questions, set_ or []), Store(store)
+    settings = configure(config, dump or [], questions, set_ or [], subgraphs=subgraphs)
+    settings = fitted_to_source(settings, opened := Store(store), fetch=not dry_run)
     grid = trials(settings, part or [], seeds)
     if out:
         check_folder(Path(out).expanduser())

@@ -1,18 +1,20 @@
-"""The commands that need Prefect: `run` and `ui`."""
+"""The commands `run` and `ui`, which need Prefect."""
 
 import logging
 import os
 import shlex
 import signal
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
+from numkb.cli.options import ConfigArgument, DumpOption, QuestionsOption, SetOption, SubgraphsOption
 from numkb.cli.output import STORE, StoreOption, say, say_table
 from numkb.errors import NumkbError
 from numkb.storage.manifest import Table, Version
 from numkb.storage.store import Store
 from numkb.tasks.context import stop
+from numkb.tasks.settings import Settings
 from numkb.tasks.steps import Selection
 
 log = logging.getLogger("numkb")
@@ -21,24 +23,11 @@ UI_PORT = 4200
 
 
 def run(
-    config: Annotated[
-        str | None, typer.Argument(metavar="[PRESET|CONFIG.yaml]", help="geonames, paper, or a settings file.")
-    ] = None,
-    dump: Annotated[
-        list[str] | None,
-        typer.Option(metavar="SOURCE", help="A file, folder or URL; or geonames, freebase or dbpedia. Repeatable."),
-    ] = None,
-    questions: Annotated[
-        str | None,
-        typer.Option(metavar="SOURCE", help="A folder of train, dev and test files; one file; or webqsp or cwq."),
-    ] = None,
-    subgraphs: Annotated[
-        str | None,
-        typer.Option(metavar="PATH", help="Ready-made subgraphs of NSM, GraftNet or RoG, in place of those two."),
-    ] = None,
-    set_: Annotated[
-        list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Change a setting. Repeatable.")
-    ] = None,
+    config: ConfigArgument = None,
+    dump: DumpOption = None,
+    questions: QuestionsOption = None,
+    subgraphs: SubgraphsOption = None,
+    set_: SetOption = None,
     until: Annotated[str | None, typer.Option(metavar="STEP", help="Stop after this step.")] = None,
     only: Annotated[str | None, typer.Option(metavar="STEP", help="Rerun this step alone.")] = None,
     from_: Annotated[
@@ -52,7 +41,7 @@ def run(
     With no source, the KB is GeoNames; but --only and --from then take the settings of the last run.
     """
     from numkb.cli.configure import configure
-    from numkb.tasks.preflight import check
+    from numkb.tasks.preflight import check, fitted_to_source
     from numkb.tasks.runner import Outcome, record
 
     selection, opened = Selection.of(until, only, from_), Store(store)
@@ -60,6 +49,7 @@ def run(
     settings = configure(config, dump or [], questions, set_ or [], last.settings if last else None, subgraphs)
     if last:
         log.info("using the settings of the last run")
+    settings = fitted_to_source(settings, opened, fetch=not dry_run)
     planned = check(settings, opened, selection, load=not dry_run)
     if dry_run:
         rows = [
@@ -76,22 +66,26 @@ def run(
     if len(outcomes) == len(planned) and not os.environ.get("PREFECT_API_URL"):
         record(settings, opened, outcomes)
     else:
-        from numkb.flows.launch import launch
-
-        signal.signal(signal.SIGINT, _interrupt)
-        try:
-            outcomes = launch(settings, opened, until, only, from_)
-        except BaseException as error:
-            if signal.getsignal(signal.SIGINT) is _interrupt:
-                raise
-            log.info("interrupted; finished steps are kept, and `numkb run` goes on from them")
-            raise typer.Exit(130) from error
+        outcomes = launched("pipeline", settings, opened, until=until, only=only, from_step=from_)
     ran = [name for name, outcome in outcomes.items() if not outcome.reused]
     if ran:
         say(f"Ran {len(ran)} of {len(outcomes)} steps" + (f": {', '.join(ran)}." if len(ran) < len(outcomes) else "."))
     else:
         say(f"Nothing to do: all {len(outcomes)} steps are up to date.")
     _summarise({name: opened.get(name, each.version) for name, each in outcomes.items()}, selection.steps[-1], store)
+
+
+def launched(flow: Literal["pipeline", "reproduce"], settings: Settings, store: Store, **parameters: Any) -> Any:
+    from numkb.flows.launch import launch
+
+    signal.signal(signal.SIGINT, _interrupt)
+    try:
+        return launch(flow, settings, store, **parameters)
+    except BaseException as error:
+        if signal.getsignal(signal.SIGINT) is _interrupt:
+            raise
+        log.info("interrupted; finished steps are kept, and the same command goes on from them")
+        raise typer.Exit(130) from error
 
 
 def _interrupt(number: int, frame: Any) -> None:
@@ -109,8 +103,10 @@ def _summarise(versions: dict[str, Version], last: str, store: str) -> None:
         say(f"{rejected:,} bad line{'s' * (rejected > 1)} in the dump: `numkb show parse` says why.")
     tips = [f"show {last}", "ui"]
     if last == "evaluate":
-        tables = versions[last].manifest.tables
-        say_table(next((table for table in tables if table.rows), tables[0]))
+        test, dev = versions[last].manifest.tables
+        say_table(test)
+        if {row[0] for row in dev.rows} - {row[0] for row in test.rows}:
+            say_table(dev)
         questions = read_table(versions["questions"] / "questions.parquet").filter(kind="ordinal", source="generated")
         example = questions.filter(questions["question"].str.starts_with("what is the")).head(1)
         asks = [shlex.join(["ask", row["question"], "--topic", row["topic_entities"][0]]) for row in example.to_dicts()]

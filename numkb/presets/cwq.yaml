@@ -27,6 +27,7 @@ gnn:
   dim: 50
   layers: 2
   edges: [greater]
+  position: false
   margin: 0.5
   epochs: 5
   patience: 5
@@ -39,7 +40,10 @@ transformer:
   patience: 20
   batch_size: 10
   learning_rate: 0.0001
+complex:
+  dim: 200
 reasoner:
+  entities: names
   name: nsm
   dim: 50
   steps: 4

@@ -10,7 +10,11 @@ question_graphs:
   test: 80
 gnn:
   edges: [greater]
+  position: false
+complex:
+  dim: 200
 reasoner:
+  entities: names
   dim: 50
 plugin:
   compare: all

@@ -44,6 +44,7 @@ class Contents:
         answers = self.questions.select(iri="answers", id="answer_ids").explode("iri", "id", empty_as_null=False)
         used = np.zeros(int(self._kb.manifest.counts["entities"]), bool)
         used[answers.filter(pl.col("id") >= 0)["id"].to_numpy()] = True
+        used[self.questions["winner_ids"].explode(empty_as_null=False).drop_nulls().to_numpy()] = True
         for subgraph in each_subgraph(self._subgraphs):
             used[subgraph.nodes] = True
         self._ids = np.flatnonzero(used).astype(np.int32)
@@ -73,6 +74,7 @@ class Contents:
             ]
             answers = list(dict.fromkeys(answers))
             own = Own.model_validate(row | {"answers": None, "attributes": subgraph.attributes.tolist()})
+            own.winner_ids = own.winner_ids and np.searchsorted(self._ids, own.winner_ids).tolist()
             if iris.gather(subgraph.nodes[: subgraph.topics]).to_list() != row["topic_entities"]:
                 own.topics = row["topic_entities"]
             if iris.gather(answers).to_list() != row["answers"]:

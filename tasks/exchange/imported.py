@@ -10,6 +10,7 @@ from numkb.storage.store import Store
 from numkb.storage.tables import read_table
 from numkb.tasks.exchange.dump import DUMP, RANKABLE, STATED
 from numkb.tasks.exchange.find import subgraph_files
+from numkb.tasks.graph.catalogue import Catalogue
 from numkb.tasks.normalise.imported import for_import
 from numkb.tasks.normalise.profile import Profiles, load_profiles
 from numkb.tasks.pull.converted import converted
@@ -47,15 +48,20 @@ class Imported:
         numbered = read_table(self.folder / "relations.parquet")
         return numbered.join(relations, on="iri", how="left", maintain_order="left")["id"]
 
-    def questions(self, relations: pl.DataFrame, types: pl.DataFrame) -> list[dict[str, Any]]:
+    def questions(self, catalogue: Catalogue) -> list[dict[str, Any]]:
         """Rows of the questions table, less the ids of their topics and answers."""
         rows = read_table(self.folder / "questions.parquet").to_dicts()
         if self.stated:
-            relation_ids, ids = self.relation_ids(relations).to_list(), dict(types.select("iri", "id").rows())
+            relation_ids = self.relation_ids(catalogue.relations).to_list()
+            ids = dict(catalogue.types.select("iri", "id").rows())
             type_ids = dict(enumerate(map(ids.get, read_table(self.stated / "types.parquet")["iri"])))
+            winners = sorted({node for row in rows for node in row["winner_ids"] or []})
+            iris = read_table(self.folder / "nodes.parquet")["iri"].gather(winners)
+            entity_ids = dict(zip(winners, catalogue.ids(iris.to_list()).tolist(), strict=True))
             for row in rows:
                 row["path"] = row["path"] and [2 * relation_ids[step // 2] + step % 2 for step in row["path"]]
                 row["answer_type"] = type_ids.get(row["answer_type"])
+                row["winner_ids"] = row["winner_ids"] and [entity_ids[node] for node in row["winner_ids"]]
         return rows
 
 

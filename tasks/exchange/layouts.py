@@ -13,7 +13,8 @@ from pydantic import BaseModel, ValidationError
 
 from numkb.tasks.exchange.find import OWN
 from numkb.tasks.exchange.numbering import valid
-from numkb.tasks.questions.files import SPLITS, question_problem
+from numkb.tasks.questions.files import question_problem
+from numkb.tasks.questions.names import SPLITS
 
 _READ = {"id", "question", "kind", "split", "entities", "answers", "subgraph", "q_entity", "a_entity", "graph", OWN}
 _UNUSED = {"answer", "choices", "passages"}
@@ -33,6 +34,7 @@ class Own(BaseModel):
     wording: str | None = None
     path: list[int] | None = None
     answer_type: int | None = None
+    winner_ids: list[int] | None = None
     attribute: int | None = None
     attributes: list[int] | None = None
     nodes: list[int] = []

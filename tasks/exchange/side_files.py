@@ -54,7 +54,7 @@ class SideFiles:
         if not self._own:
             return Own(**own.model_dump(include={"split", "kind", "values", "extra"}))
         rows: dict[str, Sequence[int | None]] = {
-            "nodes": own.nodes,
+            "nodes": [*own.nodes, *(own.winner_ids or [])],
             "relations": [step // 2 for step in own.path or []],
             "types": [own.answer_type],
             "attributes": [own.attribute, *(own.attributes or [])],

@@ -1,6 +1,6 @@
 """Which runs each table and figure needs. Runs that share a step share its version in the store."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
@@ -38,7 +38,7 @@ def trials(settings: Settings, parts: Sequence[str], seeds: int) -> list[Trial]:
         )
     last = {"table1": "subgraphs", "figure3": "pretrain-gnn"}
     return [
-        Trial(part, panel, label, changed(settings, {"seed": seed, **changes}), last.get(part, "evaluate"))
+        Trial(part, panel, label, settings.changed({"seed": seed, **changes}), last.get(part, "evaluate"))
         for seed in range(settings.seed, settings.seed + seeds)
         for part in PARTS
         if part in (parts or PARTS) and (part != "table1" or seed == settings.seed)
@@ -68,11 +68,3 @@ def _variants(part: Part, settings: Settings) -> Iterator[tuple[str, str, dict[s
         case "figure3":
             yield "", "These settings", whole
             yield "", "The paper's NumGNN", whole | _PAPERS_GNN
-
-
-def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
-    values = settings.model_dump()
-    for name, value in changes.items():
-        section, _, setting = name.rpartition(".")
-        (values[section] if section else values)[setting] = value
-    return Settings.model_validate(values)

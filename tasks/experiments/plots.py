@@ -74,7 +74,7 @@ def _bars(axes: Axes, title: str, labels: Sequence[str], series: Mapping[str, Se
     width = 0.8 / len(series)
     for number, (name, scores) in enumerate(series.items()):
         places = np.arange(len(labels)) + (number - (len(series) - 1) / 2) * width
-        means = [np.mean(seeds) if seeds else np.nan for seeds in scores]
+        means = [float(np.mean(seeds)) if seeds else np.nan for seeds in scores]
         spreads = [np.std(seeds, ddof=1) if len(seeds) > 1 else 0 for seeds in scores]
         axes.bar_label(axes.bar(places, means, width, yerr=spreads, label=name), fmt="%.0f", fontsize=7)
     axes.set_xticks(range(len(labels)), [label.replace(", ", ",\n") for label in labels], fontsize=8)

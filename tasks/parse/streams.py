@@ -31,7 +31,7 @@ _UNPACKERS: dict[bytes, Callable[[Any], Any]] = {
     b"\x50\x2a\x4d\x18": lambda file: pa.CompressedInputStream(file, "zstd"),  # pzstd starts with a skippable frame.
 }
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
-_DAMAGE: tuple[type[Exception], ...] = (
+_DAMAGE: tuple[Any, ...] = (
     EOFError,
     OSError,
     lzma.LZMAError,

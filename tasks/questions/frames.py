@@ -58,7 +58,7 @@ NAMED = {
 Frames = dict[str, dict[str, list[str]]]
 WHOLE: Frames = {"plain": PLAIN, "implied": IMPLIED, "named": NAMED}
 INNER: Frames = {
-    "implied": dict.fromkeys(PLAIN, ["the {adjective} {noun} {one}"]),
-    "named": dict.fromkeys(PLAIN, ["the {noun} {one} with the {measure}", "the {noun} with the {measure} {one}"]),
+    "implied": {key: ["the {adjective} {noun} {one}"] for key in PLAIN},
+    "named": {key: ["the {noun} {one} with the {measure}", "the {noun} with the {measure} {one}"] for key in PLAIN},
 }
 """The winner of a ranking, as a phrase inside a plain frame."""

@@ -26,7 +26,7 @@ def questions(context: Context) -> Report:
     catalogue = Catalogue(context.inputs["normalise"])
     source = context.outside["question_files"]
     if isinstance(source, Imported):
-        rows = source.questions(catalogue.relations, catalogue.types)
+        rows = source.questions(catalogue)
     else:
         rows = _given(read_questions([(split, file.path) for split, file in source]), catalogue, settings)
     for iris, ids in [("topic_entities", "topic_ids"), ("answers", "answer_ids")]:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import faiss
 import numpy as np
 
 from numkb.storage.arrays import Array
@@ -13,6 +12,7 @@ from numkb.tasks.questions.determiners import is_ordinal
 from numkb.tasks.settings import SubgraphSettings
 from numkb.tasks.subgraphs.collect import choose, edges_among, holders
 from numkb.tasks.subgraphs.extremes import extremes
+from numkb.tasks.subgraphs.nearest import Nearest
 from numkb.tasks.subgraphs.pagerank import Walk, rank_nodes
 from numkb.tasks.subgraphs.subgraph import Bare, Subgraph
 
@@ -25,19 +25,18 @@ _EMPTY = Subgraph(_NONE, 0, _NONE, _NONE, _NONE, _NONE, _NONE, _NONE, _NONE, _NO
 class Retriever:
     """Holds buffers, so one thread may use it at a time."""
 
-    def __init__(self, graph: Path, schema: Path, settings: SubgraphSettings) -> None:
+    def __init__(self, graph: Path, schema: Path, settings: SubgraphSettings, device: str = "auto") -> None:
         self.graph, self.settings = Graph.load(graph), settings
         self._walk = Walk.over(self.graph)
         self._relations, self._attributes = (
-            faiss.deserialize_index(np.fromfile(schema / f"{kind}.faiss", np.uint8))
-            for kind in ("relations", "attributes")
+            Nearest(schema / f"{kind}.faiss", device) for kind in ("relations", "attributes")
         )
 
     def retrieve(self, texts: Sequence[str], vectors: Array, topics: Sequence[Sequence[int]]) -> list[Subgraph]:
-        cosines, relations = _rank(self._relations, vectors)
+        cosines, relations = self._relations.ranked(vectors)
         weights = np.empty(cosines.shape)
         np.put_along_axis(weights, relations, np.exp(SHARPNESS * cosines), axis=1)
-        _, attributes = _rank(self._attributes, vectors)
+        _, attributes = self._attributes.ranked(vectors)
         return [
             self._one(np.array(each, np.int32), weights[row], attributes[row], is_ordinal(text))
             if len(each)
@@ -50,7 +49,7 @@ class Retriever:
         if not bare.topics:
             return _EMPTY
         if attributes is None:
-            attributes = self._kept(bare.nodes[bare.topics :], _rank(self._attributes, vector[None])[1][0])
+            attributes = self._kept(bare.nodes[bare.topics :], self._attributes.ranked(vector[None])[1][0])
         return self._filled(bare, attributes)
 
     def _one(self, topics: Array, weights: Array, by_cosine: Array, ordinal: bool) -> Subgraph:
@@ -74,7 +73,7 @@ class Retriever:
         return np.concatenate([by_cosine[held > 1], by_cosine[held == 1]])[: self.settings.attributes]
 
     def _groups(self, attributes: Array) -> Array:
-        group_of = np.full(self._attributes.ntotal, -1, np.int32)
+        group_of = np.full(self._attributes.size, -1, np.int32)
         group_of[attributes] = np.arange(len(attributes))
         return group_of
 
@@ -93,12 +92,3 @@ class Retriever:
             groups[kept],
             graph.value[rows[kept]],
         )
-
-
-def _rank(index: faiss.Index, vectors: Array) -> tuple[Array, Array]:
-    """Every entry's cosine and id, nearest first."""
-    if not index.ntotal:
-        return np.empty((len(vectors), 0)), np.empty((len(vectors), 0), np.int64)
-    faiss.omp_set_num_threads(1)  # Shards already fill the cores.
-    cosines, ids = index.search(np.ascontiguousarray(vectors, np.float32), index.ntotal)
-    return cosines, ids

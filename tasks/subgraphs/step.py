@@ -25,6 +25,7 @@ _MEASURES = ["nodes", "edges", "values", "any answer %", "share of answers %"]
 class _Shard:
     inputs: dict[str, Path]
     settings: SubgraphSettings
+    device: str
     start: int
     questions: pl.DataFrame
     path: Path
@@ -41,6 +42,7 @@ def subgraphs(context: Context) -> Report:
         _Shard(
             inputs,
             context.settings.subgraphs,
+            context.settings.runtime.device,
             number * QUESTIONS_PER_SHARD,
             rows,
             context.out / "subgraphs" / f"{number:06}.parquet",
@@ -63,7 +65,7 @@ def _retrieve(shard: _Shard) -> list[list[float]]:
     questions = shard.questions
     with safe_open(shard.inputs["embed-questions"] / VECTORS, "numpy") as file:
         vectors = file.get_slice("sentences")[shard.start : shard.start + questions.height]
-    retriever = Retriever(shard.inputs["graph"], shard.inputs["embed-schema"], shard.settings)
+    retriever = Retriever(shard.inputs["graph"], shard.inputs["embed-schema"], shard.settings, shard.device)
     made = shard.ready.rows(shard.start, questions.height) if shard.ready else []
     found = [retriever.complete(bare, vectors[row], attributes) for row, (bare, attributes) in enumerate(made)]
     if (rest := questions[len(found) :]).height:

@@ -30,9 +30,10 @@ class Features:
         self.schema, self.catalogue = SchemaVectors.load(inputs["embed-schema"]), Catalogue(inputs["normalise"])
 
     def __call__(self, examples: Sequence[Example]) -> tuple[Batcher, list[Example]]:
-        entities = {"relations": lambda _: None, "names": self._names, "complex": lambda _: self._complex}
+        entities = self._complex if self.entities == "complex" else None
+        entities = self._names(examples) if self.entities == "names" else entities
         numbers, examples = self._numbers(examples, self.digits) if self.digits else (None, examples)
-        return Batcher(self.schema, numbers, entities[self.entities](examples)), list(examples)
+        return Batcher(self.schema, numbers, entities), list(examples)
 
     def _numbers(self, examples: Sequence[Example], digits: int) -> tuple[Array, list[Example]]:
         """Embed the values that the plug-in will use: those of the ordinal questions."""

@@ -12,7 +12,7 @@ from numkb.tasks.training.examples import Example
 
 
 def labels_of(example: Example, question: Mapping[str, Any], types: Sequence[str] | None) -> Labels:
-    """`question` is a row of the questions table. Peers are looked for only if the names of the KB's types are given."""
+    """`question` is a row of the questions table. Peers are looked for only if the KB's `types` are given."""
     answers = np.isin(example.subgraph.nodes, question["answer_ids"])
     groups = np.zeros(len(example.subgraph.attributes), bool)
     ranking = explain(example.subgraph, question, types) if types is not None and example.ordinal else None
