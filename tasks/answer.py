@@ -14,6 +14,7 @@ from numkb.storage.store import Store
 from numkb.tasks.embed.source import encoder_of
 from numkb.tasks.embed.texts import Embedder
 from numkb.tasks.graph.catalogue import Catalogue
+from numkb.tasks.questions.english import plural
 from numkb.tasks.questions.files import question_problem
 from numkb.tasks.settings import SubgraphSettings
 from numkb.tasks.subgraphs.retriever import Retriever
@@ -41,8 +42,8 @@ class Evidence:
     attribute_iri: str
     value: float
     unit: str | None
-    literal: str
-    """As the dump has it."""
+    literal: str | None
+    """As the dump has it. None for a count of neighbours, whose type `attribute_iri` then is."""
     as_of: str | None
     values_held: int
     """How many values of this attribute the entity has. This is the one that counted."""
@@ -78,7 +79,8 @@ class Answerer:
             raise NumkbError(f"{problem[0].upper()}{problem[1:]}.")
         topics = [topics] if isinstance(topics, str) else topics
         ids = list(dict.fromkeys(map(self._topic, topics))) or [self._topic_in(question)]
-        ((subgraph, prediction),) = self._predict([question], [ids])
+        ((example, prediction),) = self._predict([question], [ids])
+        subgraph = example.subgraph
         entities = self.catalogue.entities(subgraph.nodes)
         names = entities["name"].to_list()
         paths = self._paths(subgraph, names, dict(enumerate(names[: subgraph.topics])))
@@ -89,7 +91,7 @@ class Answerer:
         answers = []
         for place, probability in zip(places, prediction.probabilities.tolist(), strict=False):
             ranked = place if winner is None else winner
-            evidence = self._evidence(subgraph, prediction, ranked, names[ranked])
+            evidence = self._evidence(example, prediction, ranked, names[ranked])
             answers.append(Answer(entities["iri"][place], names[place], probability, paths.get(place, ""), evidence))
         return answers
 
@@ -103,12 +105,12 @@ class Answerer:
             iris = iter(self.catalogue.entities(np.concatenate(found))["iri"])
             yield from (list(islice(iris, len(ids))) for ids in found)
 
-    def _predict(self, questions: Sequence[str], topics: Sequence[Sequence[int]]) -> list[tuple[Subgraph, Prediction]]:
+    def _predict(self, questions: Sequence[str], topics: Sequence[Sequence[int]]) -> list[tuple[Example, Prediction]]:
         sentences, tokens = self._embedder.encode(list(questions))
         subgraphs = self._retriever.retrieve(questions, sentences, topics)
         examples = list(map(Example, questions, sentences, tokens, subgraphs))
         batcher, examples = self._features(examples)
-        return list(zip(subgraphs, predict(self._model, batcher, examples), strict=True))
+        return list(zip(examples, predict(self._model, batcher, examples), strict=True))
 
     def _topic(self, text: str) -> int:
         if (id_ := int(self.catalogue.ids([text])[0])) < 0:
@@ -155,10 +157,15 @@ class Answerer:
             paths |= reached
         return paths
 
-    def _evidence(self, subgraph: Subgraph, prediction: Prediction, place: int, name: str) -> Evidence | None:
+    def _evidence(self, example: Example, prediction: Prediction, place: int, name: str) -> Evidence | None:
+        subgraph = example.subgraph
         support = prediction.support * (subgraph.value_nodes == place)
         if support.max(initial=0) < LEAST_SUPPORT:
             return None
+        if example.counted_type is not None:
+            type_ = self.catalogue.types.row(example.counted_type, named=True)
+            count = float(subgraph.values[support.argmax()])
+            return Evidence(name, f"linked {plural(type_['name'])}", type_["iri"], count, None, None, None, 1)
         attribute_id = int(subgraph.attributes[subgraph.value_groups[support.argmax()]])
         attribute = self.catalogue.attributes.row(attribute_id, named=True)
         held = self.catalogue.values_of([int(subgraph.nodes[place])], attribute_id)

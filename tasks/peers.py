@@ -1,13 +1,13 @@
 """Works out, from a training question's answer, which entities it was ranked among. Never used when predicting."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from numkb.storage.arrays import Array
-from numkb.tasks.questions.determiners import direction, ranks_by_count
+from numkb.tasks.questions.determiners import direction
 from numkb.tasks.subgraphs.subgraph import Subgraph
 
 LONGEST_PATH = 2
@@ -27,7 +27,7 @@ class Ranking:
     """Whether they have the largest value of the first of them."""
 
 
-def explain(subgraph: Subgraph, question: Mapping[str, Any], type_names: Sequence[str]) -> Ranking | None:
+def explain(subgraph: Subgraph, question: Mapping[str, Any]) -> Ranking | None:
     """A path and a type that lead to the answer and to others, among which the answer has an extreme value.
 
     A generated question says which they are. Otherwise the shortest path wins, and then the most peers.
@@ -46,8 +46,6 @@ def explain(subgraph: Subgraph, question: Mapping[str, Any], type_names: Sequenc
         peers = _typed(subgraph, peers, question["answer_type"]) | winners
         groups = np.flatnonzero(subgraph.attributes == question["attribute"]).tolist()
         return _ranking(subgraph, peers, winners, groups, 0)
-    if ranks_by_count(question["question"], type_names):
-        return None  # The answer may have an extreme value too, but by chance.
 
     types = np.unique(subgraph.types[answers[subgraph.typed_nodes]]).tolist() or [None]
     groups, wanted = list(range(len(subgraph.attributes))), direction(question["question"])

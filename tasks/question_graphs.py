@@ -18,7 +18,7 @@ from numkb.tasks.graph.catalogue import Catalogue
 from numkb.tasks.graph.walk import nearby, values_of
 from numkb.tasks.number_graphs import SPLITS, graph_size
 from numkb.tasks.peers import explain
-from numkb.tasks.questions.determiners import is_ordinal
+from numkb.tasks.questions.determiners import counted_type, is_ordinal
 from numkb.tasks.settings import SubgraphSettings
 from numkb.tasks.subgraphs.retriever import Retriever
 
@@ -80,9 +80,11 @@ def _source(
     retriever: Retriever, question: dict[str, Any], vectors: Array, types: list[str], rng: np.random.Generator
 ) -> _Source | None:
     (subgraph,) = retriever.retrieve([question["question"]], vectors[[question["row"]]], [question["topic_ids"]])
-    ranking = explain(subgraph, question, types)
+    ranking = explain(subgraph, question)
     if ranking is None or not ranking.groups:
         return None
+    if question["path"] is None and counted_type(question["question"], types) is not None:
+        return None  # The answer has an extreme value too, but by chance.
     attribute = int(subgraph.attributes[ranking.groups[0]])
     peers = np.unique(
         subgraph.values[(subgraph.value_groups == ranking.groups[0]) & ranking.peers[subgraph.value_nodes]]

@@ -67,10 +67,10 @@ _STEPS = (
     Step("train-reasoner", "train", "training.train:train_reasoner", (*_EXAMPLES, "pretrain-complex"),
          ("reasoner", "seed"), **_TRAINS),
     Step("train-plugin", "train", "training.train:train_plugin",
-         (*_EXAMPLES, "pretrain-complex", "train-reasoner", "pretrain-gnn", "pretrain-transformer"),
+         (*_EXAMPLES, "graph", "pretrain-complex", "train-reasoner", "pretrain-gnn", "pretrain-transformer"),
          ("plugin", "gnn", "transformer", "seed"), **_TRAINS),
-    Step("evaluate", "train", "evaluate:evaluate", (*_EXAMPLES, "pretrain-complex", "train-reasoner", "train-plugin"),
-         outside=("encoder",)),
+    Step("evaluate", "train", "evaluate:evaluate",
+         (*_EXAMPLES, "graph", "pretrain-complex", "train-reasoner", "train-plugin"), outside=("encoder",)),
 )
 # fmt: on
 

@@ -20,7 +20,9 @@ def test_every_setting_is_documented_with_its_default():
 def test_the_diagram_shows_every_step_and_only_real_dependencies():
     readme = (ROOT / "README.md").read_text("utf-8")
     names = dict(re.findall(r"\b([A-Z])\[([\w-]+)\]", readme))
-    chains = [[re.findall(r"\b[A-Z]\b", part) for part in re.split(r"-->(?:\|.*\|)?", line)] for line in readme.splitlines()]
+    chains = [
+        [re.findall(r"\b[A-Z]\b", part) for part in re.split(r"-->(?:\|.*\|)?", line)] for line in readme.splitlines()
+    ]
     pairs = [pair for chain in chains for left, right in pairwise(chain) for pair in product(left, right)]
     assert {names[letter] for pair in pairs for letter in pair} == set(STEPS)
     assert [(first, then) for first, then in pairs if names[first] not in STEPS[names[then]].needs] == []

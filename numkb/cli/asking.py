@@ -58,7 +58,7 @@ def ask(
 
 
 def _described(evidence: "Evidence", answer: str) -> str:
-    notes = [f'the dump says "{evidence.literal}"']
+    notes = ["counted in the KB" if evidence.literal is None else f'the dump says "{evidence.literal}"']
     notes += [f"as of {evidence.as_of}"] * (evidence.as_of is not None)
     notes += [f"the one that counts of {evidence.values_held} values"] * (evidence.values_held > 1)
     whose = "" if evidence.entity == answer else f" of {evidence.entity}"

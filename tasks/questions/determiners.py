@@ -1,7 +1,7 @@
 """Tells from a question's text whether it is ordinal. This is general English, and knows no benchmark."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from numkb.tasks.questions.english import plural
 
@@ -38,10 +38,14 @@ def is_ordinal(question: str) -> bool:
     )
 
 
-def ranks_by_count(question: str, types: Iterable[str]) -> bool:
-    """Whether it asks for the most or fewest things of one of these types, as in "crosses the most countries"."""
+def counted_type(question: str, types: Sequence[str], attributes: Sequence[str] = ()) -> int | None:
+    """Which of these types it asks for the most or fewest of, unless an attribute's name says that it is that count."""
     match = re.search(r"\b(?:most|least|fewest|number of) (?:\w+ )??(\w+s)\b", " ".join(_words(question)))
-    return match is not None and match[1] in {plural(name.lower()).rpartition(" ")[2] for name in types}
+    if match is None or any(match[1] in _words(name) for name in attributes):
+        return None
+    plurals = [plural(name.lower()) for name in types]
+    fitting = [row for row, name in enumerate(plurals) if name.rpartition(" ")[2] == match[1]]
+    return min(fitting, key=lambda row: (not match[0].endswith(plurals[row]), len(plurals[row])), default=None)
 
 
 def direction(question: str) -> int:

@@ -71,9 +71,8 @@ class Dataset(torch.utils.data.Dataset[Item]):
         self._batcher, self._examples = features([examples[row] for row in self.questions["index"]])
         self.questions = self.questions.drop("index")
         self.relations, self.width = features.schema.relations.shape
-        types = features.catalogue.types["name"].to_list()
         self._labels = [
-            labels_of(example, question, types)
+            labels_of(example, question)
             for example, question in zip(self._examples, self.questions.iter_rows(named=True), strict=True)
         ]
 

@@ -28,6 +28,8 @@ class Example:
     subgraph: Subgraph
     number_rows: Array | None = None
     """For each value, a row of the batcher's `numbers`."""
+    counted_type: int | None = None
+    """If the values are counts of neighbours, their type."""
 
     @cached_property
     def ordinal(self) -> bool:

@@ -12,8 +12,10 @@ from numkb.storage.arrays import Array
 from numkb.storage.manifest import Version
 from numkb.tasks.embed.texts import Embedder
 from numkb.tasks.embed.vectors import SchemaVectors
+from numkb.tasks.graph.arrays import Graph
 from numkb.tasks.graph.catalogue import Catalogue
 from numkb.tasks.training.checkpoints import WEIGHTS
+from numkb.tasks.training.counting import Counter
 from numkb.tasks.training.examples import Batcher, EntityVectors, Example
 
 LONGEST_NAME = 100
@@ -28,6 +30,7 @@ class Features:
     ) -> None:
         self.inputs, self.embedder, self.entities, self.digits = inputs, embedder, entities, digits
         self.schema, self.catalogue = SchemaVectors.load(inputs["embed-schema"]), Catalogue(inputs["normalise"])
+        self.schema = replace(self.schema, attributes=np.pad(self.schema.attributes, [(0, 1), (0, 0)]))  # For counts.
 
     def __call__(self, examples: Sequence[Example]) -> tuple[Batcher, list[Example]]:
         entities = self._complex if self.entities == "complex" else None
@@ -37,7 +40,9 @@ class Features:
 
     def _numbers(self, examples: Sequence[Example], digits: int) -> tuple[Array, list[Example]]:
         """Embed the values that the plug-in will use: those of the ordinal questions."""
-        subgraphs, is_date = [each.subgraph for each in examples if each.ordinal], self.catalogue.is_date
+        examples = [self._counter(each) if each.ordinal else each for each in examples]
+        subgraphs = [each.subgraph for each in examples if each.ordinal]
+        is_date = np.append(self.catalogue.is_date, False)
         values = np.concatenate([np.empty(0), *(each.values for each in subgraphs)])
         dated = np.concatenate([is_date[:0], *(is_date[each.attributes[each.value_groups]] for each in subgraphs)])
         numbers, rows = self.embedder.numbers(values, dated, digits)
@@ -48,6 +53,10 @@ class Features:
         ids = np.unique(np.concatenate([[0], *(each.subgraph.nodes for each in examples)]))
         names = self.catalogue.entities(ids)["name"].str.head(LONGEST_NAME)
         return EntityVectors(ids, self.embedder.cached(names.to_list()))
+
+    @cached_property
+    def _counter(self) -> Counter:
+        return Counter(Graph.load(self.inputs["graph"].path), self.catalogue)
 
     @cached_property
     def _complex(self) -> EntityVectors:

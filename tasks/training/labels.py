@@ -11,11 +11,11 @@ from numkb.tasks.peers import explain
 from numkb.tasks.training.examples import Example
 
 
-def labels_of(example: Example, question: Mapping[str, Any], types: Sequence[str] | None) -> Labels:
-    """`question` is a row of the questions table. Peers are looked for only if the KB's `types` are given."""
+def labels_of(example: Example, question: Mapping[str, Any]) -> Labels:
+    """`question` is a row of the questions table. Peers are looked for only if the example has its values."""
     answers = np.isin(example.subgraph.nodes, question["answer_ids"])
     groups = np.zeros(len(example.subgraph.attributes), bool)
-    ranking = explain(example.subgraph, question, types) if types is not None and example.ordinal else None
+    ranking = None if example.number_rows is None else explain(example.subgraph, question)
     groups[ranking.groups if ranking else []] = True
     peers, winners = (ranking.peers, ranking.winners) if ranking else (answers, answers)
     return Labels(*map(torch.from_numpy, (answers, peers, winners, groups)))

@@ -36,9 +36,8 @@ class _Questions:
         self.table = table.with_row_index().filter(pl.col("split") != "test")
         features = Features(context.inputs, embedder_of(context), entities, digits)
         self.batcher, self.examples = features([examples[row] for row in self.table["index"]])
-        types = features.catalogue.types["name"].to_list() if digits else None
         labels = {
-            row: labels_of(self.examples[row], question, types)
+            row: labels_of(self.examples[row], question)
             for row, question in enumerate(self.table.iter_rows(named=True))
             if question["split"] == "train"
         }
