@@ -95,14 +95,15 @@ class CandidatePlugin(Plugin):
         return Ranked(among_possible(logits, found, batch), supports), log_attention
 
     def _wanted(self, batch: Batch, agreed: Tensor) -> Tensor:
-        """(B, 3) The gate, weighed by the reasoner's belief (B) that the answer is among the candidates.
+        """(B, 3) The gate, corrected by the reasoner's belief (B) that the answer is among the candidates.
 
-        The words alone are sure of themselves even in a wording that is new to them. The reasoner cannot rank, but it
-        knows what kind of thing is asked for.
+        In telling the winners from what lies beyond them, the words alone are sure of themselves even in a wording
+        that is new to them. The reasoner cannot rank, but it knows what kind of thing is asked for.
         """
-        agreed = agreed.clamp(max=1)
-        evidence = torch.stack([agreed + 0.005, (1.1 - agreed) / 2, torch.full_like(agreed, 0.25)], 1)
-        return (self._gate(batch) / 3 + evidence.log()).log_softmax(1)
+        ranking, neither = self._gate(batch).split(2, 1)
+        evidence = torch.stack([agreed + 0.005, (1.1 - agreed) / 2], 1)
+        which = (ranking / 3 + evidence.log()).log_softmax(1)
+        return torch.cat([which + ranking.logsumexp(1, keepdim=True), neither], 1)
 
     def _gate(self, batch: Batch) -> Tensor:
         """(B, 3) Takes the strongest sign over the phrases: one is enough to change what is ranked."""

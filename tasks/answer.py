@@ -18,7 +18,6 @@ from numkb.tasks.questions.english import plural
 from numkb.tasks.questions.files import question_problem
 from numkb.tasks.settings import SubgraphSettings
 from numkb.tasks.subgraphs.retriever import Retriever
-from numkb.tasks.subgraphs.subgraph import Subgraph
 from numkb.tasks.training import checkpoints
 from numkb.tasks.training.examples import Example
 from numkb.tasks.training.features import Features
@@ -83,11 +82,11 @@ class Answerer:
         subgraph = example.subgraph
         entities = self.catalogue.entities(subgraph.nodes)
         names = entities["name"].to_list()
-        paths = self._paths(subgraph, names, dict(enumerate(names[: subgraph.topics])))
+        paths = self._paths(example, names, dict(enumerate(names[: subgraph.topics])))
         places = prediction.places[: len(prediction.answers)].tolist()
         winner = int(subgraph.value_nodes[prediction.support.argmax()]) if prediction.onward else None
         if winner is not None:
-            paths |= self._paths(subgraph, names, {winner: paths.get(winner, names[winner])}, most=1)
+            paths |= self._paths(example, names, {winner: paths.get(winner, names[winner])}, most=1)
         answers = []
         for place, probability in zip(places, prediction.probabilities.tolist(), strict=False):
             ranked = place if winner is None else winner
@@ -141,10 +140,14 @@ class Answerer:
             raise NumkbError("The question names no entity of the KB. Give its topic with --topic IRI.")
         return int(found[-1][2])
 
-    def _paths(self, subgraph: Subgraph, names: list[str], reached: dict[int, str], most: int = 99) -> dict[int, str]:
-        """A shortest way on from those `reached` to each node within so many edges."""
+    def _paths(self, example: Example, names: list[str], reached: dict[int, str], most: int = 99) -> dict[int, str]:
+        """A shortest way on from those `reached` to each node within so many edges.
+
+        Of several, it is the one whose last relation is nearest to the question.
+        """
         relations = self.catalogue.relations["name"].to_list()
-        edges = list(zip(*(column.tolist() for column in subgraph.both_ways()), strict=True))
+        columns, cosines = np.stack(example.subgraph.both_ways()), self._features.schema.relations @ example.sentence
+        edges = columns[:, np.argsort(cosines[columns[1] // 2], kind="stable")].T.tolist()
         paths = dict(reached)
         for _ in range(most):
             reached = {

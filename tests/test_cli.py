@@ -11,7 +11,6 @@ import pytest
 import numkb as package
 from numkb.storage.store import Store
 from numkb.storage.tables import read_table
-from numkb.tasks.steps import STEPS
 from tests.helpers import X, json_lines, numkb, write_questions
 
 
@@ -29,7 +28,7 @@ def test_a_run_ends_with_results_and_a_command_that_works(trained):
 def test_a_second_run_does_nothing_and_says_so(trained, copied):
     done = numkb(*trained.command, cwd=copied)
     assert done.stdout.startswith("Nothing to do")
-    assert len(json_lines(numkb("ls", "--json", cwd=copied).stdout)) == len(STEPS)
+    assert len(json_lines(numkb("ls", "--json", cwd=copied).stdout)) == 15
 
 
 def test_a_dry_run_says_why_and_changes_nothing(trained, copied):

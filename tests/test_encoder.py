@@ -5,7 +5,7 @@ from numkb.storage.store import Store
 from numkb.tasks.embed.source import locate_encoder
 from numkb.tasks.embed.texts import Embedder
 from numkb.tasks.settings import EncoderSettings
-from tests.helpers import ENCODER
+from tests.helpers import ENCODER, numkb
 
 
 def embedder(folder, pooling="mean"):
@@ -31,3 +31,18 @@ def test_a_number_is_embedded_once_and_a_damaged_cache_does_no_harm(tmp_path, mo
         assert np.array_equal(embedder(tmp_path).numbers(values, is_date, digits=2)[0], table)
     next(tmp_path.glob("cache/vectors/*")).write_bytes(b"damaged" * 100)
     assert np.array_equal(embedder(tmp_path).numbers(values, is_date, digits=2)[0], table)
+
+
+def test_the_fallback_stands_in_for_the_default_only_and_says_so(tmp_path):
+    cached = tmp_path / "hub" / f"models--{EncoderSettings().fallback.replace('/', '--')}"
+    for name, text in {"refs/main": "0" * 40, f"snapshots/{'0' * 40}/config.json": "{}"}.items():
+        (cached / name).parent.mkdir(parents=True)
+        (cached / name).write_text(text)
+
+    def planned(*settings):
+        env = {"HF_HUB_CACHE": str(tmp_path / "hub"), "HF_HUB_OFFLINE": "1"}
+        return numkb("run", "--dry-run", *(f"--set={each}" for each in settings), cwd=tmp_path, env=env, check=False)
+
+    done = planned()
+    assert (done.returncode, done.stderr.count("stands in")) == (0, 1)
+    assert all("cannot be loaded" in planned(each).stderr for each in ("encoder.name=a/b", "encoder.fallback=null"))

@@ -19,7 +19,7 @@ from numkb.tasks.attribute_values import attribute_values
 from numkb.tasks.exchange import convert, records
 from numkb.tasks.exchange.find import subgraph_files
 from numkb.tasks.exchange.imported import has_numbers, import_of
-from numkb.tasks.preflight import check
+from numkb.tasks.preflight import check, fitted_to_source
 from numkb.tasks.runner import run_steps
 from numkb.tasks.steps import Selection
 from numkb.tasks.subgraphs.subgraph import read_subgraphs
@@ -202,7 +202,8 @@ def test_with_no_numbers_and_only_a_dev_file_a_reasoner_trains_on_generated_ques
     chosen, store = importing(folder, questions={"generated": 20}, reasoner={"epochs": 1}), Store(tmp_path / "store")
     assert "yet to be imported" in check(chosen, store, Selection.of("pull"), load=False)["pull"]
     assert not has_numbers(chosen, store)
-    versions = run(chosen, store.root, "train-reasoner")
+    versions = run(fitted_to_source(chosen, store), store.root, "evaluate")
+    assert "train-plugin" not in versions
     assert versions["train-reasoner"].manifest.counts["training questions"] > 0
     assert versions["questions"].manifest.counts["with a topic not in the KB"] == 1
     assert has_numbers(settings_for("geonames"), store)

@@ -27,7 +27,7 @@ def generated(built):
 
 def test_no_topic_and_no_wording_is_in_two_splits(generated):
     assert set(generated["split"]) == {"train", "dev", "test"}
-    assert set(generated["kind"]) == {"1-hop", "2-hop", "ordinal"}
+    assert set(generated["kind"]) == {"1-hop", "2-hop", "ordinal", "nested"}
     unnamed = pl.col("question").str.replace(r"Land\d+|Town\d+_\d+", "")
     for key in (pl.col("topic_entities"), pl.col("wording"), unnamed):
         assert generated.group_by(key).agg(pl.col("split").n_unique())["split"].max() == 1
@@ -39,7 +39,9 @@ def test_no_topic_and_no_wording_is_in_two_splits(generated):
 
 def test_generated_answers_agree_with_the_kb(generated):
     by_size = generated.filter(
-        pl.col("question").str.contains("popul|people|inhabitants|residents"), pl.col("path").list.len() == 1
+        pl.col("question").str.contains("popul|people|inhabitants|residents"),
+        pl.col("path").list.len() == 1,
+        kind="ordinal",
     )
     ends = []
     for row in by_size.to_dicts():
@@ -52,7 +54,7 @@ def test_generated_answers_agree_with_the_kb(generated):
 
 
 def test_the_text_alone_tells_which_generated_questions_are_ordinal(generated):
-    assert [is_ordinal(text) for text in generated["question"]] == (generated["kind"] == "ordinal").to_list()
+    assert [is_ordinal(text) for text in generated["question"]] == [*generated["kind"].is_in(["ordinal", "nested"])]
 
 
 def test_the_generator_is_seeded(built, build):

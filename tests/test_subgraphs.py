@@ -168,8 +168,8 @@ def test_a_hub_with_millions_of_edges_is_sampled_and_its_extremes_are_exact():
     for topic in (hub, leaf):
         reached, best = rank_nodes(graph, Walk.over(graph), topic, weights, size=200, hops=2, restart=0.8)
         assert len(best) == 200 <= reached <= 2002
-    found = extremes(graph, hub, weights, np.zeros(1, np.int32), 1)[:, 1]
-    assert values[found - 1].tolist() == [leaves - 1, 0]
+    passed, found = extremes(graph, hub, weights, np.zeros(1, np.int32), 1).T
+    assert values[found[passed < 0] - 1].tolist() == [leaves - 1, 0]
 
 
 def test_the_whole_pipeline_on_a_tiny_untyped_kb(build):

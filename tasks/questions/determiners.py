@@ -45,7 +45,8 @@ def counted_type(question: str, types: Sequence[str], attributes: Sequence[str] 
         return None
     plurals = [plural(name.lower()) for name in types]
     fitting = [row for row, name in enumerate(plurals) if name.rpartition(" ")[2] == match[1]]
-    return min(fitting, key=lambda row: (not match[0].endswith(plurals[row]), len(plurals[row])), default=None)
+    named = [row for row in fitting if match[0].endswith(plurals[row])]
+    return (max if named else min)(named or fitting, key=lambda row: len(plurals[row]), default=None)
 
 
 def direction(question: str) -> int:
