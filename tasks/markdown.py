@@ -15,7 +15,7 @@ def markdown_table(table: Table) -> str:
 def _plain(cell: Cell) -> str:
     """Text from the data must not become markup, an image or a link."""
     text = show_cell(cell)
-    if isinstance(cell, str) and re.search(r"[\\`*_\[\]<>|~&!$]|://|www\.|@", text):
+    if isinstance(cell, str) and re.search(r"[\\`*_\[\]<>|~&!$]|://|www\.|@\S*\.", text):
         fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
         return f"{fence} {re.sub(r'[|]', '¦', text)} {fence}"
     return text
