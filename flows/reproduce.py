@@ -48,20 +48,24 @@ def reproduce(
     check_trials(grid, opened)
     stop.clear()
     try:
-        futures = [_trial.with_options(task_run_name=str(each)).submit(each, settings, store) for each in grid]
-        wait(futures)
+        first = sorted(grid, key=lambda trial: trial.settings != settings)  # So that `ask` soon has its model.
+        submitted = {
+            str(each): _trial.with_options(task_run_name=str(each)).submit(each, settings, store) for each in first
+        }
+        wait(futures := [submitted[str(each)] for each in grid])
     except BaseException:
         stop.set()
         raise
     raise_cause([future.result(raise_on_failure=False) for future in futures])
-    for section in write_report([future.result() for future in futures], folder):
+    results = [result for future in futures if (result := future.result())]
+    for section in write_report(results, folder):
         plot = f"data:image/png;base64,{b64encode(section.plot.read_bytes()).decode()}" if section.plot else None
         create_markdown_artifact(section.markdown(plot), key=f"reproduce-{section.part}", description=section.part)
     return folder
 
 
 @task(name="trial", cache_policy=NO_CACHE, persist_result=False)
-def _trial(trial: Trial, base: Settings, store: str) -> Result:
+def _trial(trial: Trial, base: Settings, store: str) -> Result | None:
     try:
         return run_trial(trial, base, Store(store), shard_pool)
     except BaseException:

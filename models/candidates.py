@@ -30,7 +30,7 @@ class CandidatePlugin(Plugin):
 
     def __init__(self, reasoner: Reasoner, ranker: Ranker, width: int, attributes: int) -> None:
         super().__init__(reasoner, ranker, width, attributes)
-        self.finder = deepcopy(reasoner).requires_grad_()
+        self.finder = deepcopy(reasoner).requires_grad_().train()
         self.candidate = mlp(reasoner.dim + 1, 1)
         self.gate_word, self.gate = nn.Linear(width, DIM), mlp(DIM, 3)
         self.onward, self.gate_order = Onward(width, DIM), nn.Conv1d(DIM, DIM, 3, padding=1)

@@ -37,13 +37,13 @@ class State:
 
     @property
     def stale(self) -> int:
-        """Epochs since the best one."""
-        return len(self.history) - best_epoch(self.history).epoch if self.history else 0
+        """Epochs since the dev score last rose."""
+        return len(self.history) - max(self.history, key=lambda epoch: epoch.dev).epoch if self.history else 0
 
     def end_epoch(self, epoch: Epoch) -> None:
         self.history.append(epoch)
         self.loss = 0.0
-        if not self.stale:
+        if best_epoch(self.history) is epoch:
             self.best = {name: tensor.clone() for name, tensor in self.model.state_dict().items()}
 
     def save(self, path: Path) -> None:

@@ -12,6 +12,10 @@ class Unavailable(NumkbError):
     """The input is sound, but something that the work needs has gone. Finished shards are kept for the next run."""
 
 
+class TooLarge(NumkbError):
+    """The KB is past the limit of one model. The others can still be trained."""
+
+
 def suggest(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest choice, or else lists them."""
     options = list(choices)

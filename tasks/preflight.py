@@ -60,6 +60,8 @@ def check(settings: Settings, store: Store, selection: Selection, load: bool = T
 def up_to_date(settings: Settings, store: Store, before: list[str]) -> dict[str, Outcome]:
     """The versions that these steps start from. It is an error if one of them has yet to be made."""
     raise_all(_source_problems(settings))
+    if _need_encoder(before) or any(STEPS[name].trains for name in before):
+        _load_encoder(settings, store)
     earlier = set().union(*map(upstream, before)) - set(before)
     planned = plan(
         settings,

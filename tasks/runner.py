@@ -66,7 +66,8 @@ def run_step(
             manifest = store.commit(draft, report).manifest
         except BaseException as error:
             full = isinstance(error, OSError) and (error.errno == errno.ENOSPC or "No space left" in str(error))
-            cut_off = full or isinstance(error, Stopped | Unavailable | MemoryError) or not isinstance(error, Exception)
+            starved = type(error).__name__.endswith("MemoryError")  # torch's is no subclass of Python's.
+            cut_off = full or starved or isinstance(error, Stopped | Unavailable) or not isinstance(error, Exception)
             # Bad input would fail again, and so might shards that a crash has damaged.
             if not step.resumes or (not cut_off and (resumed or isinstance(error, NumkbError))):
                 shutil.rmtree(draft.root, ignore_errors=True)

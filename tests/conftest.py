@@ -57,4 +57,4 @@ def trained(tmp_path_factory):
 @pytest.fixture
 def copied(trained, tmp_path):
     """A copy of that folder, to change at will."""
-    return shutil.copytree(trained.folder, tmp_path / "copy", ignore=shutil.ignore_patterns("ui"))
+    return shutil.copytree(trained.folder, tmp_path / "a copy é", ignore=shutil.ignore_patterns("ui"))

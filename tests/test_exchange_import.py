@@ -165,7 +165,7 @@ def test_literal_nodes_stay_nodes_and_are_values_too(tmp_path):
     versions = run(chosen, tmp_path / "store", "subgraphs")
     (subgraph,) = read_subgraphs(versions["subgraphs"] / "subgraphs")
     assert (len(subgraph.nodes), len(subgraph.heads), sorted(subgraph.values)) == (11, 10, [-44, 1799, 1850.5])
-    assert attribute_values(versions["normalise"], OPENED).collect()["name"][0] == "Lugdunum"
+    assert attribute_values(versions["normalise"], OPENED).collect()["name"][0] == "m.0b2", "an answer's text is gold"
     assert has_numbers(chosen, Store(tmp_path / "store"))
     assert not has_numbers(importing(folder, normalise={"text": [OPENED]}), Store(tmp_path / "store"))
 

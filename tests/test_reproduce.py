@@ -15,6 +15,7 @@ from matplotlib.image import imread
 from numkb.errors import NumkbError
 from numkb.storage.store import Store
 from numkb.tasks.experiments.grid import PARTS, trials
+from numkb.tasks.experiments.run import run_trial
 from numkb.tasks.experiments.tables import spread
 from numkb.tasks.settings import Settings
 from tests.helpers import numkb, ui
@@ -83,6 +84,13 @@ def test_mistakes_are_found_before_any_work(made):
     assert "is in use" in numkb(*made.command, "--out=report", cwd=made.folder, check=False).stderr
     with pytest.raises(NumkbError, match="Did you mean figure2"):
         trials(Settings(), ["figure 2"], 1)
+
+
+def test_a_kb_too_large_for_complex_costs_only_embedkgqas_row(made, monkeypatch):
+    monkeypatch.setattr("numkb.tasks.training.complex.MOST_ENTITIES", 10)
+    settings = Settings.model_validate(next(made.store.runs()).settings).changed({"complex.dim": 3})
+    results = {each.label: run_trial(each, settings, made.store) for each in trials(settings, ["table2"], 1)}
+    assert [label for label, result in results.items() if result is None] == ["EmbedKGQA"]
 
 
 def test_spread():

@@ -69,6 +69,16 @@ def test_training_stopped_anywhere_resumes_to_the_same_weights(tmp_path, reports
     assert history == fitted(0)[1]
 
 
+def test_half_precision_with_scaled_gradients_learns_and_resumes(tmp_path, monkeypatch):
+    monkeypatch.setattr("numkb.models.trainer.precision_for", lambda *_: torch.float16)
+    session, left = {"checkpoint": tmp_path / "state", "checkpoint_seconds": 0}, iter(range(30))
+    with pytest.raises(StopIteration):
+        fitted(0, progress=lambda *message: next(left), **session)
+    weight, history = fitted(0)
+    assert history[-1].loss < history[0].loss
+    assert torch.equal(weight, fitted(0, **session)[0])
+
+
 def test_a_damaged_checkpoint_costs_only_time(tmp_path):
     (tmp_path / "state").write_bytes(b"cut off")
     assert torch.equal(fitted(0, checkpoint=tmp_path / "state")[0], fitted(0)[0])

@@ -54,4 +54,4 @@ def answer_loss(log_probs: Tensor, answers: Tensor, batch: Batch) -> Tensor:
     """(B) KL(y‖p), with y uniform over the answers that can be reached; zero for a question with none."""
     answers = (answers & (log_probs > MASKED / 2)).float()
     count = segment_sum(answers, batch.owner, batch.questions).clamp(min=1)
-    return -segment_sum(answers * log_probs, batch.owner, batch.questions) / count - count.log()
+    return -segment_sum(answers * log_probs.clamp(min=MASKED), batch.owner, batch.questions) / count - count.log()

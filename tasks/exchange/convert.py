@@ -20,7 +20,6 @@ from numkb.tasks.context import Progress
 from numkb.tasks.exchange.dump import write_dump
 from numkb.tasks.exchange.find import Files
 from numkb.tasks.exchange.layouts import Record, restate
-from numkb.tasks.exchange.numbering import valid
 from numkb.tasks.exchange.records import records
 from numkb.tasks.exchange.side_files import SideFiles, at_place
 from numkb.tasks.spill import read_spill, write_spill
@@ -52,7 +51,6 @@ class _Conversion:
         self.side, self.out = side, out
         self.questions: list[dict[str, Any]] = []
         self._places: dict[tuple[str, str], str] = {}
-        self._names: dict[str, str] = {}
         self._misnumbered: list[str] = []
         self._held: list[dict[str, Any]] = []
         self._edges = self._written = 0
@@ -85,15 +83,13 @@ class _Conversion:
         )
         self._edges += len(mentions)
 
-        answers = [(nodes.iri(spelling), name) for spelling, name in record.answers]
-        self._names |= {iri: valid(name) for iri, name in answers if isinstance(name, str)}
         self.questions.append(
             own.model_dump(include=set(QUESTIONS.names))
             | {
                 "id": record.id,
                 "question": record.question,
                 "topic_entities": own.topics or list(dict.fromkeys(map(nodes.iri, record.topics))),
-                "answers": own.answers or list(dict.fromkeys(iri for iri, _ in answers)),
+                "answers": own.answers or list(dict.fromkeys(map(nodes.iri, record.answers))),
             }
         )
         if self._edges >= EDGES_HELD:
@@ -136,7 +132,7 @@ class _Conversion:
         rows = [row | {"kind": row["kind"] or kinds.get(row["id"])} if kinds else row for row in self.questions]
         questions = pl.DataFrame(pa.Table.from_pylist(rows, QUESTIONS))
         write_table(self.out / "questions.parquet", questions, QUESTIONS)
-        entities = self.side.entities(questions, self._names)
+        entities = self.side.entities(questions)
         relations = pl.Series("iri", list(self.side.relations.iris), pl.String)
         entities.select("iri").write_parquet(self.out / "nodes.parquet")
         relations.to_frame().write_parquet(self.out / "relations.parquet")

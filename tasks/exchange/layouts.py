@@ -47,8 +47,7 @@ class Record:
     question: str
     own: Own
     topics: list[Any]
-    answers: list[tuple[Any, Any]]
-    """Each one's spelling and name."""
+    answers: list[Any]
     nodes: list[Any]
     edges: list[Any] | pa.Array
     """Head, relation and tail, one edge after another."""
@@ -70,7 +69,7 @@ def restate(record: Any, split: str | None) -> Record:
     if "subgraph" not in record:
         answers = _list(record, "answer" if "answer" in record and "a_entity" not in record else "a_entity")
         edges = flat_edges(record["graph"], "graph")
-        return Record(id_, text, own, _list(record, "q_entity"), [(each, None) for each in answers], [], edges)
+        return Record(id_, text, own, _list(record, "q_entity"), answers, [], edges)
     if not isinstance(subgraph := record["subgraph"], dict) or "tuples" not in subgraph:
         raise ValueError("`subgraph` must be an object with `tuples` and `entities`")
     return Record(
@@ -130,8 +129,7 @@ def _texts(items: Any) -> Any:
         raise ValueError("where nodes and relations are objects, each needs a `text`") from error
 
 
-def _answer(answer: Any) -> tuple[Any, Any]:
+def _answer(answer: Any) -> Any:
     if not isinstance(answer, dict):
-        return answer, None
-    id_, text = answer.get("kb_id"), answer.get("text")
-    return (id_, text) if isinstance(id_, str) else (text, None)
+        return answer
+    return answer["kb_id"] if isinstance(answer.get("kb_id"), str) else answer.get("text")

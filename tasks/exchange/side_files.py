@@ -91,10 +91,11 @@ class SideFiles:
         }
         return pl.DataFrame(table, NUMBERS), kinds
 
-    def entities(self, questions: pl.DataFrame, answer_names: dict[str, str]) -> pl.DataFrame:
+    def entities(self, questions: pl.DataFrame) -> pl.DataFrame:
         """By number, each node's `iri`, `name`, `aliases`, `types` and `mediator`.
 
         Where most topics have a name, names are taken to be complete: then a Freebase id with none is a mediator.
+        An answer's text is not used: if only answers had names, a model could tell them by that.
         """
         iri = pl.col("iri")
         nodes = pl.DataFrame({"iri": list(self.nodes.iris)}, {"iri": pl.String})
@@ -102,16 +103,13 @@ class SideFiles:
             known = self._in_kb().select("iri", "name", "aliases", "types", "mediator")
             nodes = nodes.join(known, on="iri", how="left", maintain_order="left")
             return nodes.with_columns(pl.col("mediator").fill_null(False))
-        listed, answered = (
-            iri.replace_strict(names, default=None, return_dtype=pl.String) for names in (self._names, answer_names)
-        )
+        listed = iri.replace_strict(self._names, default=None, return_dtype=pl.String)
         nodes = nodes.with_columns(name=pl.coalesce(listed, pl.when(~iri.str.contains(ABSOLUTE)).then(iri)))
-        topics, answers = (questions[name].explode(empty_as_null=False) for name in ("topic_entities", "answers"))
-        named = nodes.filter(iri.is_in(topics.implode()))["name"].is_not_null()
-        asked = iri.is_in(pl.concat([topics, answers]).implode())
+        asked = iri.is_in(questions["topic_entities"].explode(empty_as_null=False).implode())
+        named = nodes.filter(asked)["name"].is_not_null()
         return nodes.with_columns(
             # `normalise` names a node by the last segment of its id, which will do unless that cuts the id.
-            name=pl.coalesce(pl.when((pl.col("name") != iri) | iri.str.contains("[/#%:]")).then("name"), answered),
+            name=pl.when((pl.col("name") != iri) | iri.str.contains("[/#%:]")).then("name"),
             aliases=pl.lit([], pl.List(pl.String)),
             types=pl.lit([], pl.List(pl.String)),
             mediator=pl.col("name").is_null() & iri.str.starts_with(FREEBASE) & ~asked & (2 * named.sum() > len(named)),

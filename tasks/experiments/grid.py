@@ -53,7 +53,12 @@ def _variants(part: Part, settings: Settings) -> Iterator[tuple[str, str, dict[s
             yield "", "", {}
         case "table2":
             yield "", "Linear, one hop", {"reasoner.name": "linear", "plugin.enabled": False}
-            yield from (("", title, {"reasoner.name": name}) for name, title in TITLES.items())
+            for name, title in TITLES.items():  # Messages in both directions are part of ReaRev's method.
+                yield (
+                    "",
+                    title,
+                    {"reasoner.name": name} | ({"reasoner.both_directions": True} if name == "rearev" else {}),
+                )
         case "table3":
             for label, transformer in [("+ NumGNN", False), ("+ NumGNN and NumTransformer", True)]:
                 yield "", label, {"plugin.transformer": transformer, "plugin.pretrained": False}

@@ -37,8 +37,9 @@ def write_report(results: Sequence[Result], folder: Path) -> list[Section]:
         section = Section(part, _TABLES[part](own), folder / f"{part}.png" if part in _PLOTS else None)
         if section.plot:
             _PLOTS[part](own).savefig(section.plot)
-        for number, table in enumerate(section.tables):
-            with (folder / f"{part}{'-generated' * number}.csv").open("w", encoding="utf-8", newline="") as file:
+        names = [f"{part}-{source}" for source in tables.sources(own)] if part == "table2" else [part]
+        for name, table in zip(names, section.tables, strict=True):
+            with (folder / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
                 csv.writer(file).writerows([table.columns, *table.rows])
         sections.append(section)
     if scores := [result.hits() for result in results if "evaluate" in result.versions]:

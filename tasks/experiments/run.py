@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from numkb.errors import NumkbError
+from numkb.errors import NumkbError, TooLarge
 from numkb.storage.store import Store
 from numkb.tasks.context import Pool, Progress, local_pool
 from numkb.tasks.experiments.grid import Trial
@@ -29,13 +29,19 @@ def check_trials(trials: Sequence[Trial], store: Store, load: bool = True) -> No
     check(furthest.settings, store, Selection.of(until=furthest.until), load)
 
 
-def run_trial(trial: Trial, base: Settings, store: Store, pool: Pool = local_pool) -> Result:
-    """Only the trial of the unchanged settings counts as a finished run, so `ask` never takes up an ablation."""
+def run_trial(trial: Trial, base: Settings, store: Store, pool: Pool = local_pool) -> Result | None:
+    """None if the KB is too large for its model. Only the unchanged settings' trial counts as a finished run."""
     Progress("reproduce")(str(trial), always=True)
     versions: dict[str, str] = {}
     outcomes = {}
     for name in _steps(trial):
-        outcomes[name] = run_step(name, trial.settings, store, versions, pool=pool, quiet=True)
+        try:
+            outcomes[name] = run_step(name, trial.settings, store, versions, pool=pool, quiet=True)
+        except TooLarge as error:
+            if trial.settings.reasoner.name == base.reasoner.name:
+                raise
+            Progress("reproduce")(f"{trial} is left out. {error}", always=True)
+            return None
         versions[name] = outcomes[name].version
     if trial.settings == base and trial.until == "evaluate":
         record(base, store, outcomes)

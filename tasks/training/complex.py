@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from numkb.errors import NumkbError
+from numkb.errors import TooLarge
 from numkb.models.complex import ComplEx
 from numkb.models.device import device_of
 from numkb.models.trainer import Objective, fit
@@ -28,7 +28,7 @@ def pretrain_complex(context: Context) -> Report:
     settings, graph = context.settings.complex, Graph.load(context.inputs["graph"].path)
     catalogue, nodes = Catalogue(context.inputs["normalise"]), len(graph.mediator)
     if nodes > MOST_ENTITIES:
-        raise NumkbError(
+        raise TooLarge(
             f"The KB has {nodes:,} entities, and ComplEx is limited to {MOST_ENTITIES:,}. Choose another reasoner, or "
             "train on the subgraphs alone: `numkb export` them, and give the export to `numkb run --subgraphs`."
         )
