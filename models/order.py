@@ -5,22 +5,30 @@ from collections.abc import Iterable
 import torch
 from torch import Tensor
 
+MOST_STEPS = 500_000
+NEWTON_STEPS = 25
 RIDGE = 1e-7
 
 
 def fit_line(batches: Iterable[tuple[Tensor, Tensor]]) -> Tensor:
     """(dim) One projection for all graphs, signed so that larger values score higher.
 
-    Batches are embeddings (graphs, n, dim) in ascending order, and their mask. The fit is by least squares: each
-    step from a value to the next should be the same share of the way from 0 to 1.
+    Batches are embeddings (graphs, n, dim) in ascending order, and their mask. This is a ranking SVM: each step from a
+    value to the next should go up, by a margin that is the smaller the more values the graph has.
     """
-    gram, moment = torch.zeros(()), torch.zeros(())
-    for values, mask in batches:
-        steps = (values.diff(dim=1) * (mask.sum(1) - 1)[:, None, None])[mask[:, 1:]].cpu().double()
-        gram, moment = gram + steps.T @ steps, moment + steps.sum(0)
-    ridge = RIDGE * gram.diagonal().mean().clamp(min=RIDGE) * torch.eye(len(gram))
-    line: Tensor = torch.linalg.solve(gram + ridge, moment).float()
-    return line
+    steps = torch.cat([(values.diff(dim=1) * mask.sum(1)[:, None, None])[mask[:, 1:]] for values, mask in batches])
+    steps = steps[:: 1 + len(steps) // MOST_STEPS].double()
+    ridge = RIDGE * steps.square().mean().clamp(min=RIDGE) * torch.eye(steps.shape[1])
+    line = steps.new_zeros(steps.shape[1])
+
+    def loss(line: Tensor) -> float:
+        return float((1 - steps @ line).relu().square().sum() + line @ ridge.double() @ line)
+
+    for _ in range(NEWTON_STEPS):
+        short = steps[steps @ line < 1]
+        towards = torch.linalg.solve(short.T @ short + ridge, short.sum(0)) - line
+        line = min((line + share * towards for share in (1, 0.5, 0.1, 0)), key=loss)
+    return line.float()
 
 
 def order_kept(scores: Tensor, mask: Tensor) -> tuple[Tensor, Tensor, Tensor]:
