@@ -79,7 +79,7 @@ def _work(folder: Path, rank: int, job: dict[str, Any]) -> None:
     if on_gpu := pick_device(settings.runtime.device, processes).type == "cuda":
         torch.cuda.set_device(rank)
     share_threads(processes)
-    meeting = dist.FileStore(str(folder / "group"), processes)
+    meeting = dist.FileStore(str(folder / "group"), processes)  # type: ignore[attr-defined]
     dist.init_process_group("nccl" if on_gpu else "gloo", store=meeting, world_size=processes, rank=rank)
     out = folder / f"unused-{rank}" if rank else Path(job["out"])
     out.mkdir(exist_ok=True)
