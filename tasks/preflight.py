@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Callable, Collection
+from functools import cache
 
 from numkb.errors import NumkbError, raise_all
 from numkb.storage.manifest import Version
@@ -54,6 +55,7 @@ def check(settings: Settings, store: Store, selection: Selection, load: bool = T
     if load and any(STEPS[name].flow != "prepare" or _need_encoder([name]) for name in due):
         attempt(lambda: _load_encoder(settings, store))
     raise_all(problems)
+    _mention_fallback(settings, store, selection.steps)
     return planned
 
 
@@ -62,6 +64,7 @@ def up_to_date(settings: Settings, store: Store, before: list[str]) -> dict[str,
     raise_all(_source_problems(settings))
     if _need_encoder(before) or any(STEPS[name].trains for name in before):
         _load_encoder(settings, store)
+    _mention_fallback(settings, store, before)
     earlier = set().union(*map(upstream, before)) - set(before)
     planned = plan(
         settings,
@@ -96,6 +99,17 @@ def _refuse_stale(planned: dict[str, Version | str], stale: list[str]) -> None:
 
 def _need_encoder(steps: Collection[str]) -> bool:
     return any("encoder" in STEPS[name].outside for name in steps)
+
+
+def _mention_fallback(settings: Settings, store: Store, steps: Collection[str]) -> None:
+    asked = settings.encoder
+    if _need_encoder(steps) and asked.name != locate_encoder(asked, store).name == asked.fallback:
+        _warn_once(f"the encoder {asked.name} cannot be had here, so {asked.fallback} stands in (encoder.fallback)")
+
+
+@cache
+def _warn_once(message: str) -> None:
+    log.warning(message)
 
 
 def _read_question_files(settings: Settings, store: Store) -> None:

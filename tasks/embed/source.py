@@ -1,6 +1,5 @@
 """Finds the encoder and the commit that identifies it, without loading it."""
 
-import logging
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -12,8 +11,6 @@ from numkb.storage.manifest import Version
 from numkb.storage.store import Store
 from numkb.tasks.pull.local import checked
 from numkb.tasks.settings import EncoderSettings
-
-log = logging.getLogger("numkb")
 
 
 @dataclass(frozen=True)
@@ -59,9 +56,7 @@ def _on_hub(name: str, revision: str | None, fallback: str | None) -> tuple[str,
     except Exception as error:  # The Hub's client passes on the errors of several libraries.
         with suppress(NumkbError):
             if fallback:
-                found = _on_hub(fallback, None, None)
-                log.warning("the encoder %s cannot be had here, so %s stands in (encoder.fallback)", name, fallback)
-                return found
+                return _on_hub(fallback, None, None)
         raise cannot_load(name, error) from error
     return name, Path(config).parent.name
 
