@@ -35,6 +35,7 @@ def edge_list(gnn: NumGNN, vectors: Tensor, smaller: Tensor, larger: Tensor) -> 
 
 @torch.no_grad()
 def main() -> None:
+    torch.set_num_threads(1)
     print(f"{'values':>6} {'form':<13} {'ms a graph':>10} {'running sums are faster by':>27}")
     for size in (150, 1500):
         with seeded(0):

@@ -14,6 +14,7 @@ from numkb.storage.store import Store
 from numkb.tasks.embed.source import encoder_of
 from numkb.tasks.embed.texts import Embedder
 from numkb.tasks.graph.catalogue import Catalogue
+from numkb.tasks.paths import onward_steps, shortest_paths
 from numkb.tasks.questions.english import plural
 from numkb.tasks.questions.files import question_problem
 from numkb.tasks.settings import SubgraphSettings
@@ -28,7 +29,6 @@ CHUNK = 256
 LONGEST_NAME = 8
 """Words in a name that is looked for in a question."""
 LEAST_SUPPORT = 0.05
-_ARROWS = ("—{}→", "←{}—")
 
 
 @dataclass(frozen=True)
@@ -82,11 +82,13 @@ class Answerer:
         subgraph = example.subgraph
         entities = self.catalogue.entities(subgraph.nodes)
         names = entities["name"].to_list()
-        paths = self._paths(example, names, dict(enumerate(names[: subgraph.topics])))
+        relations = self.catalogue.relations["name"].to_list()
+        paths = shortest_paths(subgraph, names, relations, self._features.schema.relations @ example.sentence)
         places = prediction.places[: len(prediction.answers)].tolist()
         winner = int(subgraph.value_nodes[prediction.support.argmax()]) if prediction.onward else None
         if winner is not None:
-            paths |= self._paths(example, names, {winner: paths.get(winner, names[winner])}, most=1)
+            steps = onward_steps(subgraph, names, relations, winner, places)
+            paths |= {place: f"{paths.get(winner, names[winner])} {step}" for place, step in steps.items()}
         answers = []
         for place, probability in zip(places, prediction.probabilities.tolist(), strict=False):
             ranked = place if winner is None else winner
@@ -139,26 +141,6 @@ class Answerer:
         if not (found := [each for each in found if each[1]]):
             raise NumkbError("The question names no entity of the KB. Give its topic with --topic IRI.")
         return int(found[-1][2])
-
-    def _paths(self, example: Example, names: list[str], reached: dict[int, str], most: int = 99) -> dict[int, str]:
-        """A shortest way on from those `reached` to each node within so many edges.
-
-        Of several, it is the one whose last relation is nearest to the question.
-        """
-        relations = self.catalogue.relations["name"].to_list()
-        columns, cosines = np.stack(example.subgraph.both_ways()), self._features.schema.relations @ example.sentence
-        edges = columns[:, np.argsort(cosines[columns[1] // 2], kind="stable")].T.tolist()
-        paths = dict(reached)
-        for _ in range(most):
-            reached = {
-                target: f"{reached[source]} {_ARROWS[step % 2].format(relations[step // 2])} {names[target]}"
-                for source, step, target in edges
-                if source in reached and target not in paths
-            }
-            if not reached:
-                break
-            paths |= reached
-        return paths
 
     def _evidence(self, example: Example, prediction: Prediction, place: int, name: str) -> Evidence | None:
         subgraph = example.subgraph

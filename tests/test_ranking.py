@@ -87,5 +87,5 @@ def test_the_evidence_names_the_winner_or_the_count(built):
     onward, counted = (model.ask(text, [X + "earth"])[0] for text in ASKED)
     assert [onward.iri in answers or counted.iri in answers for answers in ASKED.values()] == [True, True]
     assert (onward.evidence.entity, onward.evidence.attribute) == (LARGEST.replace(X + "country", "Land"), "area")
-    assert f" {onward.evidence.entity} " in onward.path
+    assert f" {onward.evidence.entity} —capital→ " in onward.path
     assert (counted.evidence.attribute, counted.evidence.value) == ("linked towns", len(TOWNS[counted.iri]))
