@@ -42,7 +42,7 @@ def write_report(results: Sequence[Result], folder: Path) -> list[Section]:
             with (folder / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
                 csv.writer(file).writerows([table.columns, *table.rows])
         sections.append(section)
-    if scores := [result.hits() for result in results if "evaluate" in result.versions]:
+    if scores := [result.hits for result in results if "evaluate" in result.versions]:
         pl.concat(scores).write_csv(folder / "scores.csv", float_precision=2)
     write_json(folder / "versions.json", {str(each.trial): list(map(str, each.versions.values())) for each in results})
     (folder / "report.md").write_text("\n\n".join(each.markdown() for each in sections) + "\n", "utf-8")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import polars as pl
 
@@ -24,6 +25,7 @@ class Result:
     trial: Trial
     versions: Mapping[str, Version]
 
+    @cached_property
     def hits(self) -> pl.DataFrame:
         """Test Hits@1 in %, by model and source, over `all`, the `ordinal` and the `other` questions."""
         trial, version = self.trial, self.versions["evaluate"]

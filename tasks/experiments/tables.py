@@ -30,7 +30,7 @@ def by_variant(results: Sequence[Result]) -> dict[tuple[str, str], list[Result]]
 
 
 def hits(seeds: Sequence[Result], **which: str) -> list[float]:
-    return [score for result in seeds for score in result.hits().filter(**which)["hits_at_1"]]
+    return [score for result in seeds for score in result.hits.filter(**which)["hits_at_1"]]
 
 
 def sources(results: Sequence[Result]) -> list[str]:
@@ -123,7 +123,7 @@ def figure3(results: Sequence[Result]) -> list[Table]:
 
 
 def _described(results: Sequence[Result], source: str) -> str:
-    counts = dict(results[0].hits().filter(source=source, model="reasoner").select("questions", "count").rows())
+    counts = dict(results[0].hits.filter(source=source, model="reasoner").select("questions", "count").rows())
     return f"{counts['all']:,} {source} questions ({counts.get('ordinal', 0):,} ordinal), {_seeds(results)}"
 
 
