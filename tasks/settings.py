@@ -200,8 +200,8 @@ class PluginSettings(Training):
     """Attach NumTransformer after NumGNN."""
     pretrained: bool = True
     """Attach the modules pretrained and frozen, or else train them from nothing, on the answers."""
-    compare: Literal["candidates", "all"] = "candidates"
-    """Rank a value among the likely answers, or among all values in the subgraph as the paper does."""
+    compare: Literal["candidates", "hops", "all"] = "candidates"
+    """Rank a value among the likely answers, among the believed entities after each hop, or as the paper does."""
 
 
 class RuntimeSettings(Section):

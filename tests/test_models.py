@@ -136,6 +136,7 @@ def test_the_documented_example_gives_a_users_reasoner_the_plug_in(copied, monke
     )
     assert attached > alone + 0.2
     assert names["hits"] >= attached * len(batches)
+    assert names["walker"](batches[0][0]).support.any()
 
 
 def test_the_dataset_and_attach_explain_mistakes(trained):

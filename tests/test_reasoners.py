@@ -1,4 +1,4 @@
-"""The contract that every reasoner keeps, alone and with either form of the plug-in."""
+"""The contract that every reasoner keeps, alone and with each form of the plug-in."""
 
 from dataclasses import replace
 from typing import get_args
@@ -73,7 +73,7 @@ def reader(request):
     )
 
 
-@pytest.fixture(params=["alone", "plugin", "candidate-plugin"])
+@pytest.fixture(params=["alone", "plugin", "candidate-plugin", "hop-plugin"])
 def case(request, reader):
     config, *rest = reader
     if request.param != "alone":
@@ -84,7 +84,8 @@ def case(request, reader):
                 "arguments": {"width": WIDTH, "dim": 8, "layers": 1, "heads": 2},
             },
         }
-        parts = {"reasoner": config, "ranker": {"model": "ranker", "parts": modules}}
+        ranker = {} if request.param == "hop-plugin" else {"ranker": {"model": "ranker", "parts": modules}}
+        parts = {"reasoner": config, **ranker}
         config = {"model": request.param, "arguments": {"width": WIDTH, "attributes": 2}, "parts": parts}
     return config, *rest
 

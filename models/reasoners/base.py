@@ -1,5 +1,6 @@
 """What every basic reasoner offers (Eq. 8 and 9), and the loss on its answers."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -39,11 +40,25 @@ class Reasoning(NamedTuple):
         return cls(entities, log_probs.masked_fill(barred, MASKED))
 
 
+Steer = Callable[[Reasoning], Reasoning]
+"""Takes the belief after a hop, and gives the one to go on from."""
+
+
+def unsteered(reasoning: Reasoning) -> Reasoning:
+    return reasoning
+
+
 class Reasoner(nn.Module):
     dim: int
+    hops: int = 1
+    """How often `walk` calls `steer`."""
 
     def forward(self, batch: Batch) -> Reasoning:
         raise NotImplementedError
+
+    def walk(self, batch: Batch, steer: Steer) -> Reasoning:
+        """As `forward`, but the belief passes through `steer` after each hop. By default only the final one does."""
+        return steer(self(batch))
 
     def loss(self, batch: Batch, reasoning: Reasoning, answers: Tensor) -> Tensor:
         """(B) Given this reasoner's own output, and a mask (N) of the answers."""

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from numkb.models.batch import Batch
-from numkb.models.reasoners.base import Reasoner, Reasoning, Shape
+from numkb.models.reasoners.base import Reasoner, Reasoning, Shape, Steer, unsteered
 from numkb.models.reasoners.parts import Edges, Reader, Relations, Start, scaled
 from numkb.models.segments import MASKED, segment_log_softmax, segment_max, segment_sum
 
@@ -50,12 +50,16 @@ class GraftNet(Reasoner):
 
     def __init__(self, shape: Shape) -> None:
         super().__init__()
-        self.dim, self.both_directions = shape.dim, shape.both_directions
+        self.dim, self.hops, self.both_directions = shape.dim, shape.steps, shape.both_directions
         self.reader, self.relations, self.start = Reader(shape), Relations(shape), Start(shape)
         self.layers = nn.ModuleList(_Layer(shape.dim) for _ in range(shape.steps))
         self.score = nn.Linear(shape.dim, 1)
 
     def forward(self, batch: Batch) -> Reasoning:
+        return self.walk(batch, unsteered)
+
+    def walk(self, batch: Batch, steer: Steer) -> Reasoning:
+        """A layer's belief is the score of its states. What `steer` does to it, is done to the PageRank."""
         (question, words), relations = self.reader(batch), self.relations(batch)
         edges = Edges.of(batch, self.both_directions)
         matches = (words @ relations.T) / self.dim**0.5
@@ -64,7 +68,17 @@ class GraftNet(Reasoner):
 
         entities, types = self.start(batch, relations)
         entities = entities + F.relu(types * scaled(question).index_select(0, batch.owner))
-        state = entities, question, batch.topic.float()
+        pagerank = batch.topic.float()
         for layer in self.layers:
-            state = layer(batch, edges, attention, relations, state)
-        return Reasoning.from_logits(state[0], self.score(state[0]).squeeze(1), batch)
+            entities, question, pagerank = layer(batch, edges, attention, relations, (entities, question, pagerank))
+            own = Reasoning.from_logits(entities, self.score(entities).squeeze(1), batch)
+            if (reasoning := steer(own)) is not own:
+                pagerank = _reweighted(pagerank, reasoning.log_probs - own.log_probs, batch)
+        return reasoning
+
+
+def _reweighted(pagerank: Tensor, log_factors: Tensor, batch: Batch) -> Tensor:
+    """Each question keeps its total."""
+    moved = pagerank * log_factors.clamp(max=20).exp()
+    before, after = (segment_sum(each, batch.owner, batch.questions) for each in (pagerank, moved))
+    return moved * (before / after.clamp(min=1e-12)).index_select(0, batch.owner)

@@ -5,7 +5,7 @@ from torch import nn
 from torch.nn import functional as F
 
 from numkb.models.batch import Batch
-from numkb.models.reasoners.base import Reasoner, Reasoning, Shape
+from numkb.models.reasoners.base import Reasoner, Reasoning, Shape, Steer, unsteered
 from numkb.models.reasoners.parts import Edges, Reader, Relations, Start, attend, belief_from
 from numkb.models.segments import segment_sum
 
@@ -22,7 +22,7 @@ class NSM(Reasoner):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
         dim = self.dim = shape.dim
-        self.both_directions = shape.both_directions
+        self.hops, self.both_directions = shape.steps, shape.both_directions
         self.reader, self.relations, self.start = Reader(shape), Relations(shape), Start(shape)
         self.control, self.attention = nn.Linear(2 * dim, dim), nn.Linear(dim, 1)
         self.self_loop = nn.Parameter(torch.randn(dim) * 0.5)
@@ -30,6 +30,9 @@ class NSM(Reasoner):
         self.score = nn.Linear(dim, 1)
 
     def forward(self, batch: Batch) -> Reasoning:
+        return self.walk(batch, unsteered)
+
+    def walk(self, batch: Batch, steer: Steer) -> Reasoning:
         (question, words), relations = self.reader(batch), self.relations(batch)
         entities, types = self.start(batch, relations)
         edges = Edges.of(batch, self.both_directions)
@@ -44,6 +47,6 @@ class NSM(Reasoner):
             fit = F.relu(types * instruction.index_select(0, batch.owner))
             entities = F.relu(step.update(torch.cat([entities, received, fit], 1)))
             reached = reached | (segment_sum(reached.index_select(0, edges.source), edges.target, batch.nodes) > 0)
-            reasoning = Reasoning.from_logits(entities, self.score(entities).squeeze(1), batch, ~reached)
+            reasoning = steer(Reasoning.from_logits(entities, self.score(entities).squeeze(1), batch, ~reached))
             belief = belief_from(reasoning.log_probs, batch)
         return reasoning

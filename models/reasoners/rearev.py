@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from numkb.models.batch import Batch
-from numkb.models.reasoners.base import Reasoner, Reasoning, Shape
+from numkb.models.reasoners.base import Reasoner, Reasoning, Shape, Steer, unsteered
 from numkb.models.reasoners.parts import Edges, Reader, Relations, Start, attend, belief_from
 from numkb.models.segments import segment_sum
 
@@ -31,6 +31,7 @@ class ReaRev(Reasoner):
         super().__init__()
         dim, count = shape.dim, shape.instructions
         self.dim, self.stages, self.directions = dim, shape.stages, 1 + shape.both_directions
+        self.hops = shape.steps
         self.reader, self.relations, self.start = Reader(shape), Relations(shape), Start(shape)
         self.questions = nn.ModuleList(nn.Linear(dim, dim) for _ in range(count))
         self.control, self.attention = nn.Linear(4 * dim, dim), nn.Linear(dim, 1)
@@ -41,6 +42,10 @@ class ReaRev(Reasoner):
         self.score = nn.Linear(dim, 1)
 
     def forward(self, batch: Batch) -> Reasoning:
+        return self.walk(batch, unsteered)
+
+    def walk(self, batch: Batch, steer: Steer) -> Reasoning:
+        """Only the last stage is steered: the others serve to revise the instructions."""
         instructions, relations = self._instructions(batch), self.relations(batch)
         entities, types = self.start(batch, relations)
         edges = Edges.of(batch)
@@ -59,6 +64,7 @@ class ReaRev(Reasoner):
                     heard.append((received + kept) * (mass + belief).clamp(min=1).rsqrt()[:, None])
                 entities = F.relu(update(torch.cat(heard, 1)))
                 reasoning = Reasoning.from_logits(entities, self.score(entities).squeeze(1), batch)
+                reasoning = steer(reasoning) if stage == self.stages - 1 else reasoning
                 belief = belief_from(reasoning.log_probs, batch)
         return reasoning
 

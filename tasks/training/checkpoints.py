@@ -11,6 +11,7 @@ from torch import nn
 from numkb.models.candidates import CandidatePlugin
 from numkb.models.complex import ComplEx
 from numkb.models.device import device_of, pick_device, seeded
+from numkb.models.hops import HopPlugin
 from numkb.models.numgnn import NumGNN
 from numkb.models.numtransformer import NumTransformer, Probe
 from numkb.models.plugin import Plugin
@@ -35,6 +36,7 @@ MODELS: dict[str, Callable[..., nn.Module]] = {
     "complex": ComplEx,
     "plugin": Plugin,
     "candidate-plugin": CandidatePlugin,
+    "hop-plugin": HopPlugin,
 }
 WEIGHTS = "model.safetensors"
 

@@ -10,6 +10,7 @@ import torch
 from numkb.errors import NumkbError, suggest
 from numkb.models.batch import Batch, Labels
 from numkb.models.candidates import CandidatePlugin
+from numkb.models.hops import HopPlugin
 from numkb.models.plugin import Plugin
 from numkb.models.ranker import Ranker
 from numkb.models.reasoners.base import Reasoner
@@ -86,17 +87,27 @@ class Dataset(torch.utils.data.Dataset[Item]):
         return self._batcher([each.example for each in items]), joined([each.labels for each in items])
 
 
-def attach(reasoner: Reasoner, dataset: Dataset, *, among_candidates: bool = True) -> Plugin:
-    """The plug-in around this reasoner, with the frozen NumGNN and NumTransformer of the dataset's run."""
+def attach(
+    reasoner: Reasoner, dataset: Dataset, *, among_candidates: bool = True, each_hop: bool = False
+) -> Plugin | HopPlugin:
+    """The plug-in around this reasoner, with the frozen NumGNN and NumTransformer of the dataset's run.
+
+    With `each_hop` it ranks after each hop of the reasoner's `walk`, and needs neither module.
+    """
     if not isinstance(getattr(reasoner, "dim", None), int) or not isinstance(reasoner, Reasoner):
         raise NumkbError("The reasoner must subclass numkb.nn.Reasoner, and set `dim` to its embeddings' width.")
+    if each_hop and not among_candidates:
+        raise NumkbError("`each_hop` ranks among candidates, so it cannot be combined with among_candidates=False.")
+    sizes = dataset.width, len(dataset._batcher.schema.attributes)
+    device = next(reasoner.parameters(), torch.empty(0)).device
+    if each_hop:
+        return HopPlugin(reasoner, *sizes).to(device)
     if not (versions := dataset._pretrained):
         raise NumkbError(f"No run in {dataset._store.root} has pretrained on these questions. Finish `numkb run`.")
     modules = (checkpoints.load(versions[step], "cpu") for step in ("pretrain-gnn", "pretrain-transformer"))
     ranker = Ranker(*modules).requires_grad_(False)
     kind = CandidatePlugin if among_candidates else Plugin
-    plugin = kind(reasoner, ranker, dataset.width, len(dataset._batcher.schema.attributes))
-    return plugin.to(next(reasoner.parameters(), torch.empty(0)).device)
+    return kind(reasoner, ranker, *sizes).to(device)
 
 
 def _pretrained_for(store: Store, inputs: dict[str, Version]) -> dict[str, Version]:

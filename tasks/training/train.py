@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from numkb.errors import NumkbError
 from numkb.models.batch import Batch, Labels
+from numkb.models.hops import HopPlugin
 from numkb.models.plugin import Plugin
 from numkb.models.reasoners.base import Reasoner, Shape
 from numkb.models.trainer import Objective, fit
@@ -26,6 +27,8 @@ from numkb.tasks.training.predictions import predict
 from numkb.tasks.training.transformer import transformer_config
 
 MOST_REPEATS = 4
+PLUGINS = {"all": "plugin", "candidates": "candidate-plugin", "hops": "hop-plugin"}
+"""The model for each `plugin.compare`."""
 
 
 class _Questions:
@@ -109,19 +112,20 @@ def train_plugin(context: Context) -> Report:
         "gnn": gnn_config(context.settings, width),
         "transformer": transformer_config(context.settings, width) if settings.transformer else probe,
     }
-    among_candidates = settings.compare == "candidates"
+    among_candidates = settings.compare != "all"
+    ranker = {} if settings.compare == "hops" else {"ranker": {"model": "ranker", "parts": modules}}
     config = {
-        "model": "candidate-plugin" if among_candidates else "plugin",
+        "model": PLUGINS[settings.compare],
         "arguments": {"width": width, "attributes": attributes},
-        "parts": {"reasoner": reasoner, "ranker": {"model": "ranker", "parts": modules}},
+        "parts": {"reasoner": reasoner, **ranker},
         "entities": reasoner["entities"],
         "digits": context.settings.gnn.digits,
     }
-    model: Plugin = checkpoints.build(config, context.settings.seed, context.settings.runtime.device)
+    model: Plugin | HopPlugin = checkpoints.build(config, context.settings.seed, context.settings.runtime.device)
     for name in ["reasoner", "finder"] if among_candidates else ["reasoner"]:
         model.get_submodule(name).load_state_dict(load_file(context.inputs["train-reasoner"] / checkpoints.WEIGHTS))
     model.reasoner.requires_grad_(not among_candidates)
-    for name, module in model.ranker.named_children():
+    for name, module in model.ranker.named_children() if isinstance(model, Plugin) else ():
         if version := context.inputs.get(f"pretrain-{name}"):
             module.requires_grad_(False).load_state_dict(load_file(version / checkpoints.WEIGHTS))
 
