@@ -80,19 +80,19 @@ def rule_hits(store: str | Path, reasoner: str | None = None) -> tuple[pl.DataFr
     return questions.select("id", "question", "split", "source", "kind", alone=alone, rule=hits[best]), best
 
 
-def main() -> None:
+def main(words: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--store", default=".numkb")
     parser.add_argument("--reasoner", help="a version of train-reasoner; by default the last run's")
     parser.add_argument("--split", choices=["dev", "test"], default="test")
-    arguments = parser.parse_args()
+    arguments = parser.parse_args(words)
     try:
         hits, rule = rule_hits(arguments.store, arguments.reasoner)
     except NumkbError as error:
         raise SystemExit(str(error)) from None
     hits = hits.filter(split=arguments.split)
     scores = pl.concat([hits.with_columns(kind=pl.lit("all")), hits.filter(pl.col("kind") != "all")])
-    scores = scores.group_by("source", "kind").agg(pl.len(), 100 * pl.mean("alone", "rule")).sort("source", "kind")
+    scores = scores.group_by("source", "kind").agg(pl.len(), pl.mean("alone", "rule") * 100).sort("source", "kind")
     print(f"Chosen on dev: {rule}. Hits@1 in % on {arguments.split}:")
     for source, kind, count, alone, ruled in scores.iter_rows():
         print(f"{source}, {kind} ({count}): {alone:.1f} alone, {ruled:.1f} by the rule")

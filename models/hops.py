@@ -37,9 +37,9 @@ class HopPlugin(nn.Module):
         self.reasoner, self.finder = reasoner, deepcopy(reasoner).requires_grad_().train()
         self.contest, self.dropout = Contest(width, attributes), Dropout(0.1)
         self.word, self.order = nn.Linear(width, DIM), nn.Conv1d(DIM, DIM, 3, padding=1)
-        self.attention, self.gate = nn.Linear(DIM, 2 * reasoner.hops), mlp(DIM, reasoner.hops)
+        self.attention, self.gate = nn.Linear(DIM, 2 * reasoner.walk_length), mlp(DIM, reasoner.walk_length)
         nn.init.zeros_(self.attention.weight)
-        self.taught = max(0, reasoner.hops - 2)
+        self.taught = max(0, reasoner.walk_length - 2)
         """The hop at which a known ranking is taught: the last but one, which leaves a hop to stay or to step on."""
 
     def forward(self, batch: Batch) -> Ranked:
@@ -76,9 +76,9 @@ class HopPlugin(nn.Module):
 
         def rank(belief: Reasoning) -> Reasoning:
             hop = len(hops)
-            if hop == self.finder.hops:
-                raise NumkbError(f"The reasoner's `walk` makes more hops than its `hops`, which is {hop}.")
-            gate = gates[:, hop] - 3 * (hop < self.taught)
+            if hop == self.finder.walk_length:
+                raise NumkbError(f"The reasoner's `walk` makes more hops than its `walk_length`, {hop}.")
+            gate = gates[:, hop] - 3 * (hop < self.taught)  # Earlier gates start nearly shut.
             outcome = self.contest(batch, belief, readings[2 * hop], readings[2 * hop + 1])
             hops.append(_Hop(belief.log_probs, gate, outcome))
             opened = gate.index_select(0, batch.owner)
@@ -86,8 +86,8 @@ class HopPlugin(nn.Module):
             return Reasoning(belief.entities, mixed.masked_fill(belief.log_probs <= MASKED / 2, MASKED))
 
         found = self.finder.walk(batch, rank)
-        if len(hops) < self.finder.hops:
-            raise NumkbError(f"The reasoner's `walk` makes fewer hops than its `hops`, which is {self.finder.hops}.")
+        if len(hops) < self.finder.walk_length:
+            raise NumkbError(f"The reasoner's `walk` makes fewer hops than its `walk_length`: only {len(hops)}.")
         return found, hops
 
 

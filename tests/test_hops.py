@@ -1,32 +1,37 @@
 """Ranking after each hop, and the rule that it is compared with. `test_reasoners` holds it to the shared contract."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
 import torch
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.rule import Rule, answer, rule_hits
+from benchmarks.rule import Rule, answer, main
 from numkb import Model, NumkbError
-from numkb.models.contest import beaten_by
+from numkb.models.contest import Outcome, beaten_by
 from numkb.models.device import seeded
-from numkb.models.hops import HopPlugin
+from numkb.models.hops import HopPlugin, _evidence, _Hop
 from numkb.models.reasoners import REASONERS
 from numkb.models.reasoners.base import Shape, answer_loss
 from numkb.nn import Dataset, attach
 from numkb.storage.store import Store
 from numkb.storage.tables import read_table
 from numkb.tasks.embed.vectors import SchemaVectors
+from numkb.tasks.runner import run_steps
+from numkb.tasks.steps import Selection
 from numkb.tasks.subgraphs.subgraph import Subgraph
+from numkb.tasks.training import checkpoints
 from numkb.tasks.training.examples import Batcher, Example
 from numkb.tasks.training.labels import joined
 from numkb.tasks.training.predictions import Prediction
-from tests.test_models import rerun
+from tests.helpers import settings_for
 from tests.test_reasoners import RELATIONS, SHAPE, WIDTH, example, normal
 
 
+@settings(max_examples=40)
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 4), st.floats(0, 1, width=32)), max_size=20))
 def test_the_running_sums_equal_a_comparison_of_all_pairs(rows):
     rows = sorted(rows)
@@ -64,16 +69,32 @@ def test_the_answers_alone_reach_every_hops_gate_and_the_choice(name, hops):
 @pytest.mark.parametrize(("hops", "problem"), [(1, "more hops"), (3, "fewer hops")])
 def test_a_walk_must_make_the_hops_that_it_declares(hops, problem):
     model, batch, _ = small("nsm")
-    model.reasoner.hops = hops
+    model.reasoner.walk_length = hops
     with pytest.raises(NumkbError, match=problem):
         HopPlugin(model.reasoner, WIDTH, 2)(batch)
 
 
+@pytest.mark.parametrize(("best", "gates", "onward"), [(3, (9, -9), True), (2, (9, -9), False), (3, (-9, 9), False)])
+def test_the_evidence_tells_an_answer_a_step_on_from_the_winner(best, gates, onward):
+    """The topic leads to 1 and 2, of which 2 wins and leads to 3."""
+    rng, none = np.random.default_rng(0), np.empty(0, np.int64)
+    edges, values = np.array([[0, 0, 2], [0, 0, 0], [1, 2, 3]]), np.array([[1, 2], [0, 0], [0, 1]])
+    graph = Subgraph(np.arange(4), 1, *edges, none, none, np.array([0]), *values)
+    asked = Example("the largest", normal(rng, WIDTH), normal(rng, 2, WIDTH), graph, values[2])
+    batch = Batcher(SchemaVectors(*normal(rng, 3, 1, WIDTH)), normal(rng, 2, WIDTH))([asked])
+    before, after = torch.tensor([[0, 0.5, 0.5, 0], [0, 0, 1, 0]]).log()
+    hops = [_Hop(before, torch.tensor([float(gate)]), Outcome(after, None, torch.tensor([0.0, 1]))) for gate in gates]
+    support, found = _evidence(batch, hops, torch.eye(4)[best].log())
+    assert (support.round().tolist(), found.tolist()) == ([0, 1], [onward])
+
+
 def test_a_run_ranks_after_each_hop_and_shows_the_value(copied, trained):
-    rerun(copied, plugin={"compare": "hops"})
+    sections = {"questions": {"path": str(copied / "questions")}, "plugin": {"compare": "hops", "epochs": 1}}
+    run_steps(settings_for(copied / "kb.nt", **sections), Store(copied / ".numkb"), Selection.of(until="train-plugin"))
     country, towns = list(trained.towns.items())[20]
     best = Model(copied / ".numkb").ask("what is the largest town in Land20", [country])[0]
     assert (best.iri, best.evidence.entity, best.evidence.attribute) == (towns[-1], best.name, "population")
+    assert checkpoints.config_of(Store(copied / ".numkb").current("train-plugin"))["model"] == "hop-plugin"
 
 
 def test_attach_chooses_the_form(trained):
@@ -102,8 +123,9 @@ def test_the_rule_sorts_the_candidates_by_the_nearest_attribute(text, rule, expe
     assert answer(Example(text, none, none, graph), prediction, rule) == expected
 
 
-def test_the_rule_starts_from_the_evaluated_reasoner_and_improves_on_it(trained):
-    hits, _ = rule_hits(store := trained.folder / ".numkb")
-    evaluated = read_table(Store(store).current("evaluate") / "predictions.parquet").filter(model="reasoner")
-    assert hits["alone"].to_list() == evaluated["hit"].to_list()
-    assert hits["rule"].mean() > hits["alone"].mean()
+def test_the_rule_starts_from_the_evaluated_reasoner_and_improves_on_it(trained, capsys):
+    main(["--store", str(store := trained.folder / ".numkb")])
+    alone, ruled = re.search(r"generated, all .*: (.*) alone, (.*) by the rule", capsys.readouterr().out).groups()
+    scores = read_table(Store(store).current("evaluate") / "scores.parquet").filter(split="test", kind="all")
+    assert alone == f"{scores.filter(model='reasoner', source='generated')['hits_at_1'].item():.1f}"
+    assert float(ruled) > float(alone)

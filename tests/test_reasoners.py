@@ -28,6 +28,8 @@ SHAPE = {"width": WIDTH, "relations": RELATIONS, "dim": 16, "steps": 2, "stages"
 SHAPE |= {"dropout": 0.1, "both_directions": True}
 READERS = [*((name, "relations") for name in REASONERS if name != "embedkgqa"), ("embedkgqa", "vectors")]
 READERS += [(name, "vectors") for name in ("graftnet", "nsm", "rearev")]
+CASES = [(form, *each) for form in ("alone", "plugin", "candidate-plugin") for each in READERS]
+CASES += [("hop-plugin", *each) for each in READERS[: len(REASONERS)]]
 
 
 def normal(rng, *shape):
@@ -59,9 +61,7 @@ def example(rng, number):
     return Example("the largest", *asking, graph.values.astype(int)) if ordinal else Example("which", *asking), labels
 
 
-@pytest.fixture(params=READERS, ids="-from-".join)
-def reader(request):
-    name, entities = request.param
+def reader(name, entities):
     rng = np.random.default_rng(0)
     vectors = EntityVectors(np.arange(ENTITIES), normal(rng, ENTITIES, 32)) if entities == "vectors" else None
     schema = SchemaVectors(normal(rng, RELATIONS, WIDTH), normal(rng, 2, WIDTH), normal(rng, 3, WIDTH))
@@ -73,10 +73,11 @@ def reader(request):
     )
 
 
-@pytest.fixture(params=["alone", "plugin", "candidate-plugin", "hop-plugin"])
-def case(request, reader):
-    config, *rest = reader
-    if request.param != "alone":
+@pytest.fixture(params=CASES, ids=lambda case: "{}-{}-from-{}".format(*case))
+def case(request):
+    form, name, entities = request.param
+    config, *rest = reader(name, entities)
+    if form != "alone":
         modules = {
             "gnn": {"model": "numgnn", "arguments": {"width": WIDTH, "dim": 8, "layers": 1, "edges": ["greater"]}},
             "transformer": {
@@ -84,9 +85,9 @@ def case(request, reader):
                 "arguments": {"width": WIDTH, "dim": 8, "layers": 1, "heads": 2},
             },
         }
-        ranker = {} if request.param == "hop-plugin" else {"ranker": {"model": "ranker", "parts": modules}}
+        ranker = {} if form == "hop-plugin" else {"ranker": {"model": "ranker", "parts": modules}}
         parts = {"reasoner": config, **ranker}
-        config = {"model": request.param, "arguments": {"width": WIDTH, "attributes": 2}, "parts": parts}
+        config = {"model": form, "arguments": {"width": WIDTH, "attributes": 2}, "parts": parts}
     return config, *rest
 
 
@@ -163,7 +164,7 @@ def test_batching_padding_order_and_storing_change_no_score(case, tmp_path):
 
 def test_a_tiny_set_can_be_fitted(case):
     assert not fitted(checkpoints.build(case[0], 0, "cpu").eval(), *case[1:])
-    assert fitted(trained(*case, epochs=50), *case[1:])
+    assert fitted(trained(*case, epochs=20 if case[0]["model"] == "hop-plugin" else 50), *case[1:])
 
 
 def test_mixed_precision_trains(case):

@@ -50,7 +50,7 @@ def unsteered(reasoning: Reasoning) -> Reasoning:
 
 class Reasoner(nn.Module):
     dim: int
-    hops: int = 1
+    walk_length: int = 1
     """How often `walk` calls `steer`."""
 
     def forward(self, batch: Batch) -> Reasoning:

@@ -50,7 +50,7 @@ class GraftNet(Reasoner):
 
     def __init__(self, shape: Shape) -> None:
         super().__init__()
-        self.dim, self.hops, self.both_directions = shape.dim, shape.steps, shape.both_directions
+        self.dim, self.walk_length, self.both_directions = shape.dim, shape.steps, shape.both_directions
         self.reader, self.relations, self.start = Reader(shape), Relations(shape), Start(shape)
         self.layers = nn.ModuleList(_Layer(shape.dim) for _ in range(shape.steps))
         self.score = nn.Linear(shape.dim, 1)

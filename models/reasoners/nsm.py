@@ -22,7 +22,7 @@ class NSM(Reasoner):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
         dim = self.dim = shape.dim
-        self.hops, self.both_directions = shape.steps, shape.both_directions
+        self.walk_length, self.both_directions = shape.steps, shape.both_directions
         self.reader, self.relations, self.start = Reader(shape), Relations(shape), Start(shape)
         self.control, self.attention = nn.Linear(2 * dim, dim), nn.Linear(dim, 1)
         self.self_loop = nn.Parameter(torch.randn(dim) * 0.5)

@@ -31,7 +31,7 @@ class ReaRev(Reasoner):
         super().__init__()
         dim, count = shape.dim, shape.instructions
         self.dim, self.stages, self.directions = dim, shape.stages, 1 + shape.both_directions
-        self.hops = shape.steps
+        self.walk_length = shape.steps
         self.reader, self.relations, self.start = Reader(shape), Relations(shape), Start(shape)
         self.questions = nn.ModuleList(nn.Linear(dim, dim) for _ in range(count))
         self.control, self.attention = nn.Linear(4 * dim, dim), nn.Linear(dim, 1)
