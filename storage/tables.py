@@ -38,6 +38,11 @@ VALUES = pa.schema(
 )
 SUSPECTS = pa.schema({"entity": TEXT, "attribute": TEXT, "literal": TEXT, "reason": TEXT})
 
+SPELLINGS = pa.schema({"spelling": TEXT, "degree": LONG})
+KINDS = pa.schema({"id": INT, "iri": TEXT, "name": TEXT, "count": LONG})
+LINKS = pa.schema({"kind": INT, "step": INT, "target": INT, "edges": REAL})
+HOLDINGS = pa.schema({"kind": INT, "attribute": INT, "share": REAL, "median": REAL, "upper_quartile": REAL})
+
 QUESTIONS = pa.schema(
     {
         "id": TEXT,
@@ -57,6 +62,12 @@ QUESTIONS = pa.schema(
         "attribute": INT,
         "extra": TEXT,
     }
+)
+COMPOSED = pa.schema(
+    [
+        *(QUESTIONS.field(name) for name in QUESTIONS.names[: QUESTIONS.names.index("path")]),
+        *pa.schema({"actions": TEXTS, "arguments": INTS, "owners": INTS, "hidden": FLAG}),
+    ]
 )
 SUBGRAPHS = pa.schema(
     {
@@ -109,6 +120,8 @@ PREDICTIONS = pa.schema(
         "gold": TEXTS,
         "hit": FLAG,
         "f1": REAL,
+        "values": REALS,
+        "gold_values": REALS,
     }
 )
 SCORES = pa.schema(

@@ -1,5 +1,6 @@
 """Looks things up in a version of `normalise`, reading only the row groups that it needs."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
@@ -46,6 +47,10 @@ class Catalogue:
         found = [self._row_group(group)[distinct[groups == group] - starts[group]] for group in np.unique(groups)]
         known = pl.concat(found) if found else pl.DataFrame(ENTITIES.empty_table()).select("id", "iri", "name")
         return wanted.join(known, on="id", how="left", maintain_order="left")
+
+    def name(self, id_: int) -> str:
+        group = bisect_right(self._row_groups, id_, key=lambda each: each[0]) - 1
+        return str(self._row_group(group).get_column("name")[id_ - self._row_groups[group][0]])
 
     def named(self, names: Sequence[str]) -> pl.DataFrame:
         """The entities whose name or alias is one of these, in any case, with the `match`. Scans every entity."""

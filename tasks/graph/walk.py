@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from numkb.storage.arrays import Array, ranges
+from numkb.storage.arrays import Array
 from numkb.tasks.compiled import kernel
 from numkb.tasks.graph.arrays import Graph
 
@@ -21,12 +21,32 @@ def rows_of(starts: Array, nodes: Array) -> tuple[Array, Array]:
     return rows, owners
 
 
+@kernel
+def edges_of(graph: Graph, nodes: Array, step: int, most: int) -> tuple[Array, Array]:
+    """For each edge that leaves these nodes by this step, the place of its node, and its other end.
+
+    It stops after `most` + 1 edges.
+    """
+    groups, total = np.full(len(nodes), -1, np.int64), 0
+    for place, node in enumerate(nodes):
+        for group in range(graph.node_groups[node], graph.node_groups[node + 1]):
+            if graph.group_step[group] == step:
+                groups[place] = group
+                total += graph.group_start[group + 1] - graph.group_start[group]
+    total = min(total, most + 1)
+    places, ends, count = np.empty(total, np.int32), np.empty(total, np.int32), 0
+    for place, found in enumerate(groups):
+        if found >= 0:
+            for row in range(graph.group_start[found], graph.group_start[found + 1]):
+                if count < total:
+                    places[count], ends[count], count = place, graph.neighbour[row], count + 1
+    return places, ends
+
+
 def follow(graph: Graph, nodes: Array, step: int, most: int) -> Array | None:
     """Everything one step from these nodes, or None if that takes more than `most` edges."""
-    groups, _ = rows_of(graph.node_groups, nodes)
-    groups = groups[graph.group_step[groups] == step]
-    first, stop = graph.group_start[groups], graph.group_start[groups + 1]
-    return np.unique(graph.neighbour[ranges(first, stop)]) if (stop - first).sum() <= most else None
+    _, ends = edges_of(graph, nodes, step, most)
+    return np.unique(ends) if len(ends) <= most else None
 
 
 def nearby(graph: Graph, nodes: Array, hops: int, most: int, rng: np.random.Generator) -> Array:
@@ -40,6 +60,16 @@ def nearby(graph: Graph, nodes: Array, hops: int, most: int, rng: np.random.Gene
         owners = np.searchsorted(ends, picks, "right")
         reached.append(np.unique(graph.neighbour[stop[owners] - (ends[owners] - picks)]))
     return np.unique(np.concatenate(reached))
+
+
+def degrees(graph: Graph, nodes: Array) -> Array:
+    counts: Array = graph.group_start[graph.node_groups[nodes + 1]] - graph.group_start[graph.node_groups[nodes]]
+    return counts
+
+
+def linked(graph: Graph, node: int, other: int) -> bool:
+    first, stop = graph.group_start[graph.node_groups[node : node + 2]]
+    return other in graph.neighbour[first:stop]
 
 
 def types_of(graph: Graph, node: int) -> Array:

@@ -22,3 +22,8 @@ def schema_name(iri: str) -> tuple[str, str]:
     halves = [half.split(".") for half in last_segment(iri).split("..")]
     names = dict.fromkeys(words(half[-1]) for half in halves)
     return " ".join(names).strip() or iri, words(halves[0][-2]) if len(halves[0]) > 2 else ""
+
+
+def last_half(iri: str) -> str:
+    """The name of a predicate, or of its last half if it is a path over a mediator."""
+    return words(last_segment(iri).rpartition(".")[2])

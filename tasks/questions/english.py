@@ -41,6 +41,15 @@ def _base(verb: str) -> str:
     return re.sub("(?<=ss|ch|sh)es$|s$", "", re.sub("ies$", "y", verb))
 
 
+def said_as(relation: str) -> tuple[str, str]:
+    """Whether a relation's name is a verb (`v`), a state (`s`) or a role (`r`), and its plain form."""
+    name = re.sub("^(has|had|is|was) (?=.)", "", relation)
+    first, _, rest = name.partition(" ")
+    if first in _VERBS:
+        return "v", f"{_base(first)} {rest}".strip()
+    return "s" if _PREPOSITION.search(f" {name}") or _PREPOSITION.search(f" {first}") else "r", name
+
+
 @dataclass(frozen=True)
 class Phrase:
     """Picks out things by their relation to something: "city" + "in China", or "country" + "that borders China"."""

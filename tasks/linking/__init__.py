@@ -1,0 +1,1 @@
+"""Finds the entities and quantities that a question names."""
