@@ -1,0 +1,1 @@
+"""Composes questions of every kind from a KB, each with the program that answers it."""
