@@ -15,7 +15,7 @@ from numkb.flows.artifacts import publish
 from numkb.flows.cluster import shard_pool
 from numkb.storage.store import Store
 from numkb.tasks.context import Stopped, stop
-from numkb.tasks.preflight import check, fitted_to_source, up_to_date
+from numkb.tasks.preflight import check, fitted_to_source, fitted_to_steps, up_to_date
 from numkb.tasks.runner import Outcome, record, run_step
 from numkb.tasks.settings import Settings
 from numkb.tasks.steps import STEPS, FlowName, Selection, step_named, steps_under
@@ -50,6 +50,7 @@ def pipeline(
         from_step: Rerun this step and all that depends on it.
     """
     settings = fitted_to_source(settings, Store(store))
+    settings = fitted_to_steps(settings, Store(store), [step_named(only).name] if only else [])
     selection = Selection.of(until, only, from_step).under(settings)
     check(settings, Store(store), selection)
     stop.clear()
@@ -62,16 +63,20 @@ def pipeline(
         return done
 
     done = run({}, (prepare, _steps_of("prepare")))
-    with ThreadPoolExecutor() as threads:  # The basic reasoner needs neither numerical module.
+    with ThreadPoolExecutor() as threads:  # The basic reasoner needs neither numerical module, and the planner none.
         branches = [
             threads.submit(copy_context().run, run, done, *stages)
             for stages in [
                 [(pretrain, ["pretrain-gnn", "pretrain-transformer"])],
                 [(pretrain, ["pretrain-complex"]), (train, ["train-reasoner"])],
+                [(pretrain, ["pretrain-planner"]), (train, ["train-planner"])],
             ]
         ]
+        if not any(branch.exception() for branch in branches[:2]):
+            ready = branches[0].result() | branches[1].result()
+            branches.append(threads.submit(copy_context().run, run, ready, (train, ["train-plugin"])))
         raise_cause([branch.exception() for branch in branches])
-    done = run(branches[0].result() | branches[1].result(), (train, ["train-plugin", "evaluate"]))
+    done = run(branches[2].result() | branches[3].result(), (train, ["evaluate"]))
     record(settings, Store(store), done)
     return done
 
@@ -95,6 +100,7 @@ def _subflow(name: FlowName, description: str) -> Any:
         """
         settings = fitted_to_source(settings, Store(store))
         wanted = {step_named(each).name for each in steps or _steps_of(name)}
+        settings = fitted_to_steps(settings, Store(store), wanted, versions)
         asked = Selection(tuple(each for each in STEPS if each in wanted), frozenset(), named=tuple(steps or ()))
         names = list(asked.under(settings).steps)
         if versions is not None:
@@ -109,16 +115,18 @@ def _subflow(name: FlowName, description: str) -> Any:
     return flow(name=name, description=description, persist_result=False)(run)
 
 
-prepare = _subflow("prepare", "From the dump to number graphs, question graphs and subgraphs.")
-pretrain = _subflow("pretrain", "Pretrains NumGNN and NumTransformer, and ComplEx if the reasoner needs it.")
-train = _subflow("train", "Trains the reasoner and the plug-in, and scores both.")
+prepare = _subflow("prepare", "From the dump to questions, number graphs and subgraphs.")
+pretrain = _subflow(
+    "pretrain", "Pretrains the planner, NumGNN and NumTransformer, and ComplEx if the reasoner needs it."
+)
+train = _subflow("train", "Trains the planner, the reasoner and the plug-in, and scores them.")
 
 
 @task(cache_policy=NO_CACHE, persist_result=False)
 def _step(name: str, settings: Settings, store: str, inputs: dict[str, Any], force: bool) -> Outcome:
     versions = {need: each.version if isinstance(each, Outcome) else each for need, each in inputs.items()}
     try:
-        outcome = run_step(name, settings, Store(store), versions, force, shard_pool)
+        outcome = run_step(name, settings, Store(store), versions, force, shard_pool, beside_others=True)
     except BaseException:
         stop.set()
         raise

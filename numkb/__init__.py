@@ -1,4 +1,4 @@
-"""numkb: from a knowledge base dump to a model that answers ordinal questions.
+"""numkb: from a knowledge base dump to a model that answers numeric questions.
 
 The public API is `__all__`, `numkb.nn`, the flows, and the command line: see `docs/python.md`. All else is internal.
 """
@@ -11,22 +11,22 @@ from numkb.errors import NumkbError
 from numkb.tasks.settings import Settings
 
 if TYPE_CHECKING:
-    from numkb.tasks.answer import Answer
+    from numkb.tasks.answering.reply import Reply
 
 __all__ = ["Model", "NumkbError", "Settings"]
 
 
 class Model:
-    """A trained model with its KB: the last finished run's, unless `version` names one of `train-plugin`."""
+    """A trained model with its KB: the last finished run's, unless `version` names another."""
 
     def __init__(self, store: str | Path = ".numkb", version: str | None = None) -> None:
         from numkb.storage.store import Store
-        from numkb.tasks.answer import Answerer
+        from numkb.tasks.answering.base import answerer_of
         from numkb.tasks.steps import model_version
 
         opened = Store(store)
-        self._answerer = Answerer(opened, model_version(opened, version or ""))
+        self._answerer = answerer_of(opened, model_version(opened, version or ""))
 
-    def ask(self, question: str, topics: Sequence[str] = ()) -> "list[Answer]":
-        """The answers, best first. A topic is an IRI or a name; with none, the longest name in the question."""
+    def ask(self, question: str, topics: Sequence[str] = ()) -> "Reply":
+        """The answers, best first. A topic is an IRI or a name; with none, it is found in the question."""
         return self._answerer.ask(question, topics)

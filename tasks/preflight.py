@@ -16,17 +16,40 @@ from numkb.tasks.pull.download import NotFetched
 from numkb.tasks.pull.sources import path_problems, question_files
 from numkb.tasks.runner import Outcome, plan
 from numkb.tasks.settings import Settings
-from numkb.tasks.steps import STEPS, Selection, upstream
+from numkb.tasks.steps import PLANNER, STEPS, Selection, upstream
 
 log = logging.getLogger("numkb")
 
 
 def fitted_to_source(settings: Settings, store: Store, fetch: bool = True) -> Settings:
-    """The same settings, but without the plug-in if the source is an import that has no numbers to rank."""
-    if not settings.plugin.enabled or _source_problems(settings) or has_numbers(settings, store, fetch):
+    """For ready-made subgraphs: no planner unless it is asked for, and no plug-in if they have no numbers."""
+    if _source_problems(settings) or subgraph_files(settings) is None:
+        return settings
+    settings = settings.changed({"planner.enabled": bool(settings.planner.enabled)})
+    if not settings.plugin.enabled or has_numbers(settings, store, fetch):
         return settings
     log.warning("the subgraphs have no numbers to rank, so the reasoner is trained without the plug-in")
     return settings.changed({"plugin.enabled": False})
+
+
+def fitted_to_steps(
+    settings: Settings, store: Store, steps: Collection[str], versions: Collection[str] | None = None
+) -> Settings:
+    """Steps that are run alone leave the planner out if it was not asked for, and what it needs has not been made.
+
+    `versions` are the steps that the caller has versions of. Without them, the store decides.
+    """
+    needed = {need for name in steps for need in STEPS[name].needs if need in PLANNER} - set(steps)
+    if settings.planner.enabled is not None or not settings.plans or not needed or set(steps) <= set(PLANNER):
+        return settings
+    if versions is None and not _source_problems(settings):
+        earlier = set().union(*map(upstream, needed))
+        planned = plan(settings, store, Selection(tuple(name for name in STEPS if name in earlier), frozenset()))
+        versions = [name for name, state in planned.items() if isinstance(state, Version)]
+    if needed <= set(versions or ()):
+        return settings
+    log.info("the planner's earlier steps are not up to date, so it is left out")
+    return settings.changed({"planner.enabled": False})
 
 
 def check(settings: Settings, store: Store, selection: Selection, load: bool = True) -> dict[str, Version | str]:

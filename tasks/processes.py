@@ -1,4 +1,4 @@
-"""Runs a training step in several processes of one machine, as a torch process group. The first writes the result."""
+"""Runs a step in a process of its own, or in several as a torch process group. The first writes the result."""
 
 import os
 import shutil
@@ -6,7 +6,8 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, Any
 
@@ -22,7 +23,7 @@ from numkb.tasks.steps import STEPS, Step
 LOOPBACK = "lo0" if sys.platform == "darwin" else "lo"
 
 
-def in_processes(step: Step, context: Context) -> Report:
+def in_processes(step: Step, context: Context, processes: int) -> Report:
     folder = context.scratch / "processes"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
@@ -33,12 +34,13 @@ def in_processes(step: Step, context: Context) -> Report:
         "inputs": {name: version.manifest.version for name, version in context.inputs.items()},
         "outside": {name: vars(source) for name, source in context.outside.items()},
         "out": str(context.out),
+        "processes": processes,
     }
     write_json(folder / "job.json", job)
     environment = {"GLOO_SOCKET_IFNAME": LOOPBACK, "NCCL_SOCKET_IFNAME": LOOPBACK} | dict(os.environ)
     with ExitStack() as stack:
         workers = []
-        for rank in range(context.settings.runtime.processes):
+        for rank in range(processes):
             command = [sys.executable, "-P", "-m", __name__, str(folder), str(rank)]
             output = stack.enter_context((folder / f"{rank}.log").open("w"))
             worker = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=output, stderr=output, env=environment)
@@ -55,8 +57,9 @@ def in_processes(step: Step, context: Context) -> Report:
     if any(codes):
         rank = min((rank for rank, code in enumerate(codes) if code), key=lambda rank: codes[rank] or 0)
         last = (folder / f"{rank}.log").read_text(errors="replace").strip().rpartition("\n")[2]
+        which = f"training process {rank}" if processes > 1 else "its process"
         raise Unavailable(
-            f"{step.name}: training process {rank} ended with status {codes[rank]} ({last or 'it said nothing'}). "
+            f"{step.name}: {which} ended with status {codes[rank]} ({last or 'it said nothing'}). "
             "Run again to resume from the last checkpoint."
         )
     return Report.model_validate(read_json(folder / "report.json"))
@@ -68,19 +71,24 @@ def _relay(messages: IO[str], progress: Progress) -> None:
         progress(line.strip(), always=True)
 
 
-def _work(folder: Path, rank: int, job: dict[str, Any]) -> None:
+@contextmanager
+def _group(folder: Path, rank: int, processes: int, device: str) -> Iterator[None]:
     import torch
     import torch.distributed as dist
 
     from numkb.models.device import pick_device, share_threads
 
-    settings, store = Settings.model_validate(job["settings"]), Store(job["store"])
-    processes = settings.runtime.processes
-    if on_gpu := pick_device(settings.runtime.device, processes).type == "cuda":
+    if on_gpu := pick_device(device, processes).type == "cuda":
         torch.cuda.set_device(rank)
     share_threads(processes)
     meeting = dist.FileStore(str(folder / "group"), processes)  # type: ignore[attr-defined]
     dist.init_process_group("nccl" if on_gpu else "gloo", store=meeting, world_size=processes, rank=rank)
+    yield
+    dist.destroy_process_group()
+
+
+def _work(folder: Path, rank: int, job: dict[str, Any]) -> None:
+    settings, store, processes = Settings.model_validate(job["settings"]), Store(job["store"]), job["processes"]
     out = folder / f"unused-{rank}" if rank else Path(job["out"])
     out.mkdir(exist_ok=True)
 
@@ -91,10 +99,11 @@ def _work(folder: Path, rank: int, job: dict[str, Any]) -> None:
 
     inputs = {name: store.get(name, version) for name, version in job["inputs"].items()}
     outside = {name: EncoderSource(**source) for name, source in job["outside"].items()}
-    report = STEPS[job["step"]](Context(settings, store, inputs, outside, out, folder.parent, Progress("", say=say)))
-    if not rank:
-        write_json(folder / "report.json", report.model_dump(mode="json"))
-    dist.destroy_process_group()
+    context = Context(settings, store, inputs, outside, out, folder.parent, Progress("", say=say))
+    with _group(folder, rank, processes, settings.runtime.device) if processes > 1 else nullcontext():
+        report = STEPS[job["step"]](context)
+        if not rank:
+            write_json(folder / "report.json", report.model_dump(mode="json"))
 
 
 def _end_with_parent() -> None:

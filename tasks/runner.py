@@ -43,6 +43,7 @@ def run_step(
     force: bool = False,
     pool: Pool = local_pool,
     quiet: bool = False,
+    beside_others: bool = False,
 ) -> Outcome:
     """Make sure that the store holds this step's output for the given versions of its inputs. `quiet` hides reuse."""
     step = steps_under(settings)[name]
@@ -62,7 +63,9 @@ def run_step(
         values = {each: resolved.value for each, resolved in outside.items()}
         context = Context(settings, store, inputs, values, draft.out, draft.scratch, Progress(name), pool)
         try:
-            report = in_processes(step, context) if step.trains and settings.runtime.processes > 1 else step(context)
+            processes = settings.runtime.processes if step.trains else 1
+            elsewhere = processes > 1 or (beside_others and step.loops)
+            report = in_processes(step, context, processes) if elsewhere else step(context)
             manifest = store.commit(draft, report).manifest
         except BaseException as error:
             full = isinstance(error, OSError) and (error.errno == errno.ENOSPC or "No space left" in str(error))

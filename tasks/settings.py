@@ -204,6 +204,43 @@ class PluginSettings(Training):
     """Rank a value among the likely answers, among the believed entities after each hop, or as the paper does."""
 
 
+class ComposeSettings(Section):
+    train: int = Field(default=30_000, ge=100)
+    """Questions of all kinds for the planner to learn from. A small KB gives fewer."""
+    dev: int = Field(default=30, ge=0)
+    """Questions of each kind to select on."""
+    test: int = Field(default=100, ge=0)
+    """Questions of each kind to report on."""
+    seed: int = Field(default=0, ge=0)
+    """Seeds the composing."""
+
+
+class PlannerSettings(Training):
+    epochs: int = Field(default=4, ge=1)
+    """The most passes over the composed questions."""
+    batch_size: int = Field(default=48, ge=1)
+    """Questions in one update."""
+    learning_rate: float = Field(default=3e-3, gt=0)
+    """Adam's highest rate. It falls to zero over the epochs."""
+    enabled: bool | None = None
+    """Without the planner, the paper's models answer. Empty means on, except with no plug-in or with subgraphs."""
+    dim: int = Field(default=128, ge=2, multiple_of=2)
+    """The width of a word's and an action's embedding."""
+    dropout: float = Field(default=0.1, ge=0, lt=1)
+    """Dropout on words, actions and states."""
+
+
+class TuningSettings(Section):
+    rounds: int = Field(default=3, ge=0)
+    """Times that programs are sought for the given questions, and then imitated."""
+    epochs: int = Field(default=3, ge=1)
+    """Passes over those programs in a round."""
+    beam: int = Field(default=16, ge=1)
+    """Programs that the search for a given question's answer keeps alive."""
+    learning_rate: float = Field(default=1e-3, gt=0)
+    """Adam's highest rate. It falls to zero in each round."""
+
+
 class RuntimeSettings(Section):
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     """Where to train and encode. `auto` tries CUDA, then MPS, then the CPU."""
@@ -237,7 +274,16 @@ class Settings(Section):
     complex: ComplexSettings = ComplexSettings()
     reasoner: ReasonerSettings = ReasonerSettings()
     plugin: PluginSettings = PluginSettings()
+    compose: ComposeSettings = ComposeSettings()
+    planner: PlannerSettings = PlannerSettings()
+    tuning: TuningSettings = TuningSettings()
     runtime: RuntimeSettings = RuntimeSettings()
+
+    @property
+    def plans(self) -> bool:
+        """Whether a run has the planner's steps."""
+        usual = self.plugin.enabled and not self.pull.subgraphs
+        return usual if self.planner.enabled is None else self.planner.enabled
 
     def changed(self, changes: Mapping[str, Any]) -> "Settings":
         """A copy with other values for some settings, named like `plugin.epochs`."""

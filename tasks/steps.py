@@ -31,6 +31,8 @@ class Step:
     """Whether finished shards and checkpoints are kept after a failure."""
     trains: bool = False
     """Whether it runs in as many processes as `runtime.processes` says."""
+    loops: bool = False
+    """Whether it spends long in Python. Beside other steps it then gets a process, since threads would wait for it."""
 
     def __call__(self, context: Context) -> Report:
         module, function = self.function.split(":")
@@ -40,6 +42,10 @@ class Step:
 
 _RETRIEVAL = ("normalise", "graph", "questions", "embed-schema", "embed-questions")
 _EXAMPLES = ("normalise", "questions", "embed-schema", "embed-questions", "subgraphs")
+_PLANNING = ("normalise", "graph", "embed-schema", "names", "atlas", "compose")
+PLANNER = ("names", "atlas", "compose", "pretrain-planner", "train-planner")
+_MODELS = ("train-planner", "train-plugin", "train-reasoner")
+"""What answers, the best first."""
 _GNN, _TRANSFORMER = ("number-graphs", "pretrain-gnn"), ("question-graphs", "pretrain-transformer")
 _TRAINS: dict[str, Any] = {"outside": ("encoder",), "resumes": True, "trains": True}
 
@@ -59,18 +65,27 @@ _STEPS = (
     Step("question-graphs", "prepare", "question_graphs:question_graphs", _RETRIEVAL, ("question_graphs",)),
     Step("subgraphs", "prepare", "subgraphs.step:subgraphs", _RETRIEVAL, ("subgraphs",),
          outside=("ready_subgraphs",)),
+    Step("names", "prepare", "linking.step:index_names", ("normalise", "graph"), resumes=True),
+    Step("atlas", "prepare", "programs.atlas_step:build_atlas", ("normalise", "graph")),
+    Step("compose", "prepare", "composing.step:compose", ("normalise", "graph", "atlas"), ("compose",),
+         loops=True),
     Step("pretrain-gnn", "pretrain", "training.gnn:pretrain_gnn", ("number-graphs",), ("gnn", "seed"), **_TRAINS),
     Step("pretrain-transformer", "pretrain", "training.transformer:pretrain_transformer",
          ("question-graphs", "embed-questions", "pretrain-gnn"), ("transformer", "seed"), **_TRAINS),
     Step("pretrain-complex", "pretrain", "training.complex:pretrain_complex", ("normalise", "graph"),
          ("complex", "seed"), resumes=True, trains=True),
+    Step("pretrain-planner", "pretrain", "planning.pretrain:pretrain_planner", _PLANNING, ("planner", "seed"),
+         outside=("encoder",), resumes=True, loops=True),
     Step("train-reasoner", "train", "training.train:train_reasoner", (*_EXAMPLES, "pretrain-complex"),
          ("reasoner", "seed"), **_TRAINS),
     Step("train-plugin", "train", "training.train:train_plugin",
          (*_EXAMPLES, "graph", "pretrain-complex", "train-reasoner", "pretrain-gnn", "pretrain-transformer"),
          ("plugin", "gnn", "transformer", "seed"), **_TRAINS),
+    Step("train-planner", "train", "planning.tune:train_planner", (*_PLANNING, "questions", "pretrain-planner"),
+         ("tuning", "planner.batch_size", "seed"), outside=("encoder",)),
     Step("evaluate", "train", "evaluate:evaluate",
-         (*_EXAMPLES, "graph", "pretrain-complex", "train-reasoner", "train-plugin"), outside=("encoder",)),
+         (*_EXAMPLES, "graph", "pretrain-complex", "train-reasoner", "train-plugin", "names", "atlas", "compose",
+          "train-planner"), revision=2, outside=("encoder",)),
 )
 # fmt: on
 
@@ -81,6 +96,7 @@ _OPTIONAL: list[tuple[tuple[str, ...], Callable[[Settings], bool], str]] = [
     (("pretrain-complex",), lambda settings: settings.reasoner.name == "embedkgqa", "reasoner.name is not embedkgqa"),
     ((*_GNN, *_TRANSFORMER, "train-plugin"), lambda settings: settings.plugin.enabled, "plugin.enabled is false"),
     ((*_GNN, *_TRANSFORMER), lambda settings: settings.plugin.pretrained, "plugin.pretrained is false"),
+    (PLANNER, lambda settings: settings.plans, "the planner is off (planner.enabled)"),
     (_TRANSFORMER, lambda settings: settings.plugin.transformer, "plugin.transformer is false"),
 ]
 """Steps, when they are called for, and why they are not."""
@@ -107,14 +123,22 @@ def step_named(name: str) -> Step:
 
 
 def model_version(store: Store, name: str = "") -> Version:
-    """A version of `train-plugin`, or `train-reasoner@VERSION`. With no name, the last finished run's model."""
-    step, _, version = name.rpartition("@")
-    if step not in ("", "train-plugin", "train-reasoner"):
-        raise NumkbError(f"{name} is no model. Name a version of train-plugin or train-reasoner.")
+    """`STEP@VERSION`, either half of it, or with no name the last finished run's best model."""
+    steps = (*_MODELS, "pretrain-planner")
+    step, _, version = name.rpartition("@") if name not in steps else (name, "", "")
+    if step not in ("", *steps):
+        raise NumkbError(f"{name} is no model. Name a version of {', '.join(steps[:-1])} or {steps[-1]}.")
     if version:
-        return store.get(step or "train-plugin", version)
-    last = next((run.versions for run in store.runs() if {"train-plugin", "evaluate"} & set(run.versions)), None)
-    return store.current(step or ("train-reasoner" if last and "train-plugin" not in last else "train-plugin"))
+        known = [
+            each
+            for each in _MODELS
+            if any(found.manifest.version.startswith(version) for found in store.versions(each))
+        ]
+        return store.get(step or ("train-plugin" if "train-plugin" in known or not known else known[0]), version)
+    last = next(
+        (run.versions for run in store.runs() if {*_MODELS[:2], "evaluate"} & set(run.versions)), ["train-plugin"]
+    )
+    return store.current(step or next(each for each in _MODELS if each in last))
 
 
 def upstream(name: str) -> set[str]:

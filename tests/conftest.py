@@ -7,7 +7,7 @@ import yaml
 from hypothesis import settings
 
 from numkb.flows.server import QUIET
-from tests.helpers import SMALL, Built, ntriples, numkb, world, write_questions
+from tests.helpers import PLANNING, Built, ntriples, numkb, world, write_questions
 
 for name in [name for name in os.environ if name.startswith(("PREFECT_", "NUMKB_"))]:
     del os.environ[name]
@@ -37,15 +37,21 @@ def trained(tmp_path_factory):
     (folder / "kb.nt").write_text(
         ntriples(*statements, 'x:country0 x:motto "<img src=x> | **bold**"') + "<b>bad ![x](y)\n"
     )
-    (folder / "small.yaml").write_text(yaml.safe_dump(SMALL))
+    (folder / "small.yaml").write_text(yaml.safe_dump(PLANNING))
     (folder / "questions").mkdir()
     rows = [
         {"id": f"q{number}", "question": f"what is the largest town in Land{number}", "topic_entities": [country]}
         | {"answers": [names[-1]], "kind": "superlative"}
         for number, (country, names) in enumerate(towns.items())
     ]
+    for row, names in zip(rows[:6], towns.values(), strict=False):  # Wording that no composed question has.
+        census = {
+            "id": f"{row['id']}-census",
+            "question": row["question"].replace("what is the largest town in", "census of"),
+        }
+        rows.insert(0, census | {"values": [len(names)]})
     rows[-1]["answers"] = ["http://x/not-in-the-kb"]
-    for split, part in {"train": rows[:15], "dev": rows[15:19], "test": rows[19:]}.items():
+    for split, part in {"train": rows[:21], "dev": rows[21:25], "test": rows[25:]}.items():
         write_questions(folder / "questions" / f"{split}.jsonl", part)
     (folder / "questions" / "test_other.jsonl").write_text("not part of a split\n")
     (folder / "home").mkdir()

@@ -43,6 +43,12 @@ SMALL = {
     "transformer": {"epochs": 5},
     "reasoner": {"epochs": 4},
     "plugin": {"epochs": 5},
+    "planner": {"enabled": False},
+}
+PLANNING = SMALL | {
+    "compose": {"train": 3000, "dev": 2, "test": 6},
+    "planner": {"epochs": 4, "batch_size": 24, "dim": 64, "learning_rate": 0.006},
+    "tuning": {"rounds": 1},
 }
 
 

@@ -3,13 +3,19 @@ import pytest
 
 from numkb.storage.store import Store
 from numkb.storage.tables import read_table
-from numkb.tasks.evaluate import judge, score
+from numkb.tasks.judging import judge, same_values
+from numkb.tasks.scoring import score
 
 
 def test_judging_one_question():
     assert judge([1, 2], [2, 3, -1]) == (False, pytest.approx(0.4))
     assert judge([2], [2]) == (True, 1)
     assert judge([], [2]) == judge([1], []) == judge([], []) == (False, 0)
+
+
+def test_values_are_judged_as_sets():
+    assert same_values([2, 1, 1.0000001], [1, 2])
+    assert not any([same_values([1], [1, 2]), same_values([1.00001], [1]), same_values([], [])])
 
 
 def test_a_question_whose_answer_was_not_retrieved_still_counts():

@@ -6,11 +6,11 @@ import pytest
 
 from numkb.errors import NumkbError
 from numkb.storage.store import Store
-from numkb.tasks.preflight import check
+from numkb.tasks.preflight import check, fitted_to_steps
 from numkb.tasks.pull import local
 from numkb.tasks.runner import plan, run_steps
 from numkb.tasks.settings import Settings
-from numkb.tasks.steps import STEPS, Selection
+from numkb.tasks.steps import PLANNER, STEPS, Selection
 from numkb.tasks.yaml_file import setting_names
 from tests.helpers import ntriples, settings_for, world
 
@@ -107,3 +107,12 @@ def test_selections():
         Selection.of(only="normalize")
     with pytest.raises(NumkbError, match="nothing between"):
         Selection.of(until="parse", start="graph")
+
+
+def test_steps_that_are_run_alone_do_without_a_planner_that_was_never_made(build):
+    built = build(ntriples(*world(4)[0]), "graph", planner={"enabled": None})
+    asked_for = built.settings.changed({"planner.enabled": True})
+    assert not fitted_to_steps(built.settings, built.store, ["train-plugin", "evaluate"]).plans
+    assert fitted_to_steps(built.settings, built.store, ["evaluate"], PLANNER).plans
+    assert fitted_to_steps(built.settings, built.store, ["train-planner"]).plans
+    assert fitted_to_steps(asked_for, built.store, ["evaluate"]).plans

@@ -41,7 +41,7 @@ def run(
     With no source, the KB is GeoNames; but --only and --from then take the settings of the last run.
     """
     from numkb.cli.configure import configure
-    from numkb.tasks.preflight import check, fitted_to_source
+    from numkb.tasks.preflight import check, fitted_to_source, fitted_to_steps
     from numkb.tasks.runner import Outcome, record
 
     selection, opened = Selection.of(until, only, from_), Store(store)
@@ -50,6 +50,7 @@ def run(
     if last:
         log.info("using the settings of the last run")
     settings = fitted_to_source(settings, opened, fetch=not dry_run)
+    settings = fitted_to_steps(settings, opened, [only] if only else [])
     planned = check(settings, opened, selection, load=not dry_run)
     if dry_run:
         rows = [
@@ -103,13 +104,17 @@ def _summarise(versions: dict[str, Version], last: str, store: str) -> None:
         say(f"{rejected:,} bad line{'s' * (rejected > 1)} in the dump: `numkb show parse` says why.")
     tips = [f"show {last}", "ui"]
     if last == "evaluate":
-        test, dev = versions[last].manifest.tables
-        say_table(test)
-        if {row[0] for row in dev.rows} - {row[0] for row in test.rows}:
-            say_table(dev)
+        test, dev, *others = versions[last].manifest.tables
+        for table in [test, *[dev] * bool({row[0] for row in dev.rows} - {row[0] for row in test.rows}), *others]:
+            say_table(table)
         questions = read_table(versions["questions"] / "questions.parquet").filter(kind="ordinal", source="generated")
         example = questions.filter(questions["question"].str.starts_with("what is the")).head(1)
-        asks = [shlex.join(["ask", row["question"], "--topic", row["topic_entities"][0]]) for row in example.to_dicts()]
+        asks = [
+            shlex.join(
+                ["ask", row["question"], *["--topic", row["topic_entities"][0]] * ("train-planner" not in versions)]
+            )
+            for row in example.to_dicts()
+        ]
         tips = [*asks, "show normalise", "ui"]
     else:
         say_counts(versions[last])

@@ -59,3 +59,5 @@ plugin:
   patience: 50
   batch_size: 20
   learning_rate: 0.0001
+planner:
+  enabled: false

@@ -18,3 +18,5 @@ reasoner:
   dim: 50
 plugin:
   compare: all
+planner:
+  enabled: false

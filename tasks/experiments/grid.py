@@ -36,6 +36,7 @@ def trials(settings: Settings, parts: Sequence[str], seeds: int) -> list[Trial]:
         raise NumkbError(
             "Without the plug-in (plugin.enabled), only table1 and table2 can be made. Choose with --part."
         )
+    settings = settings.changed({"planner.enabled": False})  # It is no part of the paper.
     last = {"table1": "subgraphs", "figure3": "pretrain-gnn"}
     return [
         Trial(part, panel, label, settings.changed({"seed": seed, **changes}), last.get(part, "evaluate"))

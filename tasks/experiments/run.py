@@ -43,8 +43,9 @@ def run_trial(trial: Trial, base: Settings, store: Store, pool: Pool = local_poo
             Progress("reproduce")(f"{trial} is left out. {error}", always=True)
             return None
         versions[name] = outcomes[name].version
-    if trial.settings == base and trial.until == "evaluate":
-        record(base, store, outcomes)
+    outdone = base.plans and store.versions("train-planner")  # `ask` is to keep the better model.
+    if trial.settings == base.changed({"planner.enabled": False}) and trial.until == "evaluate" and not outdone:
+        record(trial.settings, store, outcomes)
     return Result(trial, {name: store.get(name, version) for name, version in versions.items()})
 
 

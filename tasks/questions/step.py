@@ -16,7 +16,7 @@ from numkb.tasks.graph.arrays import Graph
 from numkb.tasks.graph.catalogue import Catalogue
 from numkb.tasks.questions.files import Question, read_questions
 from numkb.tasks.questions.generate import generate
-from numkb.tasks.settings import QuestionSettings
+from numkb.tasks.settings import Settings
 
 log = logging.getLogger("numkb")
 
@@ -28,7 +28,7 @@ def questions(context: Context) -> Report:
     if isinstance(source, Imported):
         rows = source.questions(catalogue)
     else:
-        rows = _given(read_questions([(split, file.path) for split, file in source]), catalogue, settings)
+        rows = _given(read_questions([(split, file.path) for split, file in source]), catalogue, context.settings)
     for iris, ids in [("topic_entities", "topic_ids"), ("answers", "answer_ids")]:
         lists = [row[iris] for row in rows]
         found = catalogue.ids(list(chain.from_iterable(lists))).tolist()
@@ -57,11 +57,11 @@ def questions(context: Context) -> Report:
     return Report(counts=counts, tables=_tables(pl.DataFrame(table)))
 
 
-def _given(given: list[Question], catalogue: Catalogue, settings: QuestionSettings) -> list[dict[str, Any]]:
-    if settings.unknown_topics == "error":
+def _given(given: list[Question], catalogue: Catalogue, settings: Settings) -> list[dict[str, Any]]:
+    if settings.questions.unknown_topics == "error":
         remedy = "Check the IRIs, or keep such questions, scored as wrong, with --set questions.unknown_topics=keep."
         try:
-            raise_all(link_topics(given, catalogue)[1])
+            raise_all(link_topics(given, catalogue, required=not settings.plans)[1])
         except NumkbError as error:
             raise NumkbError(f"{error}\n{remedy}") from None
     return [
@@ -80,13 +80,13 @@ def _given(given: list[Question], catalogue: Catalogue, settings: QuestionSettin
     ]
 
 
-def link_topics(questions: list[Question], catalogue: Catalogue) -> tuple[list[list[int]], list[str]]:
+def link_topics(questions: list[Question], catalogue: Catalogue, required: bool) -> tuple[list[list[int]], list[str]]:
     """The ids of each question's topics that are in the KB, and a message for each question that lacks some."""
     lists = [question.topics for question in questions]
     linked, problems = [], []
     for question, ids in zip(questions, _split_like(lists, catalogue.ids(list(chain(*lists))).tolist()), strict=True):
         linked.append(list(dict.fromkeys(id_ for id_ in ids if id_ >= 0)))
-        if not ids:
+        if not ids and required:
             problems.append(f"{question.place}: the question has no `topic_entities`.")
         elif -1 in ids:
             problems.append(f"{question.place}: the topic {question.topics[ids.index(-1)]} is not in the KB.")

@@ -14,6 +14,7 @@ from numkb.models.device import device_of, pick_device, seeded
 from numkb.models.hops import HopPlugin
 from numkb.models.numgnn import NumGNN
 from numkb.models.numtransformer import NumTransformer, Probe
+from numkb.models.planner import Planner
 from numkb.models.plugin import Plugin
 from numkb.models.ranker import Ranker
 from numkb.models.reasoners import REASONERS
@@ -34,6 +35,7 @@ MODELS: dict[str, Callable[..., nn.Module]] = {
     "probe": Probe,
     "ranker": Ranker,
     "complex": ComplEx,
+    "planner": Planner,
     "plugin": Plugin,
     "candidate-plugin": CandidatePlugin,
     "hop-plugin": HopPlugin,

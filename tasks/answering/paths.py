@@ -10,7 +10,7 @@ from numkb.tasks.subgraphs.subgraph import Subgraph
 _ARROWS = ("—{}→", "←{}—")
 
 
-def _arrow(step: int, relations: Sequence[str]) -> str:
+def arrow(step: int, relations: Sequence[str]) -> str:
     return _ARROWS[step % 2].format(relations[step // 2])
 
 
@@ -23,7 +23,7 @@ def shortest_paths(subgraph: Subgraph, names: Sequence[str], relations: Sequence
     while reached:
         paths |= reached
         reached = {
-            target: f"{reached[source]} {_arrow(step, relations)} {names[target]}"
+            target: f"{reached[source]} {arrow(step, relations)} {names[target]}"
             for source, step, target in edges
             if source in reached and target not in paths
         }
@@ -37,7 +37,7 @@ def onward_steps(
     sources, steps, targets = subgraph.both_ways()
     ends = {int(step): targets[(sources == winner) & (steps == step)] for step in np.unique(steps[sources == winner])}
     return {
-        end: f"{_arrow(step, relations)} {names[end]}"
+        end: f"{arrow(step, relations)} {names[end]}"
         for step in sorted(ends, key=lambda step: np.isin(ends[step], answers).mean())
         for end in np.intersect1d(ends[step], answers).tolist()
     }

@@ -1,8 +1,7 @@
-"""Answers new questions with a stored model, and says what each answer rests on."""
+"""Answers with a reasoner, alone or with the plug-in, on a retrieved subgraph."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
@@ -11,19 +10,20 @@ import numpy as np
 from numkb.errors import NumkbError
 from numkb.storage.manifest import Version
 from numkb.storage.store import Store
+from numkb.tasks.answering.base import Answerer, evidence_of
+from numkb.tasks.answering.paths import onward_steps, shortest_paths
+from numkb.tasks.answering.reply import Answer, Evidence, Reply
 from numkb.tasks.embed.source import encoder_of
 from numkb.tasks.embed.texts import Embedder
 from numkb.tasks.graph.catalogue import Catalogue
-from numkb.tasks.paths import onward_steps, shortest_paths
+from numkb.tasks.graph.walk import degrees
 from numkb.tasks.questions.english import plural
-from numkb.tasks.questions.files import question_problem
 from numkb.tasks.settings import SubgraphSettings
 from numkb.tasks.subgraphs.retriever import Retriever
 from numkb.tasks.training import checkpoints
 from numkb.tasks.training.examples import Example
 from numkb.tasks.training.features import Features
 from numkb.tasks.training.predictions import Prediction, predict
-from numkb.tasks.wording import DATE, show_value
 
 CHUNK = 256
 LONGEST_NAME = 8
@@ -31,35 +31,8 @@ LONGEST_NAME = 8
 LEAST_SUPPORT = 0.05
 
 
-@dataclass(frozen=True)
-class Evidence:
-    """The value by which an answer was ranked."""
-
-    entity: str
-    """The name of what has the value: the answer, or the winner that it lies one step on from."""
-    attribute: str
-    attribute_iri: str
-    value: float
-    unit: str | None
-    literal: str | None
-    """As the dump has it. None for a count of neighbours, whose type `attribute_iri` then is."""
-    as_of: str | None
-    values_held: int
-    """How many values of this attribute the entity has. This is the one that counted."""
-
-
-@dataclass(frozen=True)
-class Answer:
-    iri: str
-    name: str
-    probability: float
-    path: str
-    """A shortest way from the topic."""
-    evidence: Evidence | None
-
-
-class Answerer:
-    """A trained model with its KB. One thread may use it at a time."""
+class SubgraphAnswerer(Answerer):
+    needs_topics = True
 
     def __init__(self, store: Store, version: Version, device: str = "auto") -> None:
         inputs = store.lineage(version)
@@ -72,12 +45,8 @@ class Answerer:
         self._features = Features(inputs, self._embedder, config["entities"], config.get("digits"))
         self._model = checkpoints.load(version, device)
 
-    def ask(self, question: str, topics: Sequence[str] = ()) -> list[Answer]:
-        """The answers, best first. A topic is an IRI or a name; with none, the longest name in the question."""
-        if problem := question_problem(question):
-            raise NumkbError(f"{problem[0].upper()}{problem[1:]}.")
-        topics = [topics] if isinstance(topics, str) else topics
-        ids = list(dict.fromkeys(map(self._topic, topics))) or [self._topic_in(question)]
+    def _reply(self, question: str, topics: list[int]) -> Reply:
+        ids = topics or [self._topic_in(question)]
         ((example, prediction),) = self._predict([question], [ids])
         subgraph = example.subgraph
         entities = self.catalogue.entities(subgraph.nodes)
@@ -94,17 +63,16 @@ class Answerer:
             ranked = place if winner is None else winner
             evidence = self._evidence(example, prediction, ranked, names[ranked])
             answers.append(Answer(entities["iri"][place], names[place], probability, paths.get(place, ""), evidence))
-        return answers
+        return Reply(answers, None if answers else "the topic is linked to nothing in the KB")
 
-    def answer_iris(self, questions: Sequence[str], topics: Sequence[Sequence[int]]) -> Iterator[list[str]]:
-        """For many questions whose topics are ids: each one's answers, without evidence."""
+    def predict(self, questions: Sequence[str], topics: Sequence[Sequence[int]]) -> Iterator[dict[str, Any]]:
         for start in range(0, len(questions), CHUNK):
             found = [
                 each.answers
                 for _, each in self._predict(questions[start : start + CHUNK], topics[start : start + CHUNK])
             ]
             iris = iter(self.catalogue.entities(np.concatenate(found))["iri"])
-            yield from (list(islice(iris, len(ids))) for ids in found)
+            yield from ({"answers": list(islice(iris, len(ids)))} for ids in found)
 
     def _predict(self, questions: Sequence[str], topics: Sequence[Sequence[int]]) -> list[tuple[Example, Prediction]]:
         sentences, tokens = self._embedder.encode(list(questions))
@@ -112,21 +80,6 @@ class Answerer:
         examples = list(map(Example, questions, sentences, tokens, subgraphs))
         batcher, examples = self._features(examples)
         return list(zip(examples, predict(self._model, batcher, examples), strict=True))
-
-    def _topic(self, text: str) -> int:
-        if (id_ := int(self.catalogue.ids([text])[0])) < 0:
-            named = self.catalogue.named([text.strip()]).unique("id").sort("iri")
-            if named.height > 1:
-                raise NumkbError(
-                    f"{named.height} entities are named {text}. Give one's IRI: {', '.join(named['iri'][:8])}"
-                )
-            if named.is_empty():
-                example = self.catalogue.entities([0]).row(0)[1]
-                raise NumkbError(
-                    f"The topic {text} is not in the KB. Give an entity's name, or its IRI, like {example}"
-                )
-            id_ = named["id"][0]
-        return id_
 
     def _topic_in(self, question: str) -> int:
         """Of the entities named in the question, the one with the longest name, and then the most edges."""
@@ -136,8 +89,7 @@ class Answerer:
         ]
         graph, named = self._retriever.graph, self.catalogue.named(spans)
         ids = named["id"].to_numpy()
-        degrees = graph.group_start[graph.node_groups[ids + 1]] - graph.group_start[graph.node_groups[ids]]
-        found = sorted(zip((name.count(" ") for name in named["match"]), degrees, ids, strict=True))
+        found = sorted(zip((name.count(" ") for name in named["match"]), degrees(graph, ids), ids, strict=True))
         if not (found := [each for each in found if each[1]]):
             raise NumkbError("The question names no entity of the KB. Give its topic with --topic IRI.")
         return int(found[-1][2])
@@ -151,10 +103,5 @@ class Answerer:
             type_ = self.catalogue.types.row(example.counted_type, named=True)
             count = float(subgraph.values[support.argmax()])
             return Evidence(name, f"linked {plural(type_['name'])}", type_["iri"], count, None, None, None, 1)
-        attribute_id = int(subgraph.attributes[subgraph.value_groups[support.argmax()]])
-        attribute = self.catalogue.attributes.row(attribute_id, named=True)
-        held = self.catalogue.values_of([int(subgraph.nodes[place])], attribute_id)
-        row: dict[str, Any] = held.filter("counted").row(0, named=True)
-        as_of = None if row["as_of"] is None else show_value(row["as_of"], DATE)
-        described = (attribute["name"], attribute["iri"], row["value"], attribute["unit"], row["literal"])
-        return Evidence(name, *described, as_of, held.height)
+        node, attribute = int(subgraph.nodes[place]), int(subgraph.attributes[subgraph.value_groups[support.argmax()]])
+        return evidence_of(self.catalogue, [node], attribute)[node]

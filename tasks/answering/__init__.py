@@ -1,0 +1,1 @@
+"""Answers new questions with a stored model, and says what each answer rests on."""

@@ -1,0 +1,34 @@
+"""Whether an answer is right."""
+
+import math
+from collections.abc import Sequence
+
+TOLERANCE = 1e-6
+
+
+def judge(answers: Sequence[int], gold: Sequence[int]) -> tuple[bool, float]:
+    """Hits@1 and F1. Gold answers that are not in the KB have the id -1, and lower the recall."""
+    right = len(set(answers) & set(gold))
+    return bool(answers) and answers[0] in gold, 2 * right / (len(answers) + len(gold)) if right else 0.0
+
+
+def same_values(values: Sequence[float], gold: Sequence[float]) -> bool:
+    """As sets, within a relative tolerance. No values are never right."""
+    ours, theirs = _distinct(values), _distinct(gold)
+    return bool(ours) and len(ours) == len(theirs) and all(map(_close, ours, theirs))
+
+
+def judge_either(
+    answers: Sequence[int], values: Sequence[float], gold: Sequence[int], gold_values: Sequence[float]
+) -> tuple[bool, float]:
+    """A question that has both entities and values may be answered with either."""
+    return (True, 1.0) if same_values(values, gold_values) else judge(answers, gold)
+
+
+def _close(first: float, second: float) -> bool:
+    return math.isclose(first, second, rel_tol=TOLERANCE)
+
+
+def _distinct(values: Sequence[float]) -> list[float]:
+    ordered = sorted(values)
+    return [value for place, value in enumerate(ordered) if not place or not _close(value, ordered[place - 1])]

@@ -1,0 +1,1 @@
+"""Trains the planner, and answers with it."""

@@ -1,0 +1,93 @@
+"""Sums predictions up into scores, and those into tables for people."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy import stats
+
+from numkb.storage.manifest import Cell, Table
+
+ALL = "all"
+RESAMPLES = 2000
+PLANNER, LINKING = "planner", "planner without topics"
+HEADINGS = {"reasoner": "reasoner", "plugin": "with plug-in", PLANNER: "planner", LINKING: "topics not given"}
+SOURCES = ["given", "generated", "composed"]
+_PROBE = (pl.col("source") == "composed") & (pl.col("kind") == "unanswerable")
+"""These are made to have no answer, and only measure abstaining."""
+
+
+def score(predictions: pl.DataFrame) -> list[dict[str, Any]]:
+    """Percentages with 95 % intervals: Wilson's for Hits@1, and a bootstrap for F1."""
+    predictions = predictions.filter(~_PROBE.fill_null(False))
+    by_kind = predictions.filter(pl.col("kind") != ALL)
+    groups = (
+        pl.concat([predictions.with_columns(kind=pl.lit(ALL)), by_kind])
+        .group_by("split", "source", "kind", "model")
+        .agg("hit", "f1")
+    )
+    order = [
+        pl.col("split") != "test",
+        pl.col("source").cast(pl.Enum(SOURCES)),
+        pl.col("kind") != ALL,
+        "kind",
+        pl.col("model").cast(pl.Enum(list(HEADINGS))),
+    ]
+    rows = []
+    for row in groups.sort(order).iter_rows(named=True):
+        count, hits, f1 = len(row["hit"]), sum(row["hit"]), np.array(row["f1"])
+        low, high = stats.binomtest(hits, count).proportion_ci(method="wilson")
+        f1_low, f1_high = np.percentile(np.random.default_rng(0).choice(f1, (RESAMPLES, count)).mean(1), [2.5, 97.5])
+        shares = {"hits_at_1": hits / count, "hits_at_1_low": low, "hits_at_1_high": high}
+        shares |= {"f1": f1.mean(), "f1_low": f1_low, "f1_high": f1_high}
+        rows.append(row | {"questions": count, "hits": hits} | {name: 100 * share for name, share in shares.items()})
+    return rows
+
+
+def tables(scores: pl.DataFrame, predictions: pl.DataFrame) -> list[Table]:
+    """Test, then dev, and with a planner how it abstains."""
+    shown = [_scores(scores, split) for split in ("test", "dev")]
+    planned = predictions.filter(model=PLANNER, split="test")
+    return [*shown, _abstentions(planned)] if planned.height else shown
+
+
+def _scores(scores: pl.DataFrame, split: str) -> Table:
+    models = [model for model in HEADINGS if model in scores["model"]]
+    best = [model for model in models if model != LINKING][-1:]
+    rows: list[list[Cell]] = []
+    for (source, kind), group in scores.filter(split=split).group_by("source", "kind", maintain_order=True):
+        by_model = {row["model"]: row for row in group.to_dicts()}
+        hits = {
+            model: f"{row['hits_at_1']:.1f} ({row['hits_at_1_low']:.0f}–{row['hits_at_1_high']:.0f})"
+            for model, row in by_model.items()
+        }
+        f1 = [round(by_model[model]["f1"], 1) for model in best]
+        rows.append([source, kind, group["questions"][0], *(hits.get(model, "") for model in models), *f1])
+    return Table(
+        title=f"{split.capitalize()} Hits@1 in %, with 95 % intervals",
+        columns=[
+            "questions",
+            "kind",
+            "count",
+            *map(HEADINGS.__getitem__, models),
+            *(f"F1, {HEADINGS[each]}" for each in best),
+        ],
+        rows=rows,
+    )
+
+
+def _abstentions(predictions: pl.DataFrame) -> Table:
+    def empty(*columns: str) -> pl.Expr:
+        return pl.sum_horizontal(pl.col(columns).list.len()) == 0
+
+    lacks, abstains = empty("gold", "gold_values"), empty("answers", "values")
+    rows = predictions.group_by(pl.col("source").alias("questions"), maintain_order=True).agg(
+        pl.len().alias("count"),
+        lacks.sum().alias("with no answer"),
+        abstains.sum().alias("abstained on"),
+        (lacks & abstains).sum().alias("rightly"),
+        (100 * lacks.filter(abstains).mean()).round(1).alias("right, %"),
+    )
+    return Table(
+        title="How often the planner is right to give no answer, on test", columns=rows.columns, rows=rows.rows()
+    )
