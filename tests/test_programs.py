@@ -31,7 +31,7 @@ SPOKEN = [
         f'_:s{country}_{language} x:percent "{10 * language + country + 1}"',
         f"x:tongue{(country + language) % 7} rdf:type x:Language",
     )
-]
+] + [f"{country} x:largestTown {towns[-1]}".replace(X, "x:") for country, towns in TOWNS.items()]
 
 
 @pytest.fixture(scope="module")

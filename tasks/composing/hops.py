@@ -45,6 +45,7 @@ class Hop:
             shares = draft.top.shares or dict.fromkeys(draft.top.kinds, 1.0)
             kind = some_kind(draft, shares) if sum(shares.values()) > 0.4 else ANY
         self.kind = kind
+        draft.need((draft.top.way and len(draft.top.way.steps) > 1) or draft.world.is_usual(origin.kinds, step, kind))
         self.inward = draft.world.inward(step, origin.kinds, kind)
         if self.inward is not None and leads.get(kind, step) != step:
             senses = senses[:1]  # "In" would mean the other relation.

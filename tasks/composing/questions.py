@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from numkb.tasks.composing.comparisons import compare_with_entity, compare_with_number
 from numkb.tasks.composing.draft import Draft
+from numkb.tasks.composing.extremes import named_extreme
 from numkb.tasks.composing.groups import first_hop, inside, roles_of_all
 from numkb.tasks.composing.recipes import (
     all_of_a_kind,
@@ -35,6 +36,7 @@ KINDS: dict[str, tuple[float, Callable[[Draft], str]]] = {
     "several topics": (4, several),
     "negation": (2, asking_for({excepting: 1, linking({"none": 1, "some": 1}): 1.5})),
     "behind a mediator": (1, asking_for({ranked_mediators: 1})),
+    "named by a superlative": (3, named_extreme),
     "unanswerable": (4, unanswerable),
 }
-"""Each kind's share of the training questions, in %."""
+"""Each kind's share of the training questions, in %. Not every KB has every kind."""

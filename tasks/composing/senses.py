@@ -134,6 +134,10 @@ class Senses:
             words, **{field: unclaimed(field) for field in ("names", "up", "down", "counts", "ways", "events")}
         )
 
+    def superlatives(self, attribute: int) -> set[str]:
+        words = self.attributes[attribute]
+        return {degrees_of(each)[1] for each in (*words.up, *words.down)}
+
     def size(self, noun: str, held: Sequence[int]) -> int | None:
         """The attribute that "largest" is about."""
         settlement = bool(re.search(f"({self.thesaurus['settlements']})$", noun))

@@ -79,7 +79,10 @@ def count(draft: Draft) -> str:
 
 
 def value(draft: Draft) -> str:
-    group = one_of(draft, {some_entity: 10, first_hop: 4, winner: 4, past_winner: 2, candidates: 1})
+    return value_for(draft, one_of(draft, {some_entity: 10, first_hop: 4, winner: 4, past_winner: 2, candidates: 1}))
+
+
+def value_for(draft: Draft, group: Group) -> str:
     draft.need(len(draft.top.nodes) < 60 and (group.name or group.plain_noun))
     ranked_by = [argument for op, argument in draft.program[-3:] if op == Op.MEASURE]
     measuring = Measuring(draft, group, ranked_by[0] if ranked_by and draft.chance(0.35) else None)

@@ -76,6 +76,15 @@ class World:
         far = [kind for kind in leads if kind not in near and kind not in things.kinds]
         return [kind for kind in far if self.inward(leads[kind], things.kinds, kind) == inward]
 
+    def is_usual(self, origins: Sequence[int], step: int, kind: int) -> bool:
+        """False for a stray link, such as a river that lies in a football club. Inferred kinds have none."""
+        if not origins or kind == ANY or not self.atlas.catalogue.types.height:
+            return True
+        ahead, back = self.atlas.links[origins[0]].get(step, {}), self.atlas.links[kind].get(step ^ 1, {})
+        share, returned = (links.get(end, 0) / links.get(ANY, 1) for links, end in [(ahead, kind), (back, origins[0])])
+        common = max(ahead.get(kind, 0), back.get(origins[0], 0))
+        return common >= 0.02 and max(share, returned) >= 0.1
+
     def outdone(self, step: int, sense: Sense, survey: Survey) -> bool:
         """Whether the set has more edges by another step that can be said in the same way."""
         rivals = self._said_alike.get((sense.text, sense.swapped == (step % 2 == 0)), ())
