@@ -8,7 +8,7 @@ import zipfile
 
 import yaml
 
-from tests.helpers import PLANNING, ROOT, numkb
+from tests.helpers import ROOT, SMALL, numkb
 
 
 def test_the_default_job_from_a_wheel_beside_the_users_own_models_package(tmp_path):
@@ -29,9 +29,9 @@ def test_the_default_job_from_a_wheel_beside_the_users_own_models_package(tmp_pa
     for package in ("models", "tasks", "flows", "storage"):
         (work / package).mkdir(parents=True)
         (work / package / "__init__.py").write_text("raise SystemExit('the wrong package')")
-    (work / "small.yaml").write_text(yaml.safe_dump(PLANNING))
+    (work / "small.yaml").write_text(yaml.safe_dump(SMALL))
     env = {"PYTHONPATH": os.pathsep.join([str(work), str(tmp_path / "site")])}
-    numkb("run", "small.yaml", "--set", "compose.test=1", cwd=work, env=env)
+    numkb("run", "small.yaml", cwd=work, env=env)
     assert list((tmp_path / "site").rglob("*.nbi")), "the kernels were compiled elsewhere"
-    question = ["ask", "which is the most populous city in China"]
+    question = ["ask", "which is the most populous city in China", "--topic", "https://sws.geonames.org/1814991/"]
     assert numkb(*question, cwd=work, env=env).stdout.startswith("Shanghai")
