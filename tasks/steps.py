@@ -135,10 +135,20 @@ def model_version(store: Store, name: str = "") -> Version:
             if any(found.manifest.version.startswith(version) for found in store.versions(each))
         ]
         return store.get(step or ("train-plugin" if "train-plugin" in known or not known else known[0]), version)
-    last = next(
-        (run.versions for run in store.runs() if {*_MODELS[:2], "evaluate"} & set(run.versions)), ["train-plugin"]
-    )
-    return store.current(step or next(each for each in _MODELS if each in last))
+    return store.current(step) if step else _best_of_last_run(store)
+
+
+def _best_of_last_run(store: Store) -> Version:
+    """A rerun of the paper's models alone does not displace the planner for the same KB, unless that was turned off."""
+    runs = [run for run in store.runs() if {*_MODELS[:2], "evaluate"} & set(run.versions)]
+    if not runs:
+        return store.current("train-plugin")
+    last = runs[0]
+    if "planner" in last.settings and Settings.model_validate(last.settings).plans:
+        same = (run for run in runs if run.versions.get("normalise") == last.versions.get("normalise"))
+        last = next((run for run in same if "train-planner" in run.versions), last)
+    step = next(each for each in _MODELS if each in last.versions)
+    return store.get(step, last.versions[step])
 
 
 def upstream(name: str) -> set[str]:

@@ -16,6 +16,7 @@ from numkb.tasks.planning.hunch import fit_hunch
 from numkb.tasks.planning.lessons import bundle_of, lesson_of, replayed, with_vectors
 from numkb.tasks.planning.trained import Trained
 from numkb.tasks.programs.language import Action, Op
+from numkb.tasks.steps import model_version, upstream
 from tests.helpers import X, json_lines, ntriples, numkb, write_questions
 
 
@@ -106,6 +107,16 @@ def test_predict_finds_topics_and_adds_values(trained, tmp_path):
 def test_given_questions_teach_new_wording_by_their_answers_alone(model, trained):
     before, question = package.Model(trained.folder / ".numkb", "pretrain-planner"), "census of Land20"
     assert model.ask(question).values == (len(trained.towns[X + "country20"]),) != before.ask(question).values
+
+
+def test_rerunning_the_plugin_alone_does_not_displace_the_planner_but_turning_that_off_does(copied):
+    store = Store(copied / ".numkb")
+    (run,) = store.runs()
+    rerun = {step: version for step, version in run.versions.items() if step in upstream("train-plugin")}
+    store.record_run(run.settings, rerun)
+    assert model_version(store).manifest.step == "train-planner"
+    store.record_run(run.settings | {"planner": {"enabled": False}}, rerun)
+    assert model_version(store).manifest.step == "train-plugin"
 
 
 def test_the_run_scores_each_kind_and_the_abstentions(trained):
