@@ -2,6 +2,7 @@
 
 DATA is the folder of the public data sets. Everything is trained with default settings, once for each seed, and what
 the store already holds is reused. Each line is a mean over the seeds, with each seed's figure behind it.
+GeoQuery's template-disjoint split is run for seed 0 alone.
 """
 
 import argparse
@@ -89,7 +90,7 @@ def measured(name: str, data: Path, store: Store, seed: int) -> Figures:
     if name in ("mondial", "dbpedia-2014"):
         composed = read_table(planner.bench.inputs["compose"] / "questions.parquet").filter(pl.col("split") == "test")
         yield from scored("composed", planner, test := composed.to_dicts())
-    if name == "geoquery":
+    if name == "geoquery" and not seed:
         disjoint = geoquery_folder(data, work / "disjoint", by_template=True)
         yield from scored("template-disjoint", trained("train-planner", disjoint), lines_of(disjoint / "test.jsonl"))
     if name in ("geoquery", "freebase-small"):

@@ -92,13 +92,22 @@ def link(tmp_path_factory):
         "france": ("France", "Country", "europe"),
         "china": ("China", "Country", "asia"),
         "usa": ("United States", "Country", "america"),
+        "chin": ("Chin", "State", "nowhere"),
+        "chinese": ("Chinese", "Language", "china"),
+        "nato": ("North Atlantic Treaty Organization", "Body", "europe"),
         "band": ("The Who", "Band", "europe"),
     }
     statements = [f"x:paris x:twin x:town{number}" for number in range(5)] + ['x:paris x:size "1"']
     statements += ["x:dallas x:in x:texas", 'x:china <http://www.w3.org/2004/02/skos/core#altLabel> "Cathay"']
     for key, (name, kind, place) in things.items():
         statements += [f'x:{key} rdfs:label "{name}"', f"x:{key} rdf:type x:{kind}", f"x:{key} x:in x:{place}"]
-    built = Built(tmp_path_factory.mktemp("names"), ntriples(*statements), "names", normalise={"shard_triples": 15})
+    built = Built(
+        tmp_path_factory.mktemp("names"),
+        ntriples(*statements),
+        "names",
+        normalise={"shard_triples": 15},
+        planner={"enabled": True},
+    )
     built.outcomes |= run_steps(built.settings, built.store, Selection.of(until="atlas"))
     atlas = Atlas({step: built[step] for step in built.outcomes})
     linker = Linker(NameIndex(built["names"].path), atlas, FUNCTION_WORDS | {"city", "largest"})
@@ -123,6 +132,8 @@ def link(tmp_path_factory):
         ("the largest Chinese city", ("china", "other name")),
         ("the largest city in the US", ("usa", "other name")),
         ("the largest city in Frannce", ("france", "near")),
+        ("who speaks Chinese", ("chinese", "whole")),
+        ("when was NATO formed", ("nato", "partial")),
         ("where is Paris", ("paris", "whole")),
         ("where is Paris, Texas", ("paris_tx", "whole")),
         ("where are The Who from", ("band", "whole")),

@@ -37,7 +37,13 @@ SPOKEN = [
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     sizes = {"train": 600, "dev": 5, "test": 10}
-    return Built(tmp_path_factory.mktemp("programs"), ntriples(*STATEMENTS, *SPOKEN), "compose", compose=sizes)
+    return Built(
+        tmp_path_factory.mktemp("programs"),
+        ntriples(*STATEMENTS, *SPOKEN),
+        "compose",
+        compose=sizes,
+        planner={"enabled": True},
+    )
 
 
 @pytest.fixture(scope="module")
@@ -138,7 +144,9 @@ def test_no_frame_is_in_two_splits():
 
 def test_kinds_are_inferred_where_there_are_no_types(build):
     statements = ["fb:m.a fb:film.film.director fb:m.b", 'fb:m.b fb:people.person.height_meters "1.8"']
-    assert build(ntriples(*statements), "atlas").table("atlas", "kinds.parquet").select("name", "count").rows() == [
+    assert build(ntriples(*statements), "atlas", planner={"enabled": True}).table("atlas", "kinds.parquet").select(
+        "name", "count"
+    ).rows() == [
         ("film", 1),
         ("person", 1),
     ]

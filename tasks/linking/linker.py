@@ -1,6 +1,6 @@
 """Proposes the entities that each stretch of a question may name. The planner chooses among them."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Literal
@@ -9,7 +9,7 @@ import numpy as np
 
 from numkb.tasks.graph.walk import degrees, linked
 from numkb.tasks.linking.index import Named, NameIndex, likeness_of
-from numkb.tasks.linking.peoples import other_names
+from numkb.tasks.linking.peoples import is_adjective, other_names
 from numkb.tasks.linking.words import FUNCTION_WORDS, Word, spelling
 from numkb.tasks.programs.atlas import Atlas
 
@@ -20,6 +20,7 @@ LOOSE = 0.5
 """The likeness from which words are taken for the name of a given topic."""
 OVERSHADOWED = 3
 """A namesake is passed over if another of its kind has so many times its edges."""
+_OF_A_PEOPLE = ("speak", "spoken", "language", "tongue", "people", "ethnic", "religion", "live")
 
 Match = Literal["whole", "partial", "other name", "near", "unnamed"]
 
@@ -79,14 +80,19 @@ class Linker:
         others = {span: other_names(spans[span]) for span in short}
         known = self.index.look_up([*spans.values(), *chain(*others.values())])
         unexplained = set(strange)
+        meant = {span: found for span, names in others.items() if (found := self._best_linked(names, known))}
         for span, text in spans.items():
-            if text in known and not (known[text].partial[0] and strange.isdisjoint(range(*span))):
+            described = span in meant and span[1] < len(words) and self._is_placed(words[span[1]].text)
+            if (
+                text in known
+                and not (known[text].partial[0] and strange.isdisjoint(range(*span)))
+                and not (described and is_adjective(text))
+            ):
                 unexplained.difference_update(range(*span))
                 yield span, "whole", known[text]
-        for span, names in others.items():
-            if whole := [known[name] for name in names if name in known and not known[name].partial[0]]:
-                unexplained.difference_update(range(*span))
-                yield span, "other name", whole[0]
+        for span, named in meant.items():
+            unexplained.difference_update(range(*span))
+            yield span, "other name", named
         for span in short if unexplained else ():
             inside, text = range(*span), spans[span]
             ends = [words[inside[0]], words[inside[-1]]]
@@ -95,6 +101,14 @@ class Linker:
             )
             if named and len(text) > 4 and not unexplained.isdisjoint(inside):
                 yield from ((span, "near", near) for near in self.index.look_up(self.index.nearest(text)).values())
+
+    def _best_linked(self, names: Sequence[str], known: Mapping[str, Named]) -> Named | None:
+        whole = [known[name] for name in names if name in known and not known[name].partial[0]]
+        return max(whole, key=lambda named: self._degree(named.entities[0]), default=None)
+
+    def _is_placed(self, word: str) -> bool:
+        """Whether an adjective before this word says where: "German cities" are of Germany, not of the language."""
+        return word in self.ordinary and word not in FUNCTION_WORDS and not word.startswith(_OF_A_PEOPLE)
 
     def _loosely(self, topics: tuple[int, ...], words: Sequence[Word], taken: Sequence[Mention]) -> Mention:
         """Given topics that the index did not find: the words most like their name, or else none."""

@@ -50,6 +50,10 @@ def other_names(spelt: str) -> tuple[str, ...]:
     return _OTHER_NAMES.get(spelt) or tuple(stem + tail for stem, tails in stems if len(stem) > 2 for tail in tails)
 
 
+def is_adjective(spelt: str) -> bool:
+    return spelt.endswith(("ese", "an", "ish")) or spelt in _ADJECTIVES.values()
+
+
 def adjective(place: str) -> str:
     """A likely adjective for a place. `other_names` leads back from it."""
     if place.lower() in _ADJECTIVES:

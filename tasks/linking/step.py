@@ -59,6 +59,8 @@ def _spell(source: Path, graph: Path, scratch: Path, shard: str) -> None:
     names = entities.select(entity="id", name=pl.concat_list("name", "aliases")).explode("name", empty_as_null=False)
     name = pl.col("name")
     shortened = [names.with_columns(short=name.str.replace_all(pattern, "$1")) for pattern in _SHORTENED]
+    initials = name.str.replace_all(r"[^\p{Lu}]", "")
+    shortened.append(names.filter(name.str.count_matches(r"\b\p{Lu}\p{Ll}") > 2).with_columns(short=initials))
     rows = pl.concat(
         [names.with_columns(partial=False)]
         + [each.filter(pl.col("short") != name).select("entity", name="short", partial=True) for each in shortened]
