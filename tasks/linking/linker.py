@@ -82,12 +82,12 @@ class Linker:
         unexplained = set(strange)
         meant = {span: found for span, names in others.items() if (found := self._best_linked(names, known))}
         for span, text in spans.items():
-            described = span in meant and span[1] < len(words) and self._is_placed(words[span[1]].text)
-            if (
-                text in known
-                and not (known[text].partial[0] and strange.isdisjoint(range(*span)))
-                and not (described and is_adjective(text))
-            ):
+            if text not in known or (known[text].partial[0] and strange.isdisjoint(range(*span))):
+                continue
+            placing = (
+                span in meant and is_adjective(text) and span[1] < len(words) and self._is_placed(words[span[1]].text)
+            )
+            if not placing or self._degree(known[text].entities[0]) > self._degree(meant[span].entities[0]):
                 unexplained.difference_update(range(*span))
                 yield span, "whole", known[text]
         for span, named in meant.items():
