@@ -12,7 +12,7 @@ from numkb.tasks.runner import plan, run_steps
 from numkb.tasks.settings import Settings
 from numkb.tasks.steps import PLANNER, STEPS, Selection
 from numkb.tasks.yaml_file import setting_names
-from tests.helpers import ntriples, settings_for, world
+from tests.helpers import PLANNING, ntriples, settings_for, world
 
 KB = ntriples(*world(6)[0])
 UNTIL_GRAPH = Selection.of(until="graph")
@@ -48,12 +48,15 @@ def test_a_change_that_leaves_a_table_the_same_stops_there(build):
         ({"plugin": {"epochs": 1}}, {"train-plugin", "evaluate"}),
         ({"subgraphs": {"nodes": 30}}, {"subgraphs", "train-reasoner", "train-plugin", "evaluate"}),
         ({"gnn": {"layers": 1}}, {"pretrain-gnn", "pretrain-transformer", "train-plugin", "evaluate"}),
-        ({"seed": 1}, {"pretrain-gnn", "pretrain-transformer", "train-reasoner", "train-plugin", "evaluate"}),
+        ({"seed": 1}, {step.name for step in STEPS.values() if step.flow != "prepare"} - {"pretrain-complex"}),
+        ({"planner": {"epochs": 1}}, {"pretrain-planner", "train-planner", "evaluate"}),
         ({"runtime": {"device": "cpu"}, "pull": {"retries": 1}}, set()),
     ],
 )
 def test_a_setting_outdates_only_what_depends_on_it(copied, change, expected):
-    settings = settings_for(copied / "kb.nt", questions={"path": str(copied / "questions")}, **change)
+    planning = {name: PLANNING[name] for name in ("compose", "tuning")}
+    planning["planner"] = PLANNING["planner"] | {"enabled": None} | change.get("planner", {})
+    settings = settings_for(copied / "kb.nt", questions={"path": str(copied / "questions")}, **change | planning)
     planned = plan(settings, Store(copied / ".numkb"), Selection.of())
     assert {name for name, state in planned.items() if isinstance(state, str)} == expected
 
