@@ -39,7 +39,7 @@ def _options(
     store: Annotated[str | None, typer.Option(hidden=True)] = None,
     version: Annotated[bool, typer.Option("--version", callback=_version, help="Show the version.")] = False,
 ) -> None:
-    """From a knowledge base dump to a model that answers ordinal questions. Start with: numkb run"""
+    """From a knowledge base dump to a model that answers numeric questions. Start with: numkb run"""
     if store:
         os.environ["NUMKB_STORE"] = store
 

@@ -53,9 +53,9 @@ def _by_relation(draft: Draft, group: Group) -> Group:
     name, bits = names[step // 2], draft.do(Op.FOLLOW, step)
     first, _, noun = name.partition(" ")
     held, up = draft.held(), _direction(name) > 0
-    implied = [each for each in held if first in draft.senses.superlatives(each)] or [draft.senses.size(noun, held)]
-    draft.need(implied[0] is not None and len(draft.top.nodes) > 1)
-    bits |= draft.do(Op.MEASURE, implied[0] or 0) | draft.do(Op.LARGEST if up else Op.SMALLEST)
+    attribute = next((each for each in held if first in draft.senses.superlatives(each)), draft.senses.size(noun, held))
+    draft.need(attribute is not None and len(draft.top.nodes) > 1)
+    bits |= draft.do(Op.MEASURE, attribute or 0) | draft.do(Op.LARGEST if up else Op.SMALLEST)
     said = _worded(draft, name, draft.senses.synonyms(noun))
     if draft.chance(0.6):
         return with_clause(group, of_subject(f"have the {marked(bits | draft.do(Op.HAVING), said)}"), single=True)

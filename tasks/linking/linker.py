@@ -90,9 +90,9 @@ class Linker:
             if not placing or self._degree(known[text].entities[0]) > self._degree(meant[span].entities[0]):
                 unexplained.difference_update(range(*span))
                 yield span, "whole", known[text]
-        for span, named in meant.items():
+        for span, place in meant.items():
             unexplained.difference_update(range(*span))
-            yield span, "other name", named
+            yield span, "other name", place
         for span in short if unexplained else ():
             inside, text = range(*span), spans[span]
             ends = [words[inside[0]], words[inside[-1]]]

@@ -62,6 +62,8 @@ def composed_lessons(context: Context, bench: Workbench, table: pl.DataFrame, rn
         context.progress(f"{len(lessons):,} of {table.height:,} questions read")
         if lesson := composed_lesson(bench, row, rng.random() < WITH_TOPICS):
             lessons.append(lesson)
+    bench.machine.sets.forget()
+    bench.surveyor.survey.cache_clear()
     return lessons
 
 
