@@ -58,7 +58,7 @@ class PlanningAnswerer(Answerer):
         if not verdict.abstains:
             self._fill(reply, verdict, end)
             reply.notes += [f"This was passed over: {unknown}."] * bool(unknown)
-        if asked := re.search(r"\bin (.{1,30}?)\W*$", question):
+        if reply.values and (asked := re.search(r"\bin (.{1,30}?)\W*$", question)):
             unit = unit_at(asked[1])[0]
             if shown := [
                 show_value(value, unit.name)

@@ -106,17 +106,17 @@ class Hop:
             else group
         )
 
-    def from_origin(self, origin: Group, negated: bool = False) -> Group:
+    def from_origin(self, origin: Group) -> Group:
         """What is reached, described by where it is reached from."""
         draft, sense, other = self.draft, self.sense, self.draft.phrase(origin, inner=True)
         group = replace(self.narrowed(), single=len(draft.top.nodes) == 1 and origin.single and draft.chance(0.85))
         owned = self.is_had
-        if owned and not negated and origin.single and draft.chance(0.2):
+        if owned and origin.single and draft.chance(0.2):
             if origin.name and not sense and draft.chance(0.6):
                 guessed = draft.split == "train" and draft.chance(0.7)
                 return replace(group, before=as_adjective(origin.name) if guessed else origin.name)
             return replace(group, owner="its" if other == "it" else f"{other}'s")
-        clause = self.clause(other, not origin.single, self.forward, negated, owned)
+        clause = self.clause(other, not origin.single, self.forward, negated=False, owned=owned)
         return replace(group, clauses=(clause.marked(self.bits),))
 
     @property
