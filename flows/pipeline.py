@@ -1,35 +1,23 @@
 """The pipeline flow and its three subflows. Each step is one task; the store decides whether it has work to do."""
 
-import logging
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from typing import Any
 
-from prefect import flow, task
-from prefect.cache_policies import NO_CACHE
-from prefect.context import TaskRunContext
-from prefect.futures import wait
-from prefect.logging.handlers import APILogHandler
+from prefect import flow
 
-from numkb.flows.artifacts import publish
-from numkb.flows.cluster import shard_pool
+from numkb.flows.stepping import Outcomes, raise_cause, run_tasks
 from numkb.storage.store import Store
-from numkb.tasks.context import Stopped, stop
+from numkb.tasks.context import stop
 from numkb.tasks.preflight import check, fitted_to_source, fitted_to_steps, up_to_date
-from numkb.tasks.runner import Outcome, record, run_step
+from numkb.tasks.runner import record
 from numkb.tasks.settings import Settings
-from numkb.tasks.steps import STEPS, FlowName, Selection, step_named, steps_under
+from numkb.tasks.steps import STEPS, FlowName, Selection, step_named
 
 __all__ = ["pipeline", "prepare", "pretrain", "train"]
 
 DEFAULTS = Settings()
 STORE = ".numkb"
-Outcomes = dict[str, Outcome]
-
-_to_ui = APILogHandler()
-_to_ui.addFilter(lambda record: TaskRunContext.get() is not None)
-logging.getLogger("numkb").addHandler(_to_ui)
-logging.getLogger("numkb").setLevel(logging.INFO)
 
 
 @flow(name="numkb", persist_result=False)
@@ -104,10 +92,10 @@ def _subflow(name: FlowName, description: str) -> Any:
         asked = Selection(tuple(each for each in STEPS if each in wanted), frozenset(), named=tuple(steps or ()))
         names = list(asked.under(settings).steps)
         if versions is not None:
-            return _run_tasks(settings, store, names, rerun or [], versions)
+            return run_tasks(settings, store, names, rerun or [], versions)
         stop.clear()
         earlier = up_to_date(settings, Store(store), before=names)
-        done = _run_tasks(settings, store, names, rerun or [], {each: found.version for each, found in earlier.items()})
+        done = run_tasks(settings, store, names, rerun or [], {each: found.version for each, found in earlier.items()})
         record(settings, Store(store), earlier | done)
         return done
 
@@ -120,44 +108,6 @@ pretrain = _subflow(
     "pretrain", "Pretrains the planner, NumGNN and NumTransformer, and ComplEx if the reasoner needs it."
 )
 train = _subflow("train", "Trains the planner, the reasoner and the plug-in, and scores them.")
-
-
-@task(cache_policy=NO_CACHE, persist_result=False)
-def _step(name: str, settings: Settings, store: str, inputs: dict[str, Any], force: bool) -> Outcome:
-    versions = {need: each.version if isinstance(each, Outcome) else each for need, each in inputs.items()}
-    try:
-        outcome = run_step(name, settings, Store(store), versions, force, shard_pool, beside_others=True)
-    except BaseException:
-        stop.set()
-        raise
-    publish(Store(store).get(name, outcome.version), outcome.reused)
-    return outcome
-
-
-def _run_tasks(
-    settings: Settings, store: str, names: list[str], rerun: list[str], versions: dict[str, str]
-) -> Outcomes:
-    futures: dict[str, Any] = {}
-    try:
-        for name in names:
-            needs = steps_under(settings)[name].needs
-            inputs = {need: futures[need] if need in futures else versions[need] for need in needs}
-            step = _step.with_options(name=name, task_run_name=name)
-            futures[name] = step.submit(name, settings, store, inputs, name in rerun)
-        wait(list(futures.values()))
-    except BaseException:
-        stop.set()
-        raise
-    ended = [future for future in futures.values() if future.state.is_final()]
-    raise_cause([future.result(raise_on_failure=False) for future in ended])
-    return {name: future.result() for name, future in futures.items()}
-
-
-def raise_cause(results: list[Any]) -> None:
-    """Raise the failure that came first, not that of a step which stopped because of it."""
-    errors = [result for result in results if isinstance(result, BaseException)]
-    if errors:
-        raise min(errors, key=lambda error: isinstance(error, Stopped))
 
 
 def _steps_of(name: FlowName) -> list[str]:

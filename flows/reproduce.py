@@ -11,7 +11,8 @@ from prefect.futures import wait
 from prefect.task_runners import ThreadPoolTaskRunner
 
 from numkb.flows.cluster import shard_pool
-from numkb.flows.pipeline import DEFAULTS, STORE, raise_cause
+from numkb.flows.pipeline import DEFAULTS, STORE
+from numkb.flows.stepping import raise_cause
 from numkb.storage.store import Store
 from numkb.tasks.context import stop
 from numkb.tasks.experiments.grid import Part, Trial, trials

@@ -22,7 +22,7 @@ class Model:
     def __init__(self, store: str | Path = ".numkb", version: str | None = None) -> None:
         from numkb.storage.store import Store
         from numkb.tasks.answering.base import answerer_of
-        from numkb.tasks.steps import model_version
+        from numkb.tasks.registry.names import model_version
 
         opened = Store(store)
         self._answerer = answerer_of(opened, model_version(opened, version or ""))

@@ -6,8 +6,7 @@ from importlib import import_module
 from typing import Any, Literal
 
 from numkb.errors import NumkbError, suggest
-from numkb.storage.manifest import Report, Version
-from numkb.storage.store import Store
+from numkb.storage.manifest import Report
 from numkb.tasks.context import Context
 from numkb.tasks.settings import Settings
 
@@ -44,8 +43,6 @@ _RETRIEVAL = ("normalise", "graph", "questions", "embed-schema", "embed-question
 _EXAMPLES = ("normalise", "questions", "embed-schema", "embed-questions", "subgraphs")
 _PLANNING = ("normalise", "graph", "embed-schema", "names", "atlas", "compose")
 PLANNER = ("names", "atlas", "compose", "pretrain-planner", "train-planner")
-_MODELS = ("train-planner", "train-plugin", "train-reasoner")
-"""What answers, the best first."""
 _GNN, _TRANSFORMER = ("number-graphs", "pretrain-gnn"), ("question-graphs", "pretrain-transformer")
 _TRAINS: dict[str, Any] = {"outside": ("encoder",), "resumes": True, "trains": True}
 
@@ -120,35 +117,6 @@ def step_named(name: str) -> Step:
     if name not in STEPS:
         raise NumkbError(f"There is no step {name!r}. {suggest(name, STEPS)}")
     return STEPS[name]
-
-
-def model_version(store: Store, name: str = "") -> Version:
-    """`STEP@VERSION`, either half of it, or with no name the last finished run's best model."""
-    steps = (*_MODELS, "pretrain-planner")
-    step, _, version = name.rpartition("@") if name not in steps else (name, "", "")
-    if step not in ("", *steps):
-        raise NumkbError(f"{name} is no model. Name a version of {', '.join(steps[:-1])} or {steps[-1]}.")
-    if version:
-        known = [
-            each
-            for each in _MODELS
-            if any(found.manifest.version.startswith(version) for found in store.versions(each))
-        ]
-        return store.get(step or ("train-plugin" if "train-plugin" in known or not known else known[0]), version)
-    return store.current(step) if step else _best_of_last_run(store)
-
-
-def _best_of_last_run(store: Store) -> Version:
-    """A rerun of the paper's models alone does not displace the planner for the same KB, unless that was turned off."""
-    runs = [run for run in store.runs() if {*_MODELS[:2], "evaluate"} & set(run.versions)]
-    if not runs:
-        return store.current("train-plugin")
-    last = runs[0]
-    if "planner" in last.settings and Settings.model_validate(last.settings).plans:
-        same = (run for run in runs if run.versions.get("normalise") == last.versions.get("normalise"))
-        last = next((run for run in same if "train-planner" in run.versions), last)
-    step = next(each for each in _MODELS if each in last.versions)
-    return store.get(step, last.versions[step])
 
 
 def upstream(name: str) -> set[str]:

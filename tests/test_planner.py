@@ -16,7 +16,8 @@ from numkb.tasks.planning.hunch import fit_hunch
 from numkb.tasks.planning.lessons import bundle_of, lesson_of, replayed, with_vectors
 from numkb.tasks.planning.trained import Trained
 from numkb.tasks.programs.language import Action, Op
-from numkb.tasks.steps import model_version, upstream
+from numkb.tasks.registry.names import model_version
+from numkb.tasks.steps import upstream
 from tests.helpers import X, json_lines, ntriples, numkb, write_questions
 
 

@@ -8,7 +8,7 @@ import typer
 from numkb.cli.output import STORE, JsonOption, StoreOption, say, say_json
 from numkb.errors import NumkbError, raise_all
 from numkb.storage.store import Store
-from numkb.tasks.steps import model_version
+from numkb.tasks.registry.names import model_version
 
 if TYPE_CHECKING:
     from numkb.tasks.answering.base import Answerer

@@ -1,0 +1,1 @@
+"""Trained models: their names, cards, aliases and exports."""
