@@ -12,6 +12,10 @@ class Unavailable(NumkbError):
     """The input is sound, but something that the work needs has gone. Finished shards are kept for the next run."""
 
 
+class Passing(Unavailable):
+    """What has gone may come back by itself, so an unattended run tries again."""
+
+
 class TooLarge(NumkbError):
     """The KB is past the limit of one model. The others can still be trained."""
 

@@ -1,13 +1,17 @@
 """What the store records about a version and about a run."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
 
 FORMAT = 1
+MANIFEST = "manifest.json"
+LABEL = "store.json"
 
 Cell = str | int | float | None
 
@@ -51,12 +55,40 @@ class Manifest(Report):
     seconds: float
     libraries: dict[str, str]
 
+    @property
+    def place(self) -> str:
+        return place_of(self.step, self.version)
 
-class Version(BaseModel):
+    @property
+    def flat_settings(self) -> dict[str, Any]:
+        """By names like `plugin.epochs`."""
+        flat: dict[str, Any] = {}
+        for name, value in self.settings.items():
+            flat |= {f"{name}.{key}": item for key, item in value.items()} if isinstance(value, dict) else {name: value}
+        return flat
+
+    @property
+    def size(self) -> int:
+        return sum(file.size for file in self.files.values())
+
+
+def place_of(step: str, version: str) -> str:
+    return f"versions/{step}/{version}"
+
+
+@dataclass(frozen=True)
+class Version:
     """One immutable output of a step."""
 
-    path: Path
     manifest: Manifest
+    address: str
+    """Its folder or URL in the store."""
+    fetch: Callable[[Manifest], Path] = field(compare=False, repr=False)
+
+    @cached_property
+    def path(self) -> Path:
+        """A folder on this machine, in which the files are whole. A remote store sends them now."""
+        return self.fetch(self.manifest)
 
     def __str__(self) -> str:
         return f"{self.manifest.step}@{self.manifest.version}"
@@ -65,10 +97,24 @@ class Version(BaseModel):
         return self.path / name
 
 
-class Run(BaseModel):
-    """A finished run: its settings, and the version that it made or reused for each step."""
+class Record(BaseModel):
+    """A JSON file of the store. One of a newer format is refused."""
 
     format: int = FORMAT
+
+
+class Label(Record):
+    """What the store says of itself."""
+
+    model: str | None = None
+    """In an export, the model that it is for."""
+    bare: list[str] = []
+    """In an export, the versions whose manifests alone came along."""
+
+
+class Run(Record):
+    """A finished run: its settings, and the version that it made or reused for each step."""
+
     finished: datetime
     settings: dict[str, Any]
     versions: dict[str, str]

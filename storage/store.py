@@ -3,96 +3,79 @@
 import logging
 import re
 import shutil
-import sys
-import time
 import uuid
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
-from functools import cache
-from importlib import metadata
 from pathlib import Path
-from typing import Any, TypeVar
-
-from filelock import FileLock, Timeout
-from pydantic import ValidationError
+from typing import Any
 
 from numkb.errors import NumkbError, suggest
-from numkb.storage.files import digest_of, read_json, sha256_of, write_json
-from numkb.storage.manifest import FORMAT, Manifest, Report, Run, StoredFile, Version
+from numkb.storage.bucket import Bucket
+from numkb.storage.claims import Claim, claiming
+from numkb.storage.drafts import Draft, identity
+from numkb.storage.drafts import Recipe as Recipe
+from numkb.storage.manifest import LABEL, MANIFEST, Label, Manifest, Report, Run, Version, place_of
+from numkb.storage.records import Damaged, read_if_sound, read_record, write_record
+from numkb.storage.shelf import Shelf
+from numkb.storage.soundness import flaws, vouch
 
 log = logging.getLogger(__name__)
-
-MANIFEST = "manifest.json"
-LIBRARIES = ("numkb", "polars", "pyarrow", "numpy", "numba", "pint", "torch", "transformers")
-Record = TypeVar("Record", Manifest, Run)
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """All that decides a step's output."""
-
-    step: str
-    revision: int
-    settings: dict[str, Any]
-    inputs: Mapping[str, Version]
-
-    @property
-    def key(self) -> str:
-        digests = {name: version.manifest.digest for name, version in self.inputs.items()}
-        return digest_of([self.step, self.revision, self.settings, digests])
-
-
-@dataclass(frozen=True)
-class Draft:
-    """A version in the making. It outlives a crash, so that a step can resume from its finished shards."""
-
-    recipe: Recipe
-    root: Path
-    started: float = field(default_factory=time.monotonic)
-
-    @property
-    def out(self) -> Path:
-        return self.root / "out"
-
-    @property
-    def scratch(self) -> Path:
-        return self.root / "scratch"
-
-    @property
-    def elapsed(self) -> float:
-        return time.monotonic() - self.started
 
 
 class Store:
     def __init__(self, root: str | Path) -> None:
-        if re.match(r"[a-z][a-z0-9+]+://", str(root).removeprefix("file://")):
-            raise NumkbError("The store must be a folder on a local or mounted disk, not a URL.")
-        self.root = Path(str(root).removeprefix("file://")).expanduser().resolve()
-        if self.root.exists() and not self.root.is_dir():
-            raise NumkbError(f"{self.root} is a file, but a store is a folder. Give --store another path.")
+        self.shelf = _shelf_at(str(root))
+        self.address, self.root = self.shelf.address, self.shelf.root
+        """The store's folder or URL, and its folder on this machine."""
+        self.local = Shelf(self.root)
+        self.remote = self.address != self.local.address
+        label = read_if_sound(self.shelf, Label, LABEL)
+        self.label, self._labelled = label or Label(), label is not None
 
     def find(self, recipe: Recipe) -> Version | None:
-        """The version most recently made from this recipe, unless one of its files is gone or cut."""
-        pointer = self._pointer(recipe)
-        version = self._load(recipe.step, read_json(pointer)) if pointer.exists() else None
-        return version if version and _is_whole(version) else None
+        """The version most recently made from this recipe, unless one of its files is damaged."""
+        version = self.made_from(recipe)
+        return version if version and self._is_whole(version.manifest) else None
+
+    def made_from(self, recipe: Recipe) -> Version | None:
+        id_ = re.search(rb"[0-9a-f]+", self.shelf.read(pointer_name(recipe.step, recipe.key)) or b"")
+        return self.load(recipe.step, id_[0].decode()) if id_ else None
+
+    def load(self, step: str, version: str, quiet: bool = False) -> Version | None:
+        """None if its manifest is missing or damaged."""
+        place = place_of(step, version)
+        name = f"{place}/{MANIFEST}"
+        try:
+            manifest = read_record(self.shelf, Manifest, name)
+            if manifest is None:
+                return None
+            if identity(manifest.key, manifest.files) == (manifest.digest, version):
+                return Version(manifest, self.shelf.where(place), self._fetch)
+        except Damaged:
+            pass
+        log.log(logging.DEBUG if quiet else logging.WARNING, "%s is damaged", self.shelf.where(name))
+        return None
 
     def get(self, step: str, version: str) -> Version:
         """A version by its id, or by the start of it."""
-        if re.fullmatch("[0-9a-f]+", version) and (exact := self._load(step, version)):
+        if re.fullmatch("[0-9a-f]+", version) and (exact := self.load(step, version)):
             return exact
         known = self.versions(step)
         matches = [each for each in known if each.manifest.version.startswith(version)]
         if len(matches) == 1:
             return matches[0]
         hint = suggest(version, (each.manifest.version for each in known)) if known else "Start with `numkb run`."
-        raise NumkbError(f"{self.root} has {'several versions' if matches else 'no version'} {step}@{version}. {hint}")
+        raise NumkbError(
+            f"{self.address} has {'several versions' if matches else 'no version'} {step}@{version}. {hint}"
+        )
+
+    def steps(self) -> list[str]:
+        return self.shelf.names("versions")
 
     def versions(self, step: str) -> list[Version]:
         """A step's versions, oldest first."""
-        found = (self._load(step, folder.name) for folder in (self.root / "versions" / step).glob("*"))
+        found = (self.load(step, name) for name in self.shelf.names(f"versions/{step}"))
         return sorted((version for version in found if version), key=lambda version: version.manifest.created)
 
     def lineage(self, version: Version) -> dict[str, Version]:
@@ -106,72 +89,52 @@ class Store:
                     queue.append(found[step])
         return found
 
+    def claiming(self) -> AbstractContextManager[Claim]:
+        return claiming(self.shelf)
+
     @contextmanager
     def draft(self, recipe: Recipe) -> Iterator[Draft]:
         """The sole right to build this recipe. A second process waits for it."""
         name = f"{recipe.step}-{recipe.key[:16]}"
-        with self.lock(name):
-            yield Draft(recipe, self.root / "work" / name)
+        with self.claiming() as claim:
+            claim.add([recipe.key, *(each.manifest.key for each in recipe.inputs.values())])
+            with self.shelf.lock(name):
+                yield Draft(recipe, self.root / "work" / name)
 
-    @contextmanager
-    def lock(self, name: str) -> Iterator[None]:
-        (self.root / "locks").mkdir(parents=True, exist_ok=True)
-        lock = FileLock(self.root / "locks" / name)
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            log.info("waiting for another run, which is working on %s", name)
-            lock.acquire()
-        try:
-            yield
-        finally:
-            lock.release()
+    def lock(self, name: str) -> AbstractContextManager[None]:
+        """Among this machine's processes, for what lies under `root` alone."""
+        return self.local.lock(name)
 
     def commit(self, draft: Draft, report: Report) -> Version:
         """Turn a draft into a version. The manifest is written last: without it the version does not exist."""
-        recipe = draft.recipe
-        files = {
-            path.relative_to(draft.out).as_posix(): StoredFile(size=path.stat().st_size, sha256=sha256_of(path))
-            for path in sorted(draft.out.rglob("*"))
-            if path.is_file()
-        }
-        digest = digest_of({name: file.sha256 for name, file in files.items()})
-        id_ = digest_of([recipe.key, digest])[:12]
-        version = self._load(recipe.step, id_)
+        manifest = draft.manifest(report)
+        known = self.load(manifest.step, manifest.version)
+        if fresh := known is None or bool(flaws(self.shelf, known.manifest, thorough=True)):
+            manifest = known.manifest if known else manifest
+            for name in manifest.files:
+                self.shelf.upload(draft.out / name, f"{manifest.place}/{name}")
         if draft.scratch.exists():  # Set aside in one move, so that a crash from here on is not resumed from.
             draft.scratch.rename(draft.root / "spent")
-        if version is None or not _is_whole(version, checksums=True):
-            manifest = Manifest(
-                **dict(report),
-                step=recipe.step,
-                version=id_,
-                key=recipe.key,
-                digest=digest,
-                revision=recipe.revision,
-                settings=recipe.settings,
-                inputs={name: each.manifest.version for name, each in recipe.inputs.items()},
-                files=files,
-                created=datetime.now(UTC),
-                seconds=round(draft.elapsed, 2),
-                libraries=_libraries(),
-            )
-            version = Version(path=self.root / "versions" / recipe.step / id_, manifest=manifest)
-            shutil.rmtree(version.path, ignore_errors=True)
-            version.path.parent.mkdir(parents=True, exist_ok=True)
-            draft.out.rename(version.path)
-            write_json(version / MANIFEST, manifest.model_dump(mode="json"))
-        write_json(self._pointer(recipe), id_)
+        if fresh:
+            self._shelve(draft, manifest)
+        self.shelf.write(pointer_name(manifest.step, manifest.key), manifest.version)
         shutil.rmtree(draft.root)
-        return version
+        return self.get(manifest.step, manifest.version)
 
     def record_run(self, settings: dict[str, Any], versions: dict[str, str]) -> None:
-        run = Run(finished=datetime.now(UTC), settings=settings, versions=versions)
-        name = f"{run.finished:%Y%m%dT%H%M%S.%f}-{uuid.uuid4().hex[:6]}.json"
-        write_json(self.root / "runs" / name, run.model_dump(mode="json"))
+        """A run that repeats the last one leaves no record."""
+        last = next(self.runs(), None)
+        if last is None or (last.settings, last.versions) != (settings, versions):
+            run = Run(finished=datetime.now(UTC), settings=settings, versions=versions)
+            write_record(self.shelf, f"runs/{run.finished:%Y%m%dT%H%M%S.%f}-{uuid.uuid4().hex[:6]}.json", run)
 
     def runs(self) -> Iterator[Run]:
         """Finished runs, newest first."""
-        return (_read(Run, path) for path in sorted((self.root / "runs").glob("*.json"), reverse=True))
+        return (run for _, run in self.named_runs())
+
+    def named_runs(self) -> Iterator[tuple[str, Run]]:
+        names = (f"runs/{name}" for name in reversed(self.shelf.names("runs")))
+        return ((name, run) for name in names if (run := read_if_sound(self.shelf, Run, name)))
 
     def current(self, step: str) -> Version:
         """The version used by the last finished run that reached this step, or else the newest."""
@@ -180,37 +143,49 @@ class Store:
                 return self.get(step, run.versions[step])
         if versions := self.versions(step):
             return versions[-1]
-        raise NumkbError(f"{self.root} has no version of {step} yet. Make one with `numkb run`, or give --store.")
+        raise NumkbError(f"{self.address} has no version of {step} yet. Make one with `numkb run`, or give --store.")
 
-    def _pointer(self, recipe: Recipe) -> Path:
-        return self.root / "keys" / recipe.step / f"{recipe.key}.json"
+    def _shelve(self, draft: Draft, manifest: Manifest) -> None:
+        """Files replace damaged ones one by one, so that what was made from a version never loses its manifest."""
+        if not self._labelled:
+            write_record(self.shelf, LABEL, self.label)
+        for name in manifest.files:
+            (target := self.root / manifest.place / name).parent.mkdir(parents=True, exist_ok=True)
+            (draft.out / name).replace(target)
+        for shelf in (self.local, self.shelf) if self.remote else (self.shelf,):
+            vouch(shelf, manifest)
+        write_record(self.shelf, f"{manifest.place}/{MANIFEST}", manifest)
 
-    def _load(self, step: str, version: str) -> Version | None:
-        path = self.root / "versions" / step / version
-        return Version(path=path, manifest=_read(Manifest, path / MANIFEST)) if (path / MANIFEST).exists() else None
+    def _is_whole(self, manifest: Manifest) -> bool:
+        for name, flaw in (found := flaws(self.shelf, manifest)).items():
+            log.warning("%s %s, so %s is out of date", self.shelf.where(name), flaw, manifest.step)
+        return not found
+
+    def _fetch(self, manifest: Manifest) -> Path:
+        if (found := flaws(self.local, manifest)) and self.remote:
+            with self.local.lock(f"fetch-{manifest.step}-{manifest.version}", quiet=True):
+                log.info("fetching %s@%s (%.1f MB)", manifest.step, manifest.version, manifest.size / 1e6)
+                for name in flaws(self.local, manifest):
+                    self.shelf.download(name)
+            if found := flaws(self.local, manifest):
+                flaws(self.shelf, manifest, thorough=True)  # So that the next run knows of it.
+        for name, flaw in found.items():
+            if f"{manifest.step}@{manifest.version}" in self.label.bare:
+                raise NumkbError(f"{self.address} is an exported model, which has no files of {manifest.step}.")
+            raise Damaged(f"{self.shelf.where(name)} {flaw}. The run that made it, started again, rebuilds it.")
+        return self.root / manifest.place
 
 
-def _read(kind: type[Record], path: Path) -> Record:
-    try:
-        record = read_json(path)
-        if record["format"] > FORMAT:
-            raise NumkbError(
-                f"{path} has store format {record['format']}, and this numkb reads up to {FORMAT}. Upgrade numkb."
-            )
-        return kind.model_validate(record)
-    except (ValueError, KeyError, TypeError, ValidationError) as error:
-        raise NumkbError(f"{path} is damaged. Delete it, and `numkb run` makes it again.") from error
+def pointer_name(step: str, key: str) -> str:
+    return f"keys/{step}/{key}.json"
 
 
-def _is_whole(version: Version, checksums: bool = False) -> bool:
-    for name, stored in version.manifest.files.items():
-        path = version / name
-        if not path.exists() or path.stat().st_size != stored.size or (checksums and sha256_of(path) != stored.sha256):
-            log.warning("%s is missing or damaged, so %s is out of date", path, version)
-            return False
-    return True
-
-
-@cache
-def _libraries() -> dict[str, str]:
-    return {"python": sys.version.split()[0]} | {name: metadata.version(name) for name in LIBRARIES}
+def _shelf_at(address: str) -> Shelf:
+    if address.startswith("s3://"):
+        return Bucket(address)
+    if re.match(r"[a-z][a-z0-9+]+://", address := address.removeprefix("file://")):
+        raise NumkbError("The store must be a folder on a local or mounted disk, or a URL like s3://BUCKET/PREFIX.")
+    root = Path(address).expanduser().resolve()
+    if root.exists() and not root.is_dir():
+        raise NumkbError(f"{root} is a file, but a store is a folder. Give --store another path.")
+    return Shelf(root)
