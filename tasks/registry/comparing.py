@@ -1,0 +1,68 @@
+"""Sets a new model against the one that holds an alias, on the new run's dev questions."""
+
+from collections.abc import Iterator, Mapping
+
+import polars as pl
+
+from numkb.storage.manifest import Version
+from numkb.storage.store import Store
+from numkb.storage.tables import parts, read_table, scan_table
+from numkb.tasks.answering.base import answerer_of
+from numkb.tasks.context import Progress
+from numkb.tasks.graph.catalogue import Catalogue
+from numkb.tasks.judging import judge_either
+
+SAMPLE = 2000
+LEAST_SHARED = 0.5
+"""A KB is a version of another if it has this share of the other's entities, and of its predicates."""
+
+
+def compare(store: Store, versions: Mapping[str, str], model: str, holder: Version) -> tuple[bool, str]:
+    """Whether the run's model is no worse, both on all questions and on the given ones; and why."""
+    run = {step: store.get(step, id_) for step, id_ in versions.items()}
+    shared = _shared(Catalogue(store.lineage(holder)["normalise"]), Catalogue(run["normalise"]))
+    if min(shared) < LEAST_SHARED:
+        return False, "it is of another KB, with {:.0%} of the entities and {:.0%} of the predicates".format(*shared)
+    questions = _dev_questions(run, model)
+    if questions.is_empty():
+        return False, "there are no dev questions to compare them on"
+    questions = questions.with_columns(held=pl.Series(list(_hits(store, holder, questions))))
+    given = questions.filter(source="given")
+    parts = {"dev questions": questions} | ({"given ones": given} if 0 < given.height < questions.height else {})
+    tallies = {what: (int(part["hit"].sum()), int(part["held"].sum()), part.height) for what, part in parts.items()}
+    told = (f"{new:,} of {count:,} {what} right, against {old:,}" for what, (new, old, count) in tallies.items())
+    return all(new >= old for new, old, _ in tallies.values()), f"it gets {'; and '.join(told)}"
+
+
+def _shared(old: Catalogue, new: Catalogue) -> tuple[float, float]:
+    """Entities are stored in the order of a hash, so the first ones are a fair sample."""
+    entities = scan_table(parts(old.version / "entities")[0]).filter(~pl.col("iri").str.starts_with("_:"))
+    iris = entities.head(SAMPLE).select("iri").collect()["iri"].to_list()
+    before, after = ({*each.relations["iri"], *each.attributes["iri"]} for each in (old, new))
+    return float((new.ids(iris) >= 0).mean()) if iris else 1.0, len(before & after) / len(before)
+
+
+def _dev_questions(run: Mapping[str, Version], model: str) -> pl.DataFrame:
+    """Each with whether the run's model got it right."""
+    scored = read_table(run["evaluate"] / "predictions.parquet").filter(split="dev", model=model)
+    asked = pl.concat(
+        read_table(run[step] / "questions.parquet", ["source", "split", "id", "topic_entities"])
+        for step in ("questions", "compose")
+        if step in run
+    )
+    answerable = pl.col("gold").list.len() + pl.col("gold_values").list.len() > 0
+    return scored.filter(answerable).join(asked, on=["source", "split", "id"], maintain_order="left")
+
+
+def _hits(store: Store, version: Version, questions: pl.DataFrame) -> Iterator[bool]:
+    answerer, progress = answerer_of(store, version), Progress("promotion")
+    ids = answerer.catalogue.ids
+    topics = [[id_ for id_ in ids(iris).tolist() if id_ >= 0] for iris in questions["topic_entities"].to_list()]
+    predictions = answerer.predict(questions["question"].to_list(), topics)
+    for done, (row, known, found) in enumerate(zip(questions.iter_rows(named=True), topics, predictions, strict=True)):
+        progress(
+            f"{version} has answered {done:,} of {questions.height:,} dev questions", share=done / questions.height
+        )
+        first, gold = ids(found["answers"][:1]).tolist(), ids(row["gold"]).tolist()
+        lost = bool(row["topic_entities"]) and not known
+        yield not lost and judge_either(first, found.get("values", []), gold, row["gold_values"])[0]

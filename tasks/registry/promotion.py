@@ -1,0 +1,76 @@
+"""When an alias moves: by itself to a model that is no worse, or by hand."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from numkb.errors import NumkbError
+from numkb.storage.manifest import Version
+from numkb.storage.store import Store
+from numkb.tasks.registry.aliases import Alias, changing
+from numkb.tasks.registry.names import MODELS, model_version, version_named
+
+
+def best_model(store: Store, versions: Mapping[str, str]) -> Version:
+    step = next(each for each in MODELS if each in versions)
+    return store.get(step, versions[step])
+
+
+def consider(store: Store, name: str, versions: Mapping[str, str]) -> str:
+    """Offer the alias to the best model of a run that reached `evaluate`. Returns what came of it.
+
+    A refusal is remembered, so that a run with nothing to do loads no model.
+    """
+    model = best_model(store, versions)
+    with changing(store, name, model) as alias:
+        if alias.model == str(model):
+            return f"{name} is {model}."
+        if alias.model is None:
+            alias.move(str(model), "it is the first model")
+        elif not alias.refusal_of(str(model)):
+            from numkb.tasks.registry.comparing import compare
+
+            try:
+                wins, reason = compare(store, versions, MODELS[model.manifest.step], version_named(store, alias.model))
+            except NumkbError as error:
+                return f"{name} stays at {alias.model}, which could not be compared with {model}. {error}"
+            (alias.move if wins else alias.refuse)(str(model), reason)
+        if refusal := alias.refusal_of(str(model)):
+            return f"{name} stays at {alias.model}, and does not move to {model}: {refusal.reason}."
+        return f"{name} moved to {model}: {alias.moves[-1].reason}."
+
+
+def promote(store: Store, name: str, model: Version) -> str:
+    with changing(store, name, model) as alias:
+        if (before := alias.model) == str(model):
+            return f"{name} is {model} already."
+        store.lineage(model)
+        alias.move(str(model), "it was promoted by hand")
+        _overrule(store, alias, before)
+    return f"{name} moved {f'from {before} ' if before else ''}to {model}."
+
+
+def step_back(store: Store, name: str) -> str:
+    with changing(store, name) as alias:
+        if len(alias.moves) < 2:
+            raise NumkbError(f"{name} has pointed at no earlier model. `numkb promote VERSION` moves it to any.")
+        before = alias.moves.pop().model
+        store.lineage(version_named(store, alias.moves[-1].model))
+        _overrule(store, alias, before)
+    return f"{name} moved back from {before} to {alias.model}."
+
+
+def drop(store: Store, name: str) -> str:
+    with changing(store, name) as alias:
+        if (before := alias.model) is None:
+            raise NumkbError(f"{store.address} has no alias {name}.")
+        alias.moves.clear()
+    return f"{name} is removed. It pointed at {before}."
+
+
+def _overrule(store: Store, alias: Alias, displaced: str | None) -> None:
+    """A run that makes nothing new must not undo a person's choice."""
+    passed_over = {displaced}
+    with suppress(NumkbError):
+        passed_over.add(str(model_version(store)))
+    for model in sorted(filter(None, passed_over - {alias.model})):
+        alias.refuse(model, "the alias was set by hand")

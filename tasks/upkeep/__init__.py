@@ -1,0 +1,1 @@
+"""Looking after a store: checking it, comparing its versions, and clearing out what nothing needs."""

@@ -1,0 +1,63 @@
+"""Reads every file of a store against its checksum, and follows every reference."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from numkb.storage.manifest import MANIFEST, Run, place_of
+from numkb.storage.records import Damaged, read_record
+from numkb.storage.soundness import flaws
+from numkb.storage.store import Store
+from numkb.tasks.context import Progress
+from numkb.tasks.registry.aliases import read_alias
+
+
+@dataclass
+class Findings:
+    versions: int = 0
+    files: int = 0
+    size: int = 0
+    problems: list[str] = field(default_factory=list)
+
+
+def verify(store: Store) -> Findings:
+    """A damaged version then counts as out of date, even if its files look untouched."""
+    findings, progress = Findings(), Progress("verify")
+    known, references = set(), list(_references(store, findings))
+    for step in store.steps():
+        for id_ in store.shelf.names(f"versions/{step}"):
+            if store.shelf.read(name := f"{place_of(step, id_)}/{MANIFEST}") is None:
+                continue
+            known.add(f"{step}@{id_}")
+            if (version := store.load(step, id_, quiet=True)) is None:
+                findings.problems.append(f"{store.shelf.where(name)} is damaged")
+                continue
+            manifest = version.manifest
+            references += [(str(version), f"{need}@{each}") for need, each in manifest.inputs.items()]
+            if str(version) in store.label.bare:
+                continue
+            progress(f"{findings.size / 1e9:,.1f} GB read, now {version}")
+            found = flaws(store.shelf, manifest, thorough=True)
+            findings.problems += [f"{store.shelf.where(file)} {flaw}" for file, flaw in found.items()]
+            findings.versions += 1
+            findings.files += len(manifest.files)
+            findings.size += manifest.size
+    lost = {version: user for user, version in references if version not in known}
+    findings.problems += [f"{version} is missing, and {user} refers to it" for version, user in lost.items()]
+    return findings
+
+
+def _references(store: Store, findings: Findings) -> Iterator[tuple[str, str]]:
+    """Each run and alias, with each version that it names."""
+    for folder in ("runs", "aliases"):
+        for file in store.shelf.names(folder):
+            name = f"{folder}/{file}"
+            try:
+                if folder == "aliases":
+                    named = list(filter(None, [read_alias(store, file.removesuffix(".json")).model]))
+                else:
+                    run = read_record(store.shelf, Run, name)
+                    named = [f"{step}@{id_}" for step, id_ in run.versions.items()] if run else []
+            except Damaged as error:
+                findings.problems.append(str(error))
+            else:
+                yield from ((name, version) for version in named)
