@@ -9,7 +9,7 @@ run: install  ## Run the main job. Pass flags as ARGS="--dump kb.nt".
 	@echo "(To have the numkb command in this shell: source $(BIN)/activate)"
 
 test: .venv/dev-installed
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

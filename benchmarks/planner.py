@@ -20,7 +20,6 @@ from benchmarks.wording.__main__ import main as write_gold
 from numkb.storage.store import Store
 from numkb.storage.tables import read_table
 from numkb.tasks.answering.planned import PlanningAnswerer
-from numkb.tasks.embed.source import encoder_of
 from numkb.tasks.embed.texts import Embedder
 from numkb.tasks.judging import judge_either
 from numkb.tasks.planning.trained import Trained
@@ -84,7 +83,7 @@ def measured(name: str, data: Path, store: Store, seed: int) -> Figures:
         settings = base.changed({"questions.path": questions and str(questions)})
         version = store.get(step, run_steps(settings, store, Selection.of(until=step))[step].version)
         inputs = store.lineage(version)
-        return Trained.load(version, inputs, Embedder(encoder_of(store, inputs["embed-schema"]), store, "cpu"))
+        return Trained.load(version, inputs, Embedder.behind(inputs, store, "cpu"))
 
     planner = trained("pretrain-planner")
     if name in ("mondial", "dbpedia-2014"):

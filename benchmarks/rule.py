@@ -15,7 +15,6 @@ import polars as pl
 
 from numkb.errors import NumkbError
 from numkb.storage.store import Store
-from numkb.tasks.embed.source import encoder_of
 from numkb.tasks.embed.texts import Embedder
 from numkb.tasks.questions.determiners import direction
 from numkb.tasks.training import checkpoints
@@ -62,7 +61,7 @@ def rule_hits(store: str | Path, reasoner: str | None = None) -> tuple[pl.DataFr
     inputs = opened.lineage(version)
     questions, examples = load_examples(inputs)
     questions = questions.with_row_index().filter(pl.col("split") != "train")
-    embedder = Embedder(encoder_of(opened, inputs["embed-schema"]), opened, "cpu")
+    embedder = Embedder.behind(inputs, opened, "cpu")
     features = Features(inputs, embedder, checkpoints.config_of(version)["entities"], None)
     batcher, examples = features([examples[row] for row in questions["index"]])
     predictions = list(predict(checkpoints.load(version, "cpu"), batcher, examples))

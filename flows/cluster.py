@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from numkb.errors import Unavailable
+from numkb.errors import Passing, Unavailable
 from numkb.tasks.context import Progress, local_pool
 from numkb.tasks.settings import Settings
 
@@ -57,7 +57,7 @@ def shard_pool(settings: Settings, scratch: Path) -> Iterator[Executor]:
         except KilledWorker as error:
             raise Unavailable("A shard killed several Dask workers. Give them more memory, and run again.") from error
         except (CancelledError, CommClosedError) as error:
-            raise Unavailable("The Dask scheduler went away. Start it, and run again to resume.") from error
+            raise Passing("The Dask scheduler went away. Start it, and run again to resume.") from error
 
 
 @contextmanager

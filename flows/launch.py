@@ -1,13 +1,16 @@
 """Runs a flow from the command line, on the user's Prefect server or on a local one."""
 
 import os
+import subprocess
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
 from importlib import import_module
 from typing import Any, Literal
 
-from numkb.errors import NumkbError
+import httpx
+
+from numkb.errors import NumkbError, Unavailable
 from numkb.flows.server import QUIET, await_records, environment, free_port, local_server
 from numkb.storage.store import Store
 from numkb.tasks.pull.http import shown
@@ -15,34 +18,42 @@ from numkb.tasks.settings import Settings
 
 
 def launch(flow: Literal["pipeline", "reproduce"], settings: Settings, store: Store, **parameters: Any) -> Any:
-    with _server(store):
+    with prefect_server(store):
         if settings.runtime.dask:
             from numkb.flows.cluster import connect
 
             with connect(settings.runtime.dask):
                 pass
-        return getattr(import_module(f"numkb.flows.{flow}"), flow)(settings, str(store.root), **parameters)
+        return getattr(import_module(f"numkb.flows.{flow}"), flow)(settings, store.address, **parameters)
 
 
 @contextmanager
-def _server(store: Store) -> Iterator[None]:
-    """Prefect reads its settings when it is imported, so that must happen inside this."""
-    own = os.environ.get("PREFECT_API_URL")
+def prefect_server(
+    store: Store, port: int | None = None, ui: bool = False
+) -> Iterator["subprocess.Popen[bytes] | None"]:
+    """Gives its process, if it is a local one. Prefect reads its settings on import, which must happen inside this."""
+    server = None
     with ExitStack() as stack:
-        if own:
+        if os.environ.get("PREFECT_API_URL"):
             os.environ.update(QUIET | dict(os.environ))
         else:
-            port = free_port() or 0
-            stack.enter_context(local_server(store, port))
+            port = port or free_port() or 0
+            server = stack.enter_context(local_server(store, port, ui))
             stack.callback(await_records, port, datetime.now(UTC))
-            settings = environment(store, port, ui=False)
+            settings = environment(store, port, ui)
             os.environ.clear()
             os.environ.update(settings)
         os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")  # The UI still gets every line.
         os.environ.setdefault("PREFECT_LOGGING_INTERNAL_LEVEL", "CRITICAL")
-        _check_server(os.environ["PREFECT_API_URL"])
+        _check_server(url := os.environ["PREFECT_API_URL"])
         stack.callback(_flush)
-        yield
+        try:
+            yield server
+        except httpx.HTTPError as error:
+            raise Unavailable(
+                f"The Prefect server at {shown(url)} stopped answering ({type(error).__name__}). "
+                "Finished steps are kept, and the same command goes on from them."
+            ) from error
 
 
 def _check_server(url: str) -> None:

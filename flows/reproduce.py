@@ -11,7 +11,7 @@ from prefect.futures import wait
 from prefect.task_runners import ThreadPoolTaskRunner
 
 from numkb.flows.cluster import shard_pool
-from numkb.flows.pipeline import DEFAULTS, STORE
+from numkb.flows.parameters import DEFAULTS, STORE
 from numkb.flows.stepping import raise_cause
 from numkb.storage.store import Store
 from numkb.tasks.context import stop
@@ -48,6 +48,15 @@ def reproduce(
     check_folder(folder)
     check_trials(grid, opened)
     stop.clear()
+    with opened.claiming():
+        sections = write_report(_results(grid, settings, store), folder)
+    for section in sections:
+        plot = f"data:image/png;base64,{b64encode(section.plot.read_bytes()).decode()}" if section.plot else None
+        create_markdown_artifact(section.markdown(plot), key=f"reproduce-{section.part}", description=section.part)
+    return folder
+
+
+def _results(grid: list[Trial], settings: Settings, store: str) -> list[Result]:
     try:
         first = sorted(grid, key=lambda trial: trial.settings != settings)  # So that `ask` soon has its model.
         submitted = {
@@ -58,11 +67,7 @@ def reproduce(
         stop.set()
         raise
     raise_cause([future.result(raise_on_failure=False) for future in futures])
-    results = [result for future in futures if (result := future.result())]
-    for section in write_report(results, folder):
-        plot = f"data:image/png;base64,{b64encode(section.plot.read_bytes()).decode()}" if section.plot else None
-        create_markdown_artifact(section.markdown(plot), key=f"reproduce-{section.part}", description=section.part)
-    return folder
+    return [result for future in futures if (result := future.result())]
 
 
 @task(name="trial", cache_policy=NO_CACHE, persist_result=False)

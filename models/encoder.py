@@ -1,5 +1,7 @@
 """The frozen text encoder."""
 
+from pathlib import Path
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -33,6 +35,10 @@ class Encoder:
         self._centre = np.zeros(self.width, np.float32)
         if pooling == "first":
             self._centre = np.mean([tokens[0] for tokens in self.tokens(_COMMON)], axis=0)
+
+    def save(self, folder: Path) -> None:
+        self._model.save_pretrained(folder)
+        self._tokenizer.save_pretrained(folder)
 
     def _load(self, name: str, revision: str | None, local_files_only: bool) -> None:
         from transformers import AutoModel, AutoTokenizer

@@ -51,7 +51,8 @@ class Session:
     """How one training is run."""
 
     seed: int
-    progress: Callable[[str, bool], None]
+    progress: Callable[[str, bool, float], None]
+    """Takes a message, whether it must be shown, and the share of the updates that are done."""
     checkpoint: Path | None = None
     checkpoint_seconds: float = 60.0
     mixed_precision: bool | None = None
@@ -84,18 +85,23 @@ def fit(model: nn.Module, objective: Objective[Any], schedule: Schedule, session
     parameters = [each for each in model.parameters() if each.requires_grad]
     optimiser = torch.optim.Adam(parameters, schedule.learning_rate, fused=True)
     state = State(model, optimiser, torch.GradScaler(device.type, enabled=precision == torch.float16))
+    per_epoch = math.ceil(objective.examples / schedule.batch_size)
+
+    def report(message: str, always: bool = True) -> None:
+        session.progress(message, always, state.updates / max(schedule.epochs * per_epoch, 1))
+
     if session.checkpoint and state.load(session.checkpoint):
-        session.progress(f"resuming from a checkpoint after {state.updates:,} updates", True)
+        report(f"resuming from a checkpoint after {state.updates:,} updates")
     loss_of: nn.Module = _Loss(model, objective.loss)
     if dist.is_initialized():
         loss_of = DistributedDataParallel(loss_of, find_unused_parameters=True)
 
-    per_epoch, saved = math.ceil(objective.examples / schedule.batch_size), time.monotonic()
+    saved = time.monotonic()
     while (epoch := len(state.history) + 1) <= schedule.epochs and state.stale < schedule.patience:
         model.train()
         batches = _batches(objective, schedule, session.seed, epoch, start=state.updates - (epoch - 1) * per_epoch)
         for inputs, weight in feed(batches, device):
-            session.progress(f"epoch {epoch}/{schedule.epochs}, {state.updates % per_epoch / per_epoch:.0%}", False)
+            report(f"epoch {epoch}/{schedule.epochs}, {state.updates % per_epoch / per_epoch:.0%}", always=False)
             if time.monotonic() - saved >= session.checkpoint_seconds and session.checkpoint and not rank:
                 state.save(session.checkpoint)
                 saved = time.monotonic()
@@ -108,7 +114,7 @@ def fit(model: nn.Module, objective: Objective[Any], schedule: Schedule, session
         model.eval()
         with torch.no_grad():
             state.end_epoch(Epoch(epoch, mean_loss, dev := _agreed(objective.dev_score(), device)))
-        session.progress(f"epoch {epoch}/{schedule.epochs}, loss {mean_loss:.3f}, dev {dev:.1%}", True)
+        report(f"epoch {epoch}/{schedule.epochs}, loss {mean_loss:.3f}, dev {dev:.1%}")
     model.load_state_dict(state.best)
     return state.history
 

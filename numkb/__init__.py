@@ -17,7 +17,10 @@ __all__ = ["Model", "NumkbError", "Settings"]
 
 
 class Model:
-    """A trained model with its KB: the last finished run's, unless `version` names another."""
+    """A trained model with its KB: the last finished run's, unless `version` names another or an alias.
+
+    `store` may also be the folder of an exported model.
+    """
 
     def __init__(self, store: str | Path = ".numkb", version: str | None = None) -> None:
         from numkb.storage.store import Store

@@ -5,9 +5,10 @@ import os
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sized
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -41,21 +42,30 @@ def local_pool(settings: Settings, scratch: Path) -> Executor:
     return ThreadPoolExecutor(local_workers(settings))
 
 
+Listener = Callable[[str, float | None], None]
+"""Hears what a job is doing, and what share of that is done, if it is known."""
+
+
 @dataclass
 class Progress:
-    """Logs how far a job is, now and then."""
+    """Tells how far a job is, now and then: in the log, and to a listener."""
 
     name: str
     every: float = 10.0
-    say: Callable[[str, str], None] = lambda name, message: log.info("%s: %s", name, message)
     _last: float = field(default_factory=time.monotonic)
 
-    def __call__(self, message: str = "", always: bool = False) -> None:
+    def __call__(self, message: str = "", always: bool = False, share: float | None = None) -> None:
         if stop.is_set():
             raise Stopped(self.name)
         if message and (always or time.monotonic() - self._last >= self.every):
             self._last = time.monotonic()
-            self.say(self.name, message)
+            log.info("%s: %s", self.name, message)
+            if listener := listening.get():
+                listener(message, share)
+
+
+listening: ContextVar[Listener | None] = ContextVar("listening", default=None)
+"""Who hears of the progress of the step that this thread runs."""
 
 
 @dataclass(frozen=True)
@@ -87,7 +97,9 @@ class Context:
                     running.append(future)
                     while len(running) > window or (running and running[0].done()):
                         yield running.popleft().result()
-                    self.progress(f"{stage}, {number - len(running):,} shards done")
+                    done, total = number - len(running), len(jobs) if isinstance(jobs, Sized) else None
+                    of = f" of {total:,}" if total else ""
+                    self.progress(f"{stage}, {done:,}{of} shards done", share=done / total if total else None)
                 while running:
                     yield running.popleft().result()
                     self.progress()

@@ -81,6 +81,7 @@ def _planned(context: Context) -> Iterator[Row]:
                 strict=True,
             )
         ):
-            context.progress(f"{done:,} of {questions.height:,} {question['source']} questions")
+            message = f"{done:,} of {questions.height:,} {question['source']} questions"
+            context.progress(message, share=done / questions.height)
             lost = model == scoring.PLANNER and question["topic_entities"] and not question["topic_ids"]
             yield _row(question, model, [] if lost else verdict.entities.tolist(), [] if lost else list(verdict.values))

@@ -1,12 +1,12 @@
 """Whether an answer is right."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 TOLERANCE = 1e-6
 
 
-def judge(answers: Sequence[int], gold: Sequence[int]) -> tuple[bool, float]:
+def judge(answers: Sequence[Hashable], gold: Sequence[Hashable]) -> tuple[bool, float]:
     """Hits@1 and F1. Gold answers that are not in the KB have the id -1, and lower the recall."""
     right = len(set(answers) & set(gold))
     return bool(answers) and answers[0] in gold, 2 * right / (len(answers) + len(gold)) if right else 0.0
@@ -19,7 +19,7 @@ def same_values(values: Sequence[float], gold: Sequence[float]) -> bool:
 
 
 def judge_either(
-    answers: Sequence[int], values: Sequence[float], gold: Sequence[int], gold_values: Sequence[float]
+    answers: Sequence[Hashable], values: Sequence[float], gold: Sequence[Hashable], gold_values: Sequence[float]
 ) -> tuple[bool, float]:
     """A question that has both entities and values may be answered with either."""
     return (True, 1.0) if same_values(values, gold_values) else judge(answers, gold)

@@ -14,7 +14,7 @@ from numkb.tasks.exchange.imported import has_numbers, import_of
 from numkb.tasks.normalise.profile import load_profiles
 from numkb.tasks.pull.download import NotFetched
 from numkb.tasks.pull.sources import path_problems, question_files
-from numkb.tasks.runner import Outcome, plan
+from numkb.tasks.runner import plan
 from numkb.tasks.settings import Settings
 from numkb.tasks.steps import PLANNER, STEPS, Selection, upstream
 
@@ -72,7 +72,7 @@ def check(settings: Settings, store: Store, selection: Selection, load: bool = T
     planned = plan(settings, store, selection)
     due = [name for name, state in planned.items() if isinstance(state, str)]
     if selection.only:
-        _refuse_stale(planned, [name for name in due if name != selection.only])
+        refuse_stale(planned, [name for name in due if name != selection.only])
     if "questions" in due and subgraph_files(settings) is None:
         attempt(lambda: _read_question_files(settings, store))
     if load and any(STEPS[name].flow != "prepare" or _need_encoder([name]) for name in due):
@@ -82,24 +82,12 @@ def check(settings: Settings, store: Store, selection: Selection, load: bool = T
     return planned
 
 
-def up_to_date(settings: Settings, store: Store, before: list[str]) -> dict[str, Outcome]:
-    """The versions that these steps start from. It is an error if one of them has yet to be made."""
+def check_alone(settings: Settings, store: Store, steps: list[str]) -> None:
+    """For steps that are run without those before them."""
     raise_all(_source_problems(settings))
-    if _need_encoder(before) or any(STEPS[name].trains for name in before):
+    if _need_encoder(steps) or any(STEPS[name].trains for name in steps):
         _load_encoder(settings, store)
-    _mention_fallback(settings, store, before)
-    earlier = set().union(*map(upstream, before)) - set(before)
-    planned = plan(
-        settings,
-        store,
-        Selection(tuple(name for name in STEPS if name in set().union(*map(upstream, earlier))), frozenset()),
-    )
-    _refuse_stale(planned, [name for name in planned if name in earlier and isinstance(planned[name], str)])
-    return {
-        name: Outcome(name, version.manifest.version, reused=True)
-        for name, version in planned.items()
-        if isinstance(version, Version) and name in earlier
-    }
+    _mention_fallback(settings, store, steps)
 
 
 def _source_problems(settings: Settings) -> list[str]:
@@ -112,7 +100,7 @@ def _source_problems(settings: Settings) -> list[str]:
     return [f"{path} cannot be read. Check its permissions." for path in files.paths if not os.access(path, os.R_OK)]
 
 
-def _refuse_stale(planned: dict[str, Version | str], stale: list[str]) -> None:
+def refuse_stale(planned: dict[str, Version | str], stale: list[str]) -> None:
     if stale:
         raise NumkbError(
             f"The earlier step {stale[0]} is out of date ({planned[stale[0]]}). "

@@ -1,5 +1,6 @@
 """Runs a step in a process of its own, or in several as a torch process group. The first writes the result."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -7,15 +8,15 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import IO, Any
 
-from numkb.errors import NumkbError, Unavailable
+from numkb.errors import NumkbError, Passing, Unavailable
 from numkb.storage.files import read_json, write_json
 from numkb.storage.manifest import Report
 from numkb.storage.store import Store
-from numkb.tasks.context import Context, Progress
+from numkb.tasks.context import Context, Progress, listening
 from numkb.tasks.embed.source import EncoderSource
 from numkb.tasks.settings import Settings
 from numkb.tasks.steps import STEPS, Step
@@ -30,7 +31,7 @@ def in_processes(step: Step, context: Context, processes: int) -> Report:
     job = {
         "step": step.name,
         "settings": context.settings.model_dump(mode="json", exclude={"pull"}),
-        "store": str(context.store.root),
+        "store": context.store.address,
         "inputs": {name: version.manifest.version for name, version in context.inputs.items()},
         "outside": {name: vars(source) for name, source in context.outside.items()},
         "out": str(context.out),
@@ -58,7 +59,8 @@ def in_processes(step: Step, context: Context, processes: int) -> Report:
         rank = min((rank for rank, code in enumerate(codes) if code), key=lambda rank: codes[rank] or 0)
         last = (folder / f"{rank}.log").read_text(errors="replace").strip().rpartition("\n")[2]
         which = f"training process {rank}" if processes > 1 else "its process"
-        raise Unavailable(
+        killed = min(code or 0 for code in codes) < 0
+        raise (Passing if killed else Unavailable)(
             f"{step.name}: {which} ended with status {codes[rank]} ({last or 'it said nothing'}). "
             "Run again to resume from the last checkpoint."
         )
@@ -68,7 +70,9 @@ def in_processes(step: Step, context: Context, processes: int) -> Report:
 def _relay(messages: IO[str], progress: Progress) -> None:
     progress()
     for line in messages.readlines():
-        progress(line.strip(), always=True)
+        with suppress(ValueError):  # A line that a full disk has cut.
+            message, share = json.loads(line)
+            progress(message, True, share)
 
 
 @contextmanager
@@ -92,14 +96,14 @@ def _work(folder: Path, rank: int, job: dict[str, Any]) -> None:
     out = folder / f"unused-{rank}" if rank else Path(job["out"])
     out.mkdir(exist_ok=True)
 
-    def say(name: str, message: str) -> None:
-        if not rank:
-            with (folder / "progress").open("a") as file:
-                print(message, file=file)
+    def tell(message: str, share: float | None) -> None:
+        with (folder / "progress").open("a") as file:
+            print(json.dumps([message, share]), file=file)
 
+    listening.set(None if rank else tell)
     inputs = {name: store.get(name, version) for name, version in job["inputs"].items()}
     outside = {name: EncoderSource(**source) for name, source in job["outside"].items()}
-    context = Context(settings, store, inputs, outside, out, folder.parent, Progress("", say=say))
+    context = Context(settings, store, inputs, outside, out, folder.parent, Progress(job["step"]))
     with _group(folder, rank, processes, settings.runtime.device) if processes > 1 else nullcontext():
         report = STEPS[job["step"]](context)
         if not rank:

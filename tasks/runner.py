@@ -1,7 +1,7 @@
 """Decides whether a step is up to date, and runs it if not."""
 
-import errno
 import logging
+import re
 import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -27,6 +27,10 @@ class Outcome:
     step: str
     version: str
     reused: bool
+
+
+def versions_of(outcomes: Mapping[str, Outcome]) -> dict[str, str]:
+    return {name: each.version for name, each in outcomes.items()}
 
 
 def _recipe(step: Step, settings: Settings, inputs: Mapping[str, Version], outside: Mapping[str, Outside]) -> Recipe:
@@ -68,32 +72,50 @@ def run_step(
             report = in_processes(step, context, processes) if elsewhere else step(context)
             manifest = store.commit(draft, report).manifest
         except BaseException as error:
-            full = isinstance(error, OSError) and (error.errno == errno.ENOSPC or "No space left" in str(error))
+            full = is_disk_full(error)
             starved = type(error).__name__.endswith("MemoryError")  # torch's is no subclass of Python's.
             cut_off = full or starved or isinstance(error, Stopped | Unavailable) or not isinstance(error, Exception)
             # Bad input would fail again, and so might shards that a crash has damaged.
             if not step.resumes or (not cut_off and (resumed or isinstance(error, NumkbError))):
                 shutil.rmtree(draft.root, ignore_errors=True)
             if full:
-                raise NumkbError(f"{name}: the disk of {store.root} is full. Free some space and run again.") from error
+                raise disk_full(store) from error
             raise
     log.info("%s: done in %.1f s (%s)", name, draft.elapsed, manifest.version)
     return Outcome(name, manifest.version, reused=False)
 
 
+def is_disk_full(error: BaseException) -> bool:
+    """Arrow, polars, safetensors and SQLite each say so in their own kind of error."""
+    return bool(re.search("No space left|[Dd]isk quota exceeded|disk is full", str(error)))
+
+
+def disk_full(store: Store) -> NumkbError:
+    return Unavailable(f"The disk of {store.root} is full. Free some space, as with `numkb gc`, and run again.")
+
+
+def stored(name: str, settings: Settings, store: Store, versions: Mapping[str, str]) -> Version | None:
+    """What `run_step` would reuse, if the versions of all its inputs are known."""
+    step = steps_under(settings)[name]
+    if not set(step.needs) <= set(versions):
+        return None
+    inputs = {need: store.get(need, versions[need]) for need in step.needs}
+    return store.find(_recipe(step, settings, inputs, {each: resolve(each, settings, store) for each in step.outside}))
+
+
 def run_steps(settings: Settings, store: Store, selection: Selection, pool: Pool = local_pool) -> dict[str, Outcome]:
     """Run the selected steps one after another, without Prefect."""
     outcomes: dict[str, Outcome] = {}
-    for name in selection.under(settings).steps:
-        versions = {step: outcome.version for step, outcome in outcomes.items()}
-        outcomes[name] = run_step(name, settings, store, versions, name in selection.forced, pool)
-    record(settings, store, outcomes)
+    with store.claiming():
+        for name in selection.under(settings).steps:
+            outcomes[name] = run_step(name, settings, store, versions_of(outcomes), name in selection.forced, pool)
+        record(settings, store, outcomes)
     return outcomes
 
 
 def record(settings: Settings, store: Store, outcomes: Mapping[str, Outcome]) -> None:
     """Note a finished run, so that commands default to its versions."""
-    store.record_run(settings.model_dump(mode="json"), {name: each.version for name, each in outcomes.items()})
+    store.record_run(settings.model_dump(mode="json"), versions_of(outcomes))
 
 
 def plan(settings: Settings, store: Store, selection: Selection) -> dict[str, Version | str]:
@@ -122,6 +144,8 @@ def plan(settings: Settings, store: Store, selection: Selection) -> dict[str, Ve
 def _what_changed(store: Store, recipe: Recipe) -> str:
     if not store.versions(recipe.step):
         return "never run"
+    if store.made_from(recipe):
+        return "a file of it is damaged"
     last = store.current(recipe.step).manifest
     changed = [name for name, version in recipe.inputs.items() if last.inputs.get(name) != version.manifest.version]
     for name, value in recipe.settings.items():
@@ -130,4 +154,4 @@ def _what_changed(store: Store, recipe: Recipe) -> str:
             changed += [f"{name}.{key}" for key in value if value[key] != before.get(key)]
         elif value != before:
             changed.append(name)
-    return f"{', '.join(changed)} changed" if changed else "its files or its code changed"
+    return f"{', '.join(changed)} changed" if changed else "its code changed, or its record is lost"

@@ -5,21 +5,23 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from numkb.tasks.secrets import Address
+
 
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True, allow_inf_nan=False)
 
 
 class PullSettings(Section):
-    dumps: list[str] = ["geonames"]
+    dumps: list[Address] = ["geonames"]
     """Files, folders, URLs, or the named sources geonames, freebase, dbpedia, geoquery and freebase-small."""
     subgraphs: str | None = None
     """Ready-made subgraphs in NSM's, GraftNet's or RoG's layout. They stand in for the dumps and the questions."""
-    checksums: dict[str, str] = {}
+    checksums: dict[Address, str] = {}
     """File name or URL to `sha256:HEX` or `sha1:HEX`. An empty text waives a named source's own checksum."""
-    mirror: str | list[str] | None = None
+    mirror: Address | list[Address] | None = None
     """A URL or folder, or a list of them, that holds the files to download under their own names."""
-    databus: str = "https://databus.dbpedia.org"
+    databus: Address = "https://databus.dbpedia.org"
     """The Databus that serves `dbpedia`."""
     dbpedia_version: str = "latest"
     """A Databus version such as 2022.12.01, or `latest`."""
@@ -64,7 +66,7 @@ class NormaliseSettings(Section):
 
 
 class QuestionSettings(Section):
-    path: str | None = None
+    path: Address | None = None
     """A folder of train, dev and test files, one question file, a URL, webqsp, cwq, geoquery or freebase-small."""
     generated: int = Field(default=2400, ge=0)
     """Questions to generate from the KB. A small KB gives fewer."""

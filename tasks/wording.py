@@ -1,7 +1,9 @@
 """Values and units as text, for people and for the encoder."""
 
+import json
 import math
 import re
+from textwrap import shorten
 
 DATE = "date"
 """The unit of dates. Their value is the year plus (month − 1) / 12 + (day − 1) / 372."""
@@ -41,6 +43,12 @@ def number_text(value: float, is_date: bool, digits: int) -> str:
     if is_date:
         return show_value(value, DATE) if digits > 4 else str(math.floor(value))
     return f"{float(f'{value:.{digits}g}'):.15g}"
+
+
+def show_setting(value: object) -> str:
+    """As it would be written in a file, with hashes cut short."""
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return shorten(re.sub("([0-9a-f]{12})[0-9a-f]{20,}", r"\1", text), 200, placeholder=" ...")
 
 
 def show_cell(cell: str | float | None) -> str:

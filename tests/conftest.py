@@ -4,17 +4,33 @@ from types import SimpleNamespace
 
 import pytest
 import yaml
+from filelock import FileLock
 from hypothesis import settings
 
 from numkb.flows.server import QUIET
+from numkb.storage.files import read_json, write_json
 from tests.helpers import PLANNING, Built, ntriples, numkb, world, write_questions
 
-for name in [name for name in os.environ if name.startswith(("PREFECT_", "NUMKB_"))]:
+for name in [name for name in os.environ if name.startswith(("PREFECT_", "NUMKB_", "AWS_", "FSSPEC_"))]:
     del os.environ[name]
-os.environ.update(QUIET | {"HF_HUB_DISABLE_TELEMETRY": "1"})
+os.environ.update(QUIET | {"HF_HUB_DISABLE_TELEMETRY": "1", "AWS_EC2_METADATA_DISABLED": "true"})
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # The tests themselves run side by side.
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
+
+
+LONGEST = ["test_operations.py", "test_cli.py", "test_packaging.py", "test_crashes.py", "test_reproduce.py"]
+
+
+def pytest_collection_modifyitems(items):
+    """The longest files start first, so that the workers end together."""
+    items.sort(key=lambda item: [*LONGEST, item.path.name].index(item.path.name))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    os.environ["NUMKB_CACHE"] = str(tmp_path_factory.mktemp("cache"))
 
 
 @pytest.fixture
@@ -32,7 +48,19 @@ def build(tmp_path):
 @pytest.fixture(scope="session")
 def trained(tmp_path_factory):
     """A folder in which a user has run the whole pipeline from the command line. Tests must not change it."""
-    folder = tmp_path_factory.mktemp("trained")
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "trained"
+    command = ["run", "small.yaml", "--dump", "kb.nt", "--questions", "questions"]
+    with FileLock(folder.with_suffix(".lock")):
+        if not (said := folder.with_suffix(".json")).exists():
+            _write_project(folder)
+            first = numkb(*command, cwd=folder, env={"PREFECT_HOME": str(folder / "home")})
+            write_json(said, {"stdout": first.stdout, "stderr": first.stderr})
+    return SimpleNamespace(folder=folder, command=command, first=SimpleNamespace(**read_json(said)), towns=world()[1])
+
+
+def _write_project(folder):
+    folder.mkdir()
     statements, towns = world()
     (folder / "kb.nt").write_text(
         ntriples(*statements, 'x:country0 x:motto "<img src=x> | **bold**"') + "<b>bad ![x](y)\n"
@@ -55,9 +83,6 @@ def trained(tmp_path_factory):
         write_questions(folder / "questions" / f"{split}.jsonl", part)
     (folder / "questions" / "test_other.jsonl").write_text("not part of a split\n")
     (folder / "home").mkdir()
-    command = ["run", "small.yaml", "--dump", "kb.nt", "--questions", "questions"]
-    first = numkb(*command, cwd=folder, env={"PREFECT_HOME": str(folder / "home")})
-    return SimpleNamespace(folder=folder, command=command, first=first, towns=towns)
 
 
 @pytest.fixture

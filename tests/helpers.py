@@ -4,13 +4,16 @@ import json
 import os
 import random
 import re
+import shutil
 import signal
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from numkb.flows.server import free_port
 from numkb.storage.store import Store
@@ -50,6 +53,20 @@ PLANNING = SMALL | {
     "planner": {"epochs": 4, "batch_size": 24, "dim": 64, "learning_rate": 0.006},
     "tuning": {"rounds": 1},
 }
+TINY = SMALL | {
+    "questions": {"generated": 60},
+    "subgraphs": {"nodes": 20},
+    "number_graphs": {"train": 64, "dev": 8, "test": 8, "max_size": 8},
+    "question_graphs": {"train": 16, "dev": 4, "test": 4, "max_size": 8},
+    "gnn": {"epochs": 1, "dim": 10},
+    "transformer": {"epochs": 1, "layers": 1},
+    "reasoner": {"epochs": 2, "dim": 8},
+    "plugin": {"epochs": 1},
+    "compose": {"train": 400, "dev": 2, "test": 1},
+    "planner": {"epochs": 3, "batch_size": 16, "dim": 32, "learning_rate": 0.01},
+    "tuning": {"rounds": 0},
+}
+"""Every step, in the least time."""
 
 
 def shared(relative):
@@ -150,6 +167,51 @@ def ui(folder):
         finally:
             process.send_signal(signal.SIGINT)
     assert process.returncode == 0
+
+
+def wait_for(condition, seconds=300, pause=0.2):
+    """The condition's first true value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(pause)
+    return value
+
+
+@contextmanager
+def browser():
+    """A page of Chromium that reaches loopback alone."""
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")):
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium).new_page()
+        page.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), lambda route: route.abort())
+        yield page
+
+
+@contextmanager
+def small_disk(folder):
+    """A real file system, and a function that gives it so many bytes."""
+
+    def mount(options):
+        return subprocess.run(["mount", "-t", "tmpfs", "-o", options, "tmpfs", folder], capture_output=True)
+
+    folder.mkdir()
+    if not shutil.which("mount") or mount("size=1m").returncode:
+        pytest.skip("a tmpfs cannot be mounted here")
+    try:
+        yield lambda size: mount(f"remount,size={size}").check_returncode()
+    finally:
+        subprocess.run(["umount", "--lazy", folder], check=True)
+
+
+def flip_a_bit(path, unnoticed=False):
+    """The size stays, and if it is to go unnoticed, so does the time."""
+    before, content = path.stat(), bytearray(path.read_bytes())
+    content[len(content) // 2] ^= 1
+    path.write_bytes(content)
+    if unnoticed:
+        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
 
 
 def json_lines(text):

@@ -113,7 +113,14 @@ def test_predict_reads_no_gold_field_and_agrees_with_evaluate(trained, tmp_path)
         ("ask what --store empty", "Make one with `numkb run`"),
         ("values popluation", "Did you mean population"),
         ("predict gone.jsonl", "no such file"),
-        ("ls --store s3://bucket", "must be a folder"),
+        ("ls --store ftp://host/store", "must be a folder"),
+        ("ls --store s3://key:secret@bucket", "Put credentials in AWS_ACCESS_KEY_ID"),
+        ("ask what --model prodution", "Did you mean production"),
+        ("promote --back", "no earlier model"),
+        ("promote --alias ../up", "cannot be an alias"),
+        ("verify --store empty", "There is no store"),
+        ("serve --schedule often", "give an interval"),
+        ("serve --pool gpu", "needs PREFECT_API_URL"),
     ],
 )
 def test_a_mistake_ends_in_one_message(copied, arguments, message):

@@ -1,18 +1,17 @@
 """Runs as a real Prefect server records them, and as a real browser shows them."""
 
 import os
-import re
 import shutil
 import subprocess
 import sys
 
 import httpx
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from numkb.tasks.settings import Settings
 from numkb.tasks.steps import steps_under
-from tests.helpers import ntriples, numkb, ui
+from tests.helpers import browser, ntriples, numkb, ui
 
 STEPS = steps_under(Settings())
 
@@ -33,9 +32,8 @@ def test_the_ui_has_the_run_with_every_task_and_an_artifact_for_each(url):
         STEPS, "COMPLETED"
     )
     assert {flow["name"] for flow in listed(url, "flows")} == {"numkb", "prepare", "pretrain", "train"}
-    assert {each["key"]: each["task_run_id"] for each in listed(url, "artifacts")} == {
-        name: tasks[name]["id"] for name in STEPS
-    }
+    artifacts = {each["key"]: each["task_run_id"] for each in listed(url, "artifacts") if each["type"] == "markdown"}
+    assert artifacts == {name: tasks[name]["id"] for name in STEPS} | {"model-card": None}
     assert [each["id"] for each in tasks["parse"]["task_inputs"]["inputs"]] == [tasks["pull"]["id"]]
     logs = listed(url, "logs", logs={"task_run_id": {"any_": [tasks["train-plugin"]["id"]]}})
     assert any("epoch 1/" in line["message"] for line in logs)
@@ -43,8 +41,15 @@ def test_the_ui_has_the_run_with_every_task_and_an_artifact_for_each(url):
 
 def test_independent_branches_overlap(url):
     tasks = {run["name"]: run for run in listed(url, "task_runs")}
-    assert tasks["train-reasoner"]["start_time"] < tasks["pretrain-transformer"]["end_time"]
-    assert tasks["pretrain-gnn"]["start_time"] < tasks["train-reasoner"]["end_time"]
+    assert tasks["pretrain-gnn"]["start_time"] < tasks["pretrain-planner"]["end_time"]
+    assert tasks["train-reasoner"]["start_time"] < tasks["pretrain-planner"]["end_time"]
+    assert tasks["pretrain-planner"]["start_time"] < tasks["train-plugin"]["start_time"]
+
+
+def test_a_long_step_has_a_progress_bar_that_ends_full(url):
+    (task,) = listed(url, "task_runs", task_runs={"name": {"any_": ["pretrain-planner"]}})
+    (bar,) = listed(url, "artifacts", artifacts={"task_run_id": {"any_": [task["id"]]}, "type": {"any_": ["progress"]}})
+    assert (bar["data"], bar["description"]) == (100, "pretrain-planner: done")
 
 
 def test_the_users_own_prefect_home_is_left_alone(trained):
@@ -52,12 +57,8 @@ def test_the_users_own_prefect_home_is_left_alone(trained):
 
 
 def test_an_artifact_shows_text_from_the_data_as_text(url):
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")):
-        pytest.skip("Chromium is not installed")
     (artifact,) = listed(url, "artifacts", artifacts={"key": {"any_": ["parse"]}})
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page()
-        page.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), lambda route: route.abort())
+    with browser() as page:
         page.goto(f"{url}/artifacts/artifact/{artifact['id']}")
         expect(page.get_by_role("cell", name="<b>bad ![x](y)")).to_be_visible(timeout=60_000)
         assert page.locator("td b, td img, td a").count() == 0

@@ -63,7 +63,7 @@ def test_training_stopped_anywhere_resumes_to_the_same_weights(tmp_path, reports
     session, messages, left = {"checkpoint": tmp_path / "state", "checkpoint_seconds": 0}, [], iter(range(reports))
     with pytest.raises(StopIteration):
         fitted(0, progress=lambda *message: next(left), **session)
-    weight, history = fitted(0, progress=lambda message, always: messages.append(message), **session)
+    weight, history = fitted(0, progress=lambda message, *_: messages.append(message), **session)
     assert messages[0].startswith("resuming from a checkpoint")
     assert torch.equal(weight, fitted(0)[0])
     assert history == fitted(0)[1]

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from numkb.cli import asking, exporting, inspecting, reproducing, running
+from numkb.cli import asking, exporting, inspecting, keeping, reproducing, running, serving
 from numkb.cli.output import say
 from numkb.errors import NumkbError
 
@@ -23,7 +23,13 @@ for command in (
     inspecting.values,
     reproducing.reproduce,
     exporting.export,
-    running.ui,
+    keeping.card,
+    keeping.promote,
+    keeping.diff,
+    keeping.verify,
+    keeping.gc,
+    serving.ui,
+    serving.serve,
 ):
     app.command()(command)
 

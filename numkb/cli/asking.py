@@ -15,9 +15,7 @@ if TYPE_CHECKING:
 
 ModelOption = Annotated[
     str,
-    typer.Option(
-        metavar="VERSION", show_default=False, help="A version of train-planner or train-plugin, or STEP[@VERSION]."
-    ),
+    typer.Option(metavar="NAME", show_default=False, help="An alias such as production, a version, or STEP[@VERSION]."),
 ]
 
 

@@ -1,15 +1,19 @@
 """Builds the settings of a run from a preset or YAML file, the flags, and `--set`."""
 
+import logging
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
 from numkb.errors import NumkbError, raise_all, suggest
+from numkb.storage.store import Store
 from numkb.tasks.normalise.profile import FAMILIES
 from numkb.tasks.pull.sources import NAMED_DUMPS, NAMED_QUESTIONS, as_path, is_url
 from numkb.tasks.settings import Settings
 from numkb.tasks.yaml_file import parse_yaml, problems_of, read_yaml
+
+log = logging.getLogger("numkb")
 
 PRESETS = {path.stem: path for path in sorted((Path(__file__).parent.parent / "presets").glob("*.yaml"))}
 _PATHS = {
@@ -54,6 +58,13 @@ def configure(
         structured = text.strip().startswith(("[", "{", '"', "'")) or text.strip() in ("", "null")
         _assign(values, name.strip(), parse_yaml(text, f"--set {name}") if structured else text.strip())
     return Settings.model_validate(_anchored(_validated(values, "--set"), Path()))
+
+
+def last_settings(store: Store) -> dict[str, Any] | None:
+    if (last := next(store.runs(), None)) is None:
+        return None
+    log.info("using the settings of the last run")
+    return last.settings
 
 
 def _assign(values: dict[str, Any], name: str, value: Any) -> None:

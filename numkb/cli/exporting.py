@@ -1,39 +1,58 @@
 """The `export` command."""
 
+import re
+import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from numkb.cli.output import STORE, StoreOption, say, version_named
+from numkb.cli.output import STORE, StoreOption, say
 from numkb.errors import NumkbError, suggest
+from numkb.storage.manifest import Version
 from numkb.storage.store import Store
-from numkb.tasks.steps import STEPS
+from numkb.tasks.registry.names import model_version, version_named
 
-FORMATS = dict.fromkeys(("nsm", "graftnet", "rog"), "subgraphs")
-"""Each format, and the step whose versions it writes."""
+MODEL = "model"
+FORMATS = (MODEL, "nsm", "graftnet", "rog")
 
 
 def export(
-    format_: Annotated[str, typer.Option("--format", metavar="NAME", help=f"One of {', '.join(FORMATS)}.")],
     version: Annotated[
-        str | None, typer.Argument(metavar="[STEP@VERSION]", help="With none, the last finished run's subgraphs.")
+        str | None, typer.Argument(metavar="[STEP@VERSION]", help="Or an alias. With none, the last finished run's.")
     ] = None,
+    format_: Annotated[str, typer.Option("--format", metavar="NAME", help=f"One of {', '.join(FORMATS)}.")] = MODEL,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A new or empty folder.  [default: export/FORMAT-VERSION]")
     ] = None,
     store: StoreOption = STORE,
 ) -> None:
-    """Write questions and subgraphs as another code base reads them. `run --subgraphs` reads them back."""
-    from numkb.tasks.exchange.export import export_subgraphs
-
+    """Write a model with all that it needs to answer, or subgraphs as another code base reads them."""
     if (name := format_.strip().lower()) not in FORMATS:
         raise NumkbError(f"There is no format {format_!r}. {suggest(name, FORMATS)}")
-    opened, step = Store(store), FORMATS[name]
-    reference = version or step
-    named = version_named(opened, reference if "@" in reference or reference in STEPS else f"{step}@{reference}")
-    if (chosen := opened.lineage(named).get(step)) is None:
-        raise NumkbError(f"The format {name} is written from a version of {step}, and {named} comes before that.")
+    opened = Store(store)
+    chosen = model_version(opened, version or "") if name == MODEL else _subgraphs(opened, version, name)
     folder = out.expanduser() if out else Path("export") / f"{name}-{chosen.manifest.version}"
-    for line in export_subgraphs(opened, chosen, name, folder):
+    if name == MODEL:
+        from numkb.tasks.registry.export import export_model
+
+        lines = [
+            *export_model(opened, chosen, folder),
+            f"Ask it with: numkb ask --store {shlex.quote(str(folder))} ...",
+        ]
+    else:
+        from numkb.tasks.exchange.export import export_subgraphs
+
+        lines = export_subgraphs(opened, chosen, name, folder)
+    for line in lines:
         say(line)
+
+
+def _subgraphs(store: Store, reference: str | None, format_: str) -> Version:
+    bare = re.fullmatch("[0-9a-f]+", reference or "")
+    named = version_named(store, f"subgraphs@{reference}" if bare else reference or "subgraphs")
+    if (chosen := store.lineage(named).get("subgraphs")) is None:
+        raise NumkbError(
+            f"The format {format_} is written from a version of subgraphs, and {named} comes before that, or beside it."
+        )
+    return chosen

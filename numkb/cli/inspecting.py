@@ -5,13 +5,17 @@ from typing import Annotated
 
 import typer
 
-from numkb.cli.output import STORE, JsonOption, StoreOption, say, say_json, say_table, version_named
+from numkb.cli.output import STORE, JsonOption, StoreOption, say, say_json, say_table
 from numkb.storage.manifest import Cell, Table, Version
 from numkb.storage.store import Store
+from numkb.tasks.registry.aliases import aliases
+from numkb.tasks.registry.names import version_named
 from numkb.tasks.steps import STEPS, step_named
-from numkb.tasks.wording import show_value
+from numkb.tasks.wording import show_setting, show_value
 
-Reference = Annotated[str, typer.Argument(metavar="STEP[@VERSION]", help="With no version, the last finished run's.")]
+Reference = Annotated[
+    str, typer.Argument(metavar="STEP[@VERSION]", help="Or an alias. With no version, the last finished run's.")
+]
 SHOWN_VALUES = 20
 
 
@@ -23,24 +27,25 @@ def ls(
     """List the versions. A star marks those that the other commands use."""
     opened = Store(store)
     rows: list[list[Cell]] = []
+    pointing = {name: alias.model for name, alias in aliases(opened).items()}
     for name in [step_named(step).name] if step else STEPS:
         versions = opened.versions(name)
         current = opened.current(name).manifest.version if versions else None
         for manifest in (version.manifest for version in versions):
-            size, in_use = sum(file.size for file in manifest.files.values()), manifest.version == current
+            size, in_use = manifest.size, manifest.version == current
+            names = [alias for alias, model in pointing.items() if model == f"{name}@{manifest.version}"]
             if json:
                 say_json(
                     manifest.model_dump(mode="json", include={"step", "version", "created", "seconds"})
-                    | {"bytes": size, "current": in_use}
+                    | {"bytes": size, "current": in_use, "aliases": names}
                 )
             made = f"{manifest.created.astimezone():%Y-%m-%d %H:%M}"
-            rows.append(
-                [name, manifest.version + " *" * in_use, made, round(manifest.seconds, 1), round(size / 1e6, 1)]
-            )
+            figures = round(manifest.seconds, 1), round(size / 1e6, 1)
+            rows.append([name, manifest.version + " *" * in_use, made, *figures, ", ".join(names)])
     if not rows:
-        print(f"{opened.root} holds no version yet. Make some with `numkb run`.", file=sys.stderr)
+        print(f"{opened.address} holds no version yet. Make some with `numkb run`.", file=sys.stderr)
     elif not json:
-        say_table(Table(title="", columns=["step", "version", "made", "seconds", "MB"], rows=rows))
+        say_table(Table(title="", columns=["step", "version", "made", "seconds", "MB", "alias"], rows=rows))
 
 
 def show(reference: Reference, json: JsonOption = False, store: StoreOption = STORE) -> None:
@@ -51,15 +56,12 @@ def show(reference: Reference, json: JsonOption = False, store: StoreOption = ST
     lineage = opened.lineage(version)
     earlier = {name: lineage[name].manifest.version for name in STEPS if name in lineage and name != manifest.step}
     if json:
-        say_json(manifest.model_dump(mode="json") | {"lineage": earlier, "path": str(version.path)}, indent=2)
+        say_json(manifest.model_dump(mode="json") | {"lineage": earlier, "path": version.address}, indent=2)
         return
     say(f"{version}, made on {manifest.created.astimezone():%Y-%m-%d at %H:%M} in {manifest.seconds:,.1f} s")
-    say(str(version.path))
+    say(version.address)
     say_counts(version)
-    settings: list[list[Cell]] = []
-    for name, value in manifest.settings.items():
-        pairs = {f"{name}.{key}": item for key, item in value.items()} if isinstance(value, dict) else {name: value}
-        settings += [[key, str(item)[:100]] for key, item in pairs.items()]
+    settings = [[name, show_setting(value)] for name, value in manifest.flat_settings.items()]
     for table in [
         *manifest.tables,
         Table(title="Settings", columns=["name", "value"], rows=settings),
@@ -74,7 +76,7 @@ def say_counts(version: Version) -> None:
 
 
 def path(reference: Reference, store: StoreOption = STORE) -> None:
-    """Print the folder of a version's files."""
+    """Print the folder of a version's files. Those of a remote store are fetched first."""
     print(version_named(Store(store), reference).path)
 
 

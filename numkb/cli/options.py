@@ -1,4 +1,4 @@
-"""The ways to give settings, which `run` and `reproduce` share."""
+"""The options that several commands share."""
 
 from typing import Annotated
 
@@ -26,3 +26,4 @@ SubgraphsOption = Annotated[
 SetOption = Annotated[
     list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Change a setting. Repeatable.")
 ]
+AliasOption = Annotated[str, typer.Option(metavar="NAME", help="The alias to move.")]

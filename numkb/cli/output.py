@@ -10,13 +10,15 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from numkb.storage.manifest import Table, Version
+from numkb.errors import NumkbError
+from numkb.storage.manifest import Table
 from numkb.storage.store import Store
-from numkb.tasks.steps import step_named
 from numkb.tasks.wording import show_cell
 
 STORE = ".numkb"
-StoreOption = Annotated[str, typer.Option("--store", envvar="NUMKB_STORE", metavar="DIR", help="The store's folder.")]
+StoreOption = Annotated[
+    str, typer.Option("--store", envvar="NUMKB_STORE", metavar="DIR|URL", help="A folder, or s3://BUCKET/PREFIX.")
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
@@ -44,6 +46,8 @@ def say_table(table: Table) -> None:
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
 
-def version_named(store: Store, reference: str) -> Version:
-    step, _, version = reference.partition("@")
-    return store.get(step_named(step).name, version) if version else store.current(step_named(step).name)
+def existing(store: str) -> Store:
+    opened = Store(store)
+    if not opened.steps():
+        raise NumkbError(f"There is no store at {opened.address}. Make one with `numkb run`, or give --store.")
+    return opened

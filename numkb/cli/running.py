@@ -1,4 +1,4 @@
-"""The commands `run` and `ui`, which need Prefect."""
+"""The `run` command."""
 
 import logging
 import os
@@ -10,16 +10,15 @@ import typer
 
 from numkb.cli.options import ConfigArgument, DumpOption, QuestionsOption, SetOption, SubgraphsOption
 from numkb.cli.output import STORE, StoreOption, say, say_table
-from numkb.errors import NumkbError
 from numkb.storage.manifest import Table, Version
 from numkb.storage.store import Store
 from numkb.tasks.context import stop
+from numkb.tasks.registry.aliases import PRODUCTION, check_alias_name
+from numkb.tasks.registry.promotion import consider
 from numkb.tasks.settings import Settings
 from numkb.tasks.steps import Selection
 
 log = logging.getLogger("numkb")
-
-UI_PORT = 4200
 
 
 def run(
@@ -34,21 +33,23 @@ def run(
         str | None, typer.Option("--from", metavar="STEP", help="Rerun this step and all that depends on it.")
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would run, and why.")] = False,
+    alias: Annotated[
+        str, typer.Option(metavar="NAME", help="It moves to the new model if that is no worse. Empty moves none.")
+    ] = PRODUCTION,
     store: StoreOption = STORE,
 ) -> None:
     """Run what is out of date, from the dump to the scores.
 
     With no source, the KB is GeoNames; but --only and --from then take the settings of the last run.
     """
-    from numkb.cli.configure import configure
+    from numkb.cli.configure import configure, last_settings
     from numkb.tasks.preflight import check, fitted_to_source, fitted_to_steps
-    from numkb.tasks.runner import Outcome, record
+    from numkb.tasks.runner import Outcome, record, versions_of
 
     selection, opened = Selection.of(until, only, from_), Store(store)
-    last = next(opened.runs(), None) if (only or from_) and not (config or dump or subgraphs) else None
-    settings = configure(config, dump or [], questions, set_ or [], last.settings if last else None, subgraphs)
-    if last:
-        log.info("using the settings of the last run")
+    check_alias_name(alias or PRODUCTION)
+    last = last_settings(opened) if (only or from_) and not (config or dump or subgraphs) else None
+    settings = configure(config, dump or [], questions, set_ or [], last, subgraphs)
     settings = fitted_to_source(settings, opened, fetch=not dry_run)
     settings = fitted_to_steps(settings, opened, [only] if only else [])
     planned = check(settings, opened, selection, load=not dry_run)
@@ -67,12 +68,14 @@ def run(
     if len(outcomes) == len(planned) and not os.environ.get("PREFECT_API_URL"):
         record(settings, opened, outcomes)
     else:
-        outcomes = launched("pipeline", settings, opened, until=until, only=only, from_step=from_)
+        outcomes = launched("pipeline", settings, opened, until=until, only=only, from_step=from_, alias=alias)
     ran = [name for name, outcome in outcomes.items() if not outcome.reused]
     if ran:
         say(f"Ran {len(ran)} of {len(outcomes)} steps" + (f": {', '.join(ran)}." if len(ran) < len(outcomes) else "."))
     else:
         say(f"Nothing to do: all {len(outcomes)} steps are up to date.")
+    if alias and "evaluate" in outcomes:
+        say(consider(opened, alias, versions_of(outcomes)))
     _summarise({name: opened.get(name, each.version) for name, each in outcomes.items()}, selection.steps[-1], store)
 
 
@@ -123,31 +126,3 @@ def _summarise(versions: dict[str, Version], last: str, store: str) -> None:
     where = "" if store == os.environ.get("NUMKB_STORE", STORE) else f" --store {shlex.quote(store)}"
     for tip in tips:
         say(f"  numkb {tip}{where}")
-
-
-def ui(
-    port: Annotated[
-        int | None, typer.Option(min=1, max=65535, help=f"[default: {UI_PORT}, or else a free one]")
-    ] = None,
-    store: StoreOption = STORE,
-) -> None:
-    """Serve the Prefect UI on this store's runs, until Ctrl-C."""
-    from numkb.flows.server import HOST, free_port, local_server
-    from numkb.tasks.pull.http import shown
-
-    opened = Store(store)
-    if own := os.environ.get("PREFECT_API_URL"):
-        say(f"PREFECT_API_URL is set, so runs are on that server: {shown(own).removesuffix('/').removesuffix('/api')}")
-        return
-    if not opened.root.is_dir():
-        raise NumkbError(f"There is no store at {opened.root}. Make one with `numkb run`, or give --store.")
-    if not (chosen := free_port(port) if port else free_port(UI_PORT) or free_port()):
-        raise NumkbError(f"Port {port} is in use. Give another with --port.")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        with local_server(opened, chosen, ui=True) as server:
-            print(f"The Prefect UI is at http://{HOST}:{chosen} (Ctrl-C stops it)", flush=True)
-            server.wait()
-            raise NumkbError(f"The server has stopped; {opened.root / 'prefect' / 'server.log'} says why.")
-    except KeyboardInterrupt:
-        return

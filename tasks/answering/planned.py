@@ -12,7 +12,6 @@ from numkb.storage.store import Store
 from numkb.tasks.answering.base import Answerer, evidence_of
 from numkb.tasks.answering.reply import Answer, Evidence, Reply, Topic
 from numkb.tasks.answering.telling import measure_name, measured_by, remarks, told, trail, why_none
-from numkb.tasks.embed.source import encoder_of
 from numkb.tasks.embed.texts import Embedder
 from numkb.tasks.linking.quantities import unit_at
 from numkb.tasks.planning.reading import Read
@@ -35,7 +34,7 @@ class PlanningAnswerer(Answerer):
 
     def __init__(self, store: Store, version: Version, device: str = "auto") -> None:
         inputs = store.lineage(version)
-        embedder = Embedder(encoder_of(store, inputs["embed-schema"]), store, device)
+        embedder = Embedder.behind(inputs, store, device)
         self._planner = Trained.load(version, inputs, embedder)
         self._atlas = self._planner.bench.atlas
         self.version, self.catalogue = version.manifest.version, self._atlas.catalogue

@@ -13,7 +13,6 @@ from numkb.storage.store import Store
 from numkb.tasks.answering.base import Answerer, evidence_of
 from numkb.tasks.answering.paths import onward_steps, shortest_paths
 from numkb.tasks.answering.reply import Answer, Evidence, Reply
-from numkb.tasks.embed.source import encoder_of
 from numkb.tasks.embed.texts import Embedder
 from numkb.tasks.graph.catalogue import Catalogue
 from numkb.tasks.graph.walk import degrees
@@ -40,7 +39,7 @@ class SubgraphAnswerer(Answerer):
         self.catalogue = Catalogue(inputs["normalise"])
         settings = SubgraphSettings(**inputs["subgraphs"].manifest.settings["subgraphs"])
         self._retriever = Retriever(inputs["graph"].path, inputs["embed-schema"].path, settings, device)
-        self._embedder = Embedder(encoder_of(store, inputs["embed-schema"]), store, device)
+        self._embedder = Embedder.behind(inputs, store, device)
         config = checkpoints.config_of(version)
         self._features = Features(inputs, self._embedder, config["entities"], config.get("digits"))
         self._model = checkpoints.load(version, device)

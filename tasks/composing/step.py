@@ -56,12 +56,13 @@ def compose(context: Context) -> Report:
 def composed(world: World, settings: ComposeSettings, progress: Progress) -> Iterator[Row]:
     """No text comes twice. Each split and kind has a seed of its own, so that the size of one moves no other."""
     seen: set[str] = set()
+    most = settings.train + len(KINDS) * (settings.dev + settings.test)
     for split in ("test", "dev", "train"):
         for kind, (share, make) in KINDS.items():
             wanted = round(settings.train * share / 100) if split == "train" else getattr(settings, split)
             rng, failures = random.Random(f"{settings.seed} {split} {kind}"), 0
             while wanted and failures < PATIENCE:
-                progress(f"{len(seen):,} questions")
+                progress(f"{len(seen):,} questions", share=len(seen) / most)
                 draft, failures = Draft(world, rng, split), failures + 1
                 try:
                     row = _row(draft, make(draft), kind)

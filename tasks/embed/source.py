@@ -1,7 +1,7 @@
 """Finds the encoder and the commit that identifies it, without loading it."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -11,6 +11,9 @@ from numkb.storage.manifest import Version
 from numkb.storage.store import Store
 from numkb.tasks.pull.local import checked
 from numkb.tasks.settings import EncoderSettings
+
+COPY = "encoder"
+"""The step under which an exported model keeps its encoder."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,13 @@ def locate_encoder(settings: EncoderSettings, store: Store) -> EncoderSource:
     return EncoderSource(*_on_hub(settings.name, settings.revision, stand_in), settings.pooling)
 
 
+def pinned(settings: EncoderSettings, store: Store) -> EncoderSettings:
+    """Settings under which another machine finds the very encoder that this one does."""
+    source = locate_encoder(settings, store)
+    revision = None if Path(source.name).is_absolute() else source.commit
+    return settings.model_copy(update={"name": source.name, "revision": revision})
+
+
 @cache
 def _on_hub(name: str, revision: str | None, fallback: str | None) -> tuple[str, str]:
     """The name and commit. A process settles them once, so that all its steps have the same encoder."""
@@ -62,8 +72,11 @@ def _on_hub(name: str, revision: str | None, fallback: str | None) -> tuple[str,
 
 
 def encoder_of(store: Store, schema: Version) -> EncoderSource:
-    """The encoder behind a version of `embed-schema`. A later run may have found its folder in another place."""
+    """The encoder behind a version of `embed-schema`. An export has its own copy, and a folder may have moved."""
     source = EncoderSource(**schema.manifest.details["encoder"])
+    for copy in store.versions(COPY):
+        if copy.manifest.settings["commit"] == source.commit:
+            return replace(source, name=str(copy.path))
     if not Path(source.name).is_absolute():
         return source
     for name in dict.fromkeys([source.name, *(run.settings["encoder"]["name"] for run in store.runs())]):

@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+from collections.abc import Mapping
 from contextlib import closing
 from functools import lru_cache
 from pathlib import Path
@@ -12,9 +13,10 @@ from numkb.errors import NumkbError
 from numkb.models.device import pick_device
 from numkb.models.encoder import Encoder
 from numkb.storage.arrays import Array
+from numkb.storage.manifest import Version
 from numkb.storage.store import Store
 from numkb.tasks.context import Progress
-from numkb.tasks.embed.source import EncoderSource, cannot_load
+from numkb.tasks.embed.source import EncoderSource, cannot_load, encoder_of
 from numkb.tasks.wording import number_text
 
 CHUNK = 512
@@ -47,6 +49,11 @@ class Embedder:
         self.progress = progress or Progress("encoder")
         self._cache = store.root / "cache" / "vectors" / f"{source.commit}-{source.pooling}.sqlite"
 
+    @classmethod
+    def behind(cls, inputs: Mapping[str, Version], store: Store, device: str = "auto") -> "Embedder":
+        """The one that a lineage was embedded with."""
+        return cls(encoder_of(store, inputs["embed-schema"]), store, device)
+
     def encode(self, texts: list[str]) -> tuple[Array, list[Array]]:
         """A unit vector for each text, and its token vectors in half precision."""
         encoder = load_encoder(self.source, self.device)
@@ -54,7 +61,7 @@ class Embedder:
         tokens: dict[int, Array] = {}
         order = sorted(range(len(texts)), key=lambda index: len(texts[index]))
         for start in range(0, len(texts), CHUNK):
-            self.progress(f"{start:,} of {len(texts):,} texts encoded")
+            self.progress(f"{start:,} of {len(texts):,} texts encoded", share=start / len(texts))
             chunk = order[start : start + CHUNK]
             with _lock:
                 states = encoder.tokens([texts[index] for index in chunk])

@@ -57,7 +57,7 @@ def train_planner(context: Context) -> Report:
     wanted = min(MOST_REHEARSED, REHEARSED * len(train) * settings.epochs * settings.rounds)
     rehearsed = composed_lessons(context, bench, composed[rng.permutation(composed.height)[:wanted]], rng)
     bench.learn_words((token for each in rehearsed for token in each.question.tokens), NAME_WORDS)
-    session = Session(context.settings.seed, lambda message, always: context.progress())
+    session = Session(context.settings.seed, lambda *_: context.progress())
     schedule, history = Schedule(epochs=1, patience=1, learning_rate=settings.learning_rate), []
 
     def dev_score() -> float:
@@ -71,7 +71,8 @@ def train_planner(context: Context) -> Report:
             bundles += bundles_of(bench, mixed, context.settings.planner.batch_size, rng)
         (epoch,) = imitate(model, bench, bundles, dev_score, schedule, replace(session, seed=session.seed + round_))
         history.append(replace(epoch, epoch=round_))
-        context.progress(f"round {round_}/{settings.rounds}, loss {epoch.loss:.3f}, dev {epoch.dev:.1%}", always=True)
+        message = f"round {round_}/{settings.rounds}, loss {epoch.loss:.3f}, dev {epoch.dev:.1%}"
+        context.progress(message, True, round_ / settings.rounds)
     if hunch := fit_hunch(bench, train):
         hunch.save(context.out)
     save_cutoffs(context.out, bench.machine.cutoffs)
@@ -103,7 +104,7 @@ def _explore(context: Context, searcher: Searcher, questions: Sequence[Labelled]
     """A wide search is spent only where a narrow one finds no program that gives the whole answer."""
     readings = []
     for done, labelled in enumerate(questions):
-        context.progress(f"programs sought for {done:,} of {len(questions):,} questions")
+        context.progress(f"programs sought for {done:,} of {len(questions):,} questions", share=done / len(questions))
         labelled.programs = {
             program: (end, labelled.f1(end))
             for program in labelled.programs

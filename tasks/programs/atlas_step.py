@@ -28,7 +28,7 @@ def build_atlas(context: Context) -> Report:
     members, counts = _sample(kinds, table.height)
     links, holdings = [pl.DataFrame(LINKS.empty_table())], [pl.DataFrame(HOLDINGS.empty_table())]
     for kind, count in enumerate(counts.tolist()):
-        context.progress(f"{kind:,} of {table.height:,} kinds")
+        context.progress(f"{kind:,} of {table.height:,} kinds", share=kind / table.height)
         nodes = members[kind, :count]
         steps, targets, edges = outlook(graph, kinds, nodes, table.height, 2 * catalogue.relations.height, 64 * SAMPLE)[
             :3

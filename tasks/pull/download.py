@@ -140,8 +140,9 @@ class _Transfer:
             raise Transient(f"the reply ended after {done:,} of {total:,} bytes")
 
     def _report(self, done: int, total: int | None, always: bool = False) -> None:
-        whole = f" of {total / 1e6:,.1f} MB ({done / total:.0%})" if total else " MB"
-        self.progress(f"downloading {self.remote.name}, {done / 1e6:,.1f}{whole}", always)
+        share = done / total if total else None
+        whole = f" of {total / 1e6:,.1f} MB ({share:.0%})" if total else " MB"
+        self.progress(f"downloading {self.remote.name}, {done / 1e6:,.1f}{whole}", always, share)
 
     def _check_disk(self, needed: int) -> None:
         if needed > (free := shutil.disk_usage(self.part.parent).free):

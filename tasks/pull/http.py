@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import httpx
 
-from numkb.errors import NumkbError
+from numkb.errors import NumkbError, Passing
 from numkb.tasks.context import Stopped, stop
 from numkb.tasks.settings import PullSettings
 
@@ -33,6 +33,10 @@ class Transient(Exception):
 
 class Unreachable(NumkbError):
     """The server has not given what was asked for, even after retries."""
+
+
+class Outage(Unreachable, Passing):
+    """It failed in a way that may pass."""
 
 
 class Absent(Unreachable):
@@ -77,7 +81,7 @@ def retrying(
             if asked > LONGEST_RETRY_AFTER:
                 raise Unreachable(f"{shown(url)}: {cause}, and asks to wait {asked:,.0f} s. Run again then.") from error
             if failures >= settings.retries:
-                raise Unreachable(
+                raise Outage(
                     f"{shown(url)}: {cause} ({failures + 1} tries). Run again to resume, or set pull.mirror."
                 ) from error
             pause = max(asked, min(settings.backoff * 2**failures, LONGEST_BACKOFF))

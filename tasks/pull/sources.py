@@ -17,6 +17,7 @@ from numkb.tasks.pull.mirror import as_path as as_path
 from numkb.tasks.pull.mirror import is_url as is_url
 from numkb.tasks.pull.parts import part_files
 from numkb.tasks.questions.names import PACKED, split_of
+from numkb.tasks.secrets import unseal
 from numkb.tasks.settings import PullSettings
 
 GEONAMES = "geonames.nt.gz"
@@ -53,6 +54,7 @@ def path_problems(settings: PullSettings, questions: str | None) -> list[str]:
 
 
 def dump_files(settings: PullSettings, store: Store, fetch: bool = True) -> list[SourceFile]:
+    settings = _unsealed(settings)
     wanted: list[Forms | Path] = []
     files = []
     for text in settings.dumps:
@@ -76,6 +78,7 @@ def question_files(
     """Each question file, with its split if its name gives one."""
     if not text:
         return []
+    text, settings = unseal(text), _unsealed(settings)
     if parts := _PUBLISHED.get(text):
         return list(zip(parts, part_files(list(parts.values()), settings, store, fetch), strict=True))
     if is_url(text):
@@ -85,6 +88,14 @@ def question_files(
         return [(split, checked(path, store)) for split, path in _question_paths(str(folder))]
     splits, paths = zip(*_question_paths(text), strict=True)
     return list(zip(splits, obtain(paths, settings, store, fetch), strict=True))
+
+
+def _unsealed(settings: PullSettings) -> PullSettings:
+    checksums = {unseal(name): checksum for name, checksum in settings.checksums.items()}
+    dumps, mirror = list(map(unseal, settings.dumps)), list(map(unseal, places(settings)))
+    return settings.model_copy(
+        update={"dumps": dumps, "mirror": mirror, "checksums": checksums, "databus": unseal(settings.databus)}
+    )
 
 
 def _shut(path: Path) -> bool:

@@ -28,7 +28,7 @@ def generate(graph: Graph, catalogue: Catalogue, count: int, seed: int, progress
         for _ in range(round(TRIES * share * count)):
             if len(made) >= goal:
                 break
-            progress(f"{len(made):,} of {count:,} generated")
+            progress(f"{len(made):,} of {count:,} generated", share=len(made) / count)
             query = sampler.plain(hops) if kind == "plain" else sampler.ordinal(hops)
             if query and kind != "plain":
                 query = sampler.ranked(query, writer.pick_attribute(query), largest=bool(rng.integers(2)))

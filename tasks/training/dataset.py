@@ -16,7 +16,6 @@ from numkb.models.ranker import Ranker
 from numkb.models.reasoners.base import Reasoner
 from numkb.storage.manifest import Version
 from numkb.storage.store import Store
-from numkb.tasks.embed.source import encoder_of
 from numkb.tasks.embed.texts import Embedder
 from numkb.tasks.settings import GnnSettings
 from numkb.tasks.training import checkpoints
@@ -66,7 +65,7 @@ class Dataset(torch.utils.data.Dataset[Item]):
         self.questions = table.with_row_index().filter(wanted)
         self._pretrained = _pretrained_for(self._store, self._inputs)
         gnn = self._pretrained.get("pretrain-gnn")
-        embedder = Embedder(encoder_of(self._store, self._inputs["embed-schema"]), self._store, "auto")
+        embedder = Embedder.behind(self._inputs, self._store)
         digits = checkpoints.config_of(gnn)["digits"] if gnn else GnnSettings().digits
         features = Features(self._inputs, embedder, "names" if names else "relations", digits)
         self._batcher, self._examples = features([examples[row] for row in self.questions["index"]])
@@ -103,7 +102,7 @@ def attach(
     if each_hop:
         return HopPlugin(reasoner, *sizes).to(device)
     if not (versions := dataset._pretrained):
-        raise NumkbError(f"No run in {dataset._store.root} has pretrained on these questions. Finish `numkb run`.")
+        raise NumkbError(f"No run in {dataset._store.address} has pretrained on these questions. Finish `numkb run`.")
     modules = (checkpoints.load(versions[step], "cpu") for step in ("pretrain-gnn", "pretrain-transformer"))
     ranker = Ranker(*modules).requires_grad_(False)
     kind = CandidatePlugin if among_candidates else Plugin

@@ -1,0 +1,140 @@
+"""Has the training steps of a deployed run done in the GPU pool, as a child run."""
+
+import logging
+import time
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any
+from uuid import UUID
+
+from prefect.client.orchestration import get_client
+from prefect.client.schemas.objects import FlowRun, State, WorkerStatus
+from prefect.client.schemas.responses import DeploymentResponse
+from prefect.deployments import run_deployment
+from prefect.exceptions import ObjectNotFound
+from prefect.states import Cancelled, Cancelling, Crashed
+
+from numkb.errors import NumkbError
+from numkb.flows.stepping import Outcomes
+from numkb.flows.unattended import deployed_run
+from numkb.storage.store import Store
+from numkb.tasks.embed.source import pinned
+from numkb.tasks.runner import Outcome, stored
+from numkb.tasks.settings import Settings
+
+log = logging.getLogger("numkb")
+
+TRAINING = "train/train"
+TRIES = 3
+"""A child that crashes, as when its machine is taken away, is started again. One that fails is not."""
+POLL_SECONDS = 2
+SILENT_SECONDS = 90
+"""A running child that has not held its lock in the store for so long has died with its worker."""
+
+
+def training_deployment() -> DeploymentResponse | None:
+    """None unless this run is a deployment's, and training is deployed to another pool that has had a worker."""
+    if (run := deployed_run()) is None:
+        return None
+    with get_client(sync_client=True) as client, suppress(ObjectNotFound):
+        deployment = client.read_deployment_by_name(TRAINING)
+        if deployment.work_pool_name and deployment.work_pool_name != run.work_pool_name:
+            pool = client.read_work_pool(deployment.work_pool_name)
+            if pool.is_push_pool or pool.is_managed_pool or client.read_workers_for_work_pool(pool.name):
+                return deployment
+    return None
+
+
+def at_home(settings: Settings, deployment: DeploymentResponse | None) -> Settings:
+    """If training runs elsewhere, the GPUs that the settings ask for are not this machine's."""
+    if deployment is None or settings.runtime.device == "cpu":
+        return settings
+    return settings.changed({"runtime.device": "auto", "runtime.processes": 1})
+
+
+def hand_over(
+    deployment: DeploymentResponse | None,
+    settings: Settings,
+    store: Store,
+    names: list[str],
+    rerun: Collection[str],
+    versions: Mapping[str, str],
+) -> Outcomes | None:
+    """None if the steps are to run here: there is no pool for them, or they have nothing to do."""
+    if not deployed_run():
+        return None
+    before = _stored(settings, store, names, versions)
+    if all(name in before and name not in rerun for name in names):
+        return None
+    if deployment is None:
+        log.info("there is no GPU work pool with a worker, so training runs in place")
+        return None
+    settings = settings.changed({"encoder": pinned(settings.encoder, store)})
+    parameters = {"settings": settings.model_dump(mode="json"), "store": store.address}
+    parameters |= {"steps": names, "rerun": sorted(rerun), "versions": dict(versions)}
+    for attempt in range(1, TRIES + 1):
+        child, state = _run_child(deployment, parameters, store)
+        if not state.is_crashed() or attempt == TRIES:
+            break
+        log.warning("the training run %s crashed, and is started again", child.name)
+    if not state.is_completed():
+        raise NumkbError(f"The training run {child.name} ended as {state.name}. {state.message or ''}".strip())
+    after = _stored(settings, store, names, versions)
+    if missing := [name for name in names if name not in after]:
+        raise NumkbError(
+            f"The training run {child.name} finished, but {store.address} has no {missing[0]} for these settings. "
+            "Both pools need the same store, and the same release of numkb."
+        )
+    log.info("the training run %s has finished", child.name)
+    return {name: Outcome(name, after[name], name not in rerun and before.get(name) == after[name]) for name in names}
+
+
+@contextmanager
+def sign_of_life(store: Store) -> Iterator[None]:
+    """What the parent of this run watches."""
+    if (run := deployed_run()) and run.parent_task_run_id:
+        with store.shelf.lock(f"job-{run.id}", quiet=True):
+            yield
+    else:
+        yield
+
+
+def _stored(settings: Settings, store: Store, names: list[str], versions: Mapping[str, str]) -> dict[str, str]:
+    known = dict(versions)
+    for name in names:
+        if found := stored(name, settings, store, known):
+            known[name] = found.manifest.version
+    return known
+
+
+def _run_child(deployment: DeploymentResponse, parameters: dict[str, Any], store: Store) -> tuple[FlowRun, State[Any]]:
+    with get_client(sync_client=True) as client:
+        pool = str(deployment.work_pool_name)
+        if (workers := client.read_workers_for_work_pool(pool)) and all(
+            worker.status != WorkerStatus.ONLINE for worker in workers
+        ):
+            log.warning("no worker of the pool %s is online, so training waits for one", pool)
+        child: FlowRun = run_deployment(deployment.id, parameters=parameters, timeout=0)  # type: ignore[assignment]
+        try:
+            log.info("training runs in the work pool %s, as %s", pool, child.name)
+            alive = time.monotonic()
+            while not (state := _state(client, child.id)).is_final():
+                time.sleep(POLL_SECONDS)
+                if not state.is_running() or store.shelf.is_locked(f"job-{child.id}"):
+                    alive = time.monotonic()
+                elif time.monotonic() - alive > SILENT_SECONDS:
+                    client.set_flow_run_state(child.id, Crashed(message="Its process is gone."), force=True)
+        except BaseException:
+            with suppress(Exception):
+                ending = Cancelled if _state(client, child.id).is_scheduled() else Cancelling
+                client.set_flow_run_state(child.id, ending(message="The run that started it has ended."))
+            raise
+    return child, state
+
+
+def _state(client: Any, run: UUID) -> State[Any]:
+    try:
+        state: State[Any] = client.read_flow_run(run).state
+    except ObjectNotFound:
+        return Cancelled(message="It was deleted.")
+    return state

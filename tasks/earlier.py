@@ -1,0 +1,72 @@
+"""The versions that steps start from when they are run without those before them."""
+
+from collections.abc import Collection, Mapping
+
+from numkb.errors import NumkbError
+from numkb.storage.manifest import Run, Version
+from numkb.storage.store import Store
+from numkb.tasks.preflight import check_alone, refuse_stale
+from numkb.tasks.runner import Outcome, plan, stored
+from numkb.tasks.settings import Settings
+from numkb.tasks.steps import STEPS, Selection, step_named, steps_under, upstream
+
+PREPARATION = (
+    "pull",
+    "parse",
+    "normalise",
+    "questions",
+    "encoder",
+    "subgraphs",
+    "number_graphs",
+    "question_graphs",
+    "compose",
+)
+"""The sections of the settings that the steps of `prepare` read."""
+
+
+def up_to_date(settings: Settings, store: Store, before: list[str]) -> dict[str, Outcome]:
+    """Those that match the settings and the sources as they are now. It is an error if one has yet to be made."""
+    check_alone(settings, store, before)
+    earlier = set().union(*map(upstream, before)) - set(before)
+    needed = set().union(*map(upstream, earlier))
+    planned = plan(settings, store, Selection(tuple(name for name in STEPS if name in needed), frozenset()))
+    refuse_stale(planned, [name for name in planned if name in earlier and isinstance(planned[name], str)])
+    found = {name: each for name, each in planned.items() if isinstance(each, Version) and name in earlier}
+    return _reused({name: version.manifest.version for name, version in found.items()})
+
+
+def as_last_run(store: Store, step: str) -> tuple[Settings, dict[str, Outcome]]:
+    """The settings and the earlier versions of the last run that reached a step. No source is looked at."""
+    name = step_named(step).name
+    if (run := next((run for run in store.runs() if name in run.versions), None)) is None:
+        raise NumkbError(f"No finished run in {store.address} has reached {name}. Run the pipeline first.")
+    earlier = upstream(name) - {name}
+    return Settings(**run.settings), _reused({each: id_ for each, id_ in run.versions.items() if each in earlier})
+
+
+def as_prepared(settings: Settings, store: Store, steps: Collection[str]) -> dict[str, Outcome] | None:
+    """For training on a machine that may not see the sources: the last preparation with these settings, and what has
+    been trained from it. None if those do not suffice.
+    """
+    under = steps_under(settings)
+    earlier = [name for name in under if name not in steps and any(name in upstream(each) for each in steps)]
+    prepared = [name for name in earlier if under[name].flow == "prepare"]
+    if any(STEPS[name].flow == "prepare" for name in steps):
+        return None
+
+    def fits(run: Run) -> bool:
+        theirs, ours = (each.model_dump(mode="json") for each in (Settings(**run.settings), settings))
+        return set(prepared) <= set(run.versions) and all(theirs[name] == ours[name] for name in PREPARATION)
+
+    if (run := next(filter(fits, store.runs()), None)) is None:
+        return None
+    versions = {name: run.versions[name] for name in prepared}
+    for name in (name for name in earlier if name not in prepared):
+        if (found := stored(name, settings, store, versions)) is None:
+            raise NumkbError(f"The earlier step {name} is out of date. Run pretrain, or the whole pipeline, first.")
+        versions[name] = found.manifest.version
+    return _reused(versions)
+
+
+def _reused(versions: Mapping[str, str]) -> dict[str, Outcome]:
+    return {name: Outcome(name, version, reused=True) for name, version in versions.items()}
