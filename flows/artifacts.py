@@ -1,26 +1,65 @@
 """One Markdown artifact per step, under the step's name, so that the UI shows its history."""
 
+import re
+import shlex
+from collections.abc import Mapping
+from pathlib import Path
+
 from prefect.artifacts import create_markdown_artifact
 
 from numkb.storage.manifest import Table, Version
-from numkb.tasks.markdown import markdown_table
+from numkb.storage.store import Store
+from numkb.tasks.figures.gallery import gallery
+from numkb.tasks.markdown import code, code_block, markdown_table, plain
+from numkb.tasks.steps import step_named
+
+DEFAULT_STORE = ".numkb"
+COUNTS_IN_A_LINE = 8
+"""More go in a table, below the pictures."""
+_COMMANDS = {"correlate": "numkb correlate run"}
+"""The flows that `numkb run` does not cover."""
 
 
-def publish(version: Version, reused: bool) -> None:
-    state = "reused" if reused else "made"
-    create_markdown_artifact(render(version, reused), key=version.manifest.step, description=f"`{version}`, {state}")
+def publish(store: Store, version: Version, reused: bool) -> None:
+    description = f"`{version}`, {'reused' if reused else 'made'}"
+    create_markdown_artifact(render(store, version, reused), key=version.manifest.step, description=description)
 
 
-def render(version: Version, reused: bool) -> str:
-    manifest = version.manifest
+def render(store: Store, version: Version, reused: bool) -> str:
+    """It needs no server."""
+    manifest, drawn, where = version.manifest, gallery(store, version), _store_option(store)
+    command = _COMMANDS.get(step_named(manifest.step).flow, "numkb run")
     made = f"on {manifest.created:%Y-%m-%d at %H:%M} UTC, in {manifest.seconds:,.1f} s"
-    inputs = ", ".join(f"`{step}@{id_}`" for step, id_ in manifest.inputs.items())
     counts = Table(title="Counts", columns=["what", "count"], rows=list(manifest.counts.items()))
+    is_short = len(counts.rows) <= COUNTS_IN_A_LINE
+    tables = manifest.tables if is_short else [counts, *manifest.tables]
     paragraphs = [
         f"## {manifest.step}",
         f"Version `{manifest.version}` was " + (f"**reused**. It was made {made}." if reused else f"made {made}."),
-        f"Made from {inputs}." if inputs else "",
-        f"Rerun it with `numkb run --only {manifest.step}`. Its files are in `numkb path {version}`.",
-        *(markdown_table(table) for table in [counts, *manifest.tables] if table.rows),
+        _in_a_line(manifest.counts) if is_short else "",
+        f"Its files are in {code(f'numkb path {version}{where}')}. To rerun it:",
+        code_block(f"{command} --only {manifest.step}{where}"),
+        *drawn.sections,
+        *(markdown_table(_narrowed(table)) for table in tables if table.rows),
+        drawn.lineage,
     ]
     return "\n\n".join(filter(None, paragraphs))
+
+
+def _in_a_line(counts: Mapping[str, float]) -> str:
+    """A line breaks only between counts."""
+    return " · ".join(f"{plain(name)}: **{count:,}**".replace(" ", "\xa0") for name, count in counts.items())
+
+
+def _narrowed(table: Table) -> Table:
+    """A whole checksum would run off the page."""
+    rows = [
+        [f"{cell}"[:16] + "…" if re.fullmatch("[0-9a-f]{64}", str(cell)) else cell for cell in row]
+        for row in table.rows
+    ]
+    return table.model_copy(update={"rows": rows})
+
+
+def _store_option(store: Store) -> str:
+    address = str(getattr(store, "address", store.root))
+    return "" if address == str(Path(DEFAULT_STORE).resolve()) else f" --store {shlex.quote(address)}"

@@ -33,7 +33,7 @@ def _step(name: str, settings: Settings, store: str, inputs: dict[str, Any], for
     except BaseException:
         stop.set()
         raise
-    publish(Store(store).get(name, outcome.version), outcome.reused)
+    publish(Store(store), Store(store).get(name, outcome.version), outcome.reused)
     return outcome
 
 
