@@ -54,7 +54,8 @@ def gallery(store: Store, version: Version) -> Gallery:
             yield
         except (Exception, PanicException) as error:
             failures.append(what)
-            log.warning("%s: could not %s for its artifact (%s: %s)", version, what, type(error).__name__, error)
+            reason = f"{type(error).__name__}: {error}".splitlines()[0]
+            log.warning("%s: could not %s for its artifact (%s)", version, what, reason)
 
     lineage = {version.manifest.step: version}
     with attempt("trace the lineage"):
