@@ -7,13 +7,13 @@ from pathlib import Path
 
 from prefect.artifacts import create_markdown_artifact
 
+from numkb.flows.parameters import STORE
 from numkb.storage.manifest import Table, Version
 from numkb.storage.store import Store
 from numkb.tasks.figures.gallery import gallery
 from numkb.tasks.markdown import code, code_block, markdown_table, plain
 from numkb.tasks.steps import step_named
 
-DEFAULT_STORE = ".numkb"
 COUNTS_IN_A_LINE = 8
 """More go in a table, below the pictures."""
 _COMMANDS = {"correlate": "numkb correlate run"}
@@ -61,5 +61,4 @@ def _narrowed(table: Table) -> Table:
 
 
 def _store_option(store: Store) -> str:
-    address = str(getattr(store, "address", store.root))
-    return "" if address == str(Path(DEFAULT_STORE).resolve()) else f" --store {shlex.quote(address)}"
+    return "" if store.address == str(Path(STORE).resolve()) else f" --store {shlex.quote(store.address)}"

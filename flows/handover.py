@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 from uuid import UUID
@@ -18,8 +18,9 @@ from numkb.errors import NumkbError
 from numkb.flows.stepping import Outcomes
 from numkb.flows.unattended import deployed_run
 from numkb.storage.store import Store
+from numkb.tasks.earlier import Work
 from numkb.tasks.embed.source import pinned
-from numkb.tasks.runner import Outcome, stored
+from numkb.tasks.runner import Outcome
 from numkb.tasks.settings import Settings
 
 log = logging.getLogger("numkb")
@@ -52,23 +53,14 @@ def at_home(settings: Settings, deployment: DeploymentResponse | None) -> Settin
     return settings.changed({"runtime.device": "auto", "runtime.processes": 1})
 
 
-def hand_over(
-    deployment: DeploymentResponse | None,
-    settings: Settings,
-    store: Store,
-    names: list[str],
-    rerun: Collection[str],
-    versions: Mapping[str, str],
-) -> Outcomes | None:
-    """None if the steps are to run here: there is no pool for them, or they have nothing to do."""
-    if not deployed_run():
-        return None
-    before = _stored(settings, store, names, versions)
-    if all(name in before and name not in rerun for name in names):
-        return None
+def hand_over(deployment: DeploymentResponse | None, work: Work) -> Outcomes | None:
+    """None if the steps are to run here."""
     if deployment is None:
-        log.info("there is no GPU work pool with a worker, so training runs in place")
+        if deployed_run():
+            log.info("there is no GPU work pool with a worker, so training runs in place")
         return None
+    settings, store, names, rerun, versions = work
+    before = work.stored()
     settings = settings.changed({"encoder": pinned(settings.encoder, store)})
     parameters = {"settings": settings.model_dump(mode="json"), "store": store.address}
     parameters |= {"steps": names, "rerun": sorted(rerun), "versions": dict(versions)}
@@ -79,7 +71,7 @@ def hand_over(
         log.warning("the training run %s crashed, and is started again", child.name)
     if not state.is_completed():
         raise NumkbError(f"The training run {child.name} ended as {state.name}. {state.message or ''}".strip())
-    after = _stored(settings, store, names, versions)
+    after = work.stored()
     if missing := [name for name in names if name not in after]:
         raise NumkbError(
             f"The training run {child.name} finished, but {store.address} has no {missing[0]} for these settings. "
@@ -97,14 +89,6 @@ def sign_of_life(store: Store) -> Iterator[None]:
             yield
     else:
         yield
-
-
-def _stored(settings: Settings, store: Store, names: list[str], versions: Mapping[str, str]) -> dict[str, str]:
-    known = dict(versions)
-    for name in names:
-        if found := stored(name, settings, store, known):
-            known[name] = found.manifest.version
-    return known
 
 
 def _run_child(deployment: DeploymentResponse, parameters: dict[str, Any], store: Store) -> tuple[FlowRun, State[Any]]:

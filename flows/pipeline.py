@@ -14,7 +14,7 @@ from numkb.flows.stepping import Outcomes, raise_cause, run_tasks
 from numkb.flows.unattended import deployed_run, result, skipped, turn
 from numkb.storage.store import Store
 from numkb.tasks.context import stop
-from numkb.tasks.earlier import as_last_run, as_prepared, up_to_date
+from numkb.tasks.earlier import Work, as_last_run, as_prepared, up_to_date
 from numkb.tasks.preflight import check, fitted_to_source, fitted_to_steps
 from numkb.tasks.registry.aliases import PRODUCTION, check_alias_name
 from numkb.tasks.registry.card import card
@@ -60,9 +60,12 @@ def pipeline(
         stop.clear()
         done = _stages(here, opened, selection, {}, (prepare, _steps_of("prepare")))
         rest = [name for name in selection.steps if name not in done]
-        done |= hand_over(elsewhere, settings, opened, rest, selection.forced, versions_of(done)) or _train_here(
-            here, opened, selection, done
-        )
+        if (work := Work(settings, opened, rest, selection.forced, versions_of(done))).is_done():
+            done = _stages(
+                here, opened, selection, done, (pretrain, _steps_of("pretrain")), (train, _steps_of("train"))
+            )
+        else:
+            done |= hand_over(elsewhere, work) or _train_here(here, opened, selection, done)
         _conclude(settings, opened, done, alias)
     return result(done)  # type: ignore[no-any-return]
 
@@ -80,10 +83,11 @@ def rerun(step: StepName, store: str = STORE, alias: str = PRODUCTION) -> Outcom
     check_alias_name(alias or PRODUCTION)
     with opened.claiming():
         settings, earlier = as_last_run(opened, step)
-        elsewhere, work = training_deployment(), ([step], [step], versions_of(earlier))
+        elsewhere, versions, done = training_deployment(), versions_of(earlier), None
         stop.clear()
-        done = None if step_named(step).flow == "prepare" else hand_over(elsewhere, settings, opened, *work)
-        done = done or run_tasks(at_home(settings, elsewhere), opened.address, *work)
+        if step_named(step).flow != "prepare":
+            done = hand_over(elsewhere, Work(settings, opened, [step], [step], versions))
+        done = done or run_tasks(at_home(settings, elsewhere), opened.address, [step], [step], versions)
         _conclude(settings, opened, earlier | done, alias)
     return done
 

@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection
 from contextlib import ExitStack
 from datetime import timedelta
 from pathlib import Path
+from threading import Thread
 from typing import NoReturn
 
 from numkb.errors import NumkbError
@@ -58,7 +59,7 @@ def serve(
 
         if server:
             deploying.close_abandoned_runs()
-            stack.callback(deploying.close_abandoned_runs)
+            stack.callback(lambda: server.poll() is None and deploying.close_abandoned_runs())
         training = gpu_workers(gpus) if GPU in pools else []
         if training:
             start(training)
@@ -73,13 +74,12 @@ def serve(
             _pause(watched, 0.3)  # Or else a first run would find the pool empty, and train in place.
         if CPU in pools:
             start([Worker(CPU, f"{socket.gethostname()}-cpu")])
-        watcher = Watcher()
+        Thread(target=Watcher().follow, daemon=True).start()
         if now:
             deploying.start_now()
         ready(os.environ["PREFECT_API_URL"], names)
         while True:
-            _pause(watched, 2)
-            watcher.relay()
+            _pause(watched, 0.5)
 
 
 def gpu_workers(gpus: int | None) -> list[Worker]:

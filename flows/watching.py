@@ -1,6 +1,7 @@
 """Tells a terminal what the deployments' runs are doing, from the server's records."""
 
 import logging
+import time
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -23,6 +24,11 @@ class Watcher:
         self._since = datetime.now(UTC)
         self._lines: dict[Any, datetime] = {}
         self._states: dict[Any, Any] = {}
+
+    def follow(self) -> None:
+        while True:
+            time.sleep(3)
+            self.relay()
 
     def relay(self) -> None:
         started = {"state": {"type": {"not_any_": ["SCHEDULED", "PENDING"]}}, "deployment_id": {"is_null_": False}}

@@ -1,6 +1,7 @@
 """The versions that steps start from when they are run without those before them."""
 
 from collections.abc import Collection, Mapping
+from typing import NamedTuple
 
 from numkb.errors import NumkbError
 from numkb.storage.manifest import Run, Version
@@ -22,6 +23,27 @@ PREPARATION = (
     "compose",
 )
 """The sections of the settings that the steps of `prepare` read."""
+
+
+class Work(NamedTuple):
+    """Some steps, and the versions of those before them."""
+
+    settings: Settings
+    store: Store
+    steps: list[str]
+    rerun: Collection[str]
+    versions: Mapping[str, str]
+
+    def stored(self) -> dict[str, str]:
+        """Those versions, and that of each of the steps that is up to date."""
+        known = dict(self.versions)
+        for name in self.steps:
+            if found := stored(name, self.settings, self.store, known):
+                known[name] = found.manifest.version
+        return known
+
+    def is_done(self) -> bool:
+        return set(self.steps) <= set(self.stored()) - set(self.rerun)
 
 
 def up_to_date(settings: Settings, store: Store, before: list[str]) -> dict[str, Outcome]:
@@ -60,11 +82,10 @@ def as_prepared(settings: Settings, store: Store, steps: Collection[str]) -> dic
 
     if (run := next(filter(fits, store.runs()), None)) is None:
         return None
-    versions = {name: run.versions[name] for name in prepared}
-    for name in (name for name in earlier if name not in prepared):
-        if (found := stored(name, settings, store, versions)) is None:
-            raise NumkbError(f"The earlier step {name} is out of date. Run pretrain, or the whole pipeline, first.")
-        versions[name] = found.manifest.version
+    trained = [name for name in earlier if name not in prepared]
+    versions = Work(settings, store, trained, (), {name: run.versions[name] for name in prepared}).stored()
+    if stale := [name for name in trained if name not in versions]:
+        raise NumkbError(f"The earlier step {stale[0]} is out of date. Run pretrain, or the whole pipeline, first.")
     return _reused(versions)
 
 

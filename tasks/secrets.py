@@ -4,10 +4,11 @@ Wherever settings become JSON, a secret gives way to a name like `${NUMKB_SECRET
 looked up in the environment, and then in a file of this user's on this machine.
 """
 
-import hashlib
+import hmac
 import os
 import re
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Annotated
 
@@ -28,11 +29,9 @@ def seal(text: str) -> str:
         before, secret = found[1] or found[3], found[2] or found[4]
         if _NAME.search(secret):
             return found[0]
-        name = "NUMKB_SECRET_" + hashlib.scrypt(secret.encode(), salt=b"numkb", n=1 << 12, r=8, p=1).hex()[:12].upper()
+        name = "NUMKB_SECRET_" + hmac.digest(_salt(), secret.encode(), "sha256").hex()[:12].upper()
         os.environ[name] = secret
-        with suppress(OSError), replacing(_file(name)) as draft:
-            draft.touch(0o600)
-            draft.write_text(secret, "utf-8")
+        _keep(name, secret)
         return f"{before}${{{name}}}"
 
     return _SECRET.sub(hide, text) if re.match("https?://", text, re.IGNORECASE) else text
@@ -46,6 +45,21 @@ def unseal(text: str) -> str:
         return os.environ[name] if name in os.environ else _file(name).read_text("utf-8")
 
     return _NAME.sub(reveal, text)
+
+
+@cache
+def _salt() -> bytes:
+    """So that a name tells nothing of its secret, and is the same each time."""
+    with suppress(OSError):
+        return _file("salt").read_bytes()
+    _keep("salt", salt := os.urandom(16).hex())
+    return salt.encode()
+
+
+def _keep(name: str, secret: str) -> None:
+    with suppress(OSError), replacing(_file(name)) as draft:
+        draft.touch(0o600)
+        draft.write_text(secret, "utf-8")
 
 
 def _file(name: str) -> Path:

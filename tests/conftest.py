@@ -9,7 +9,7 @@ from hypothesis import settings
 
 from numkb.flows.server import QUIET
 from numkb.storage.files import read_json, write_json
-from tests.helpers import PLANNING, Built, ntriples, numkb, world, write_questions
+from tests.helpers import PLANNING, TINY, Built, ntriples, numkb, world, write_questions
 
 for name in [name for name in os.environ if name.startswith(("PREFECT_", "NUMKB_", "AWS_", "FSSPEC_"))]:
     del os.environ[name]
@@ -43,6 +43,12 @@ def build(tmp_path):
         return Built(made[-1], content, until, **options)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    """Every step, run without Prefect on a small KB. Tests must not change it."""
+    return Built(tmp_path_factory.mktemp("tiny"), ntriples(*world(8)[0]), "evaluate", **TINY)
 
 
 @pytest.fixture(scope="session")

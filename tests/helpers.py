@@ -16,7 +16,8 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from numkb.flows.server import free_port
-from numkb.storage.store import Store
+from numkb.storage.manifest import Report
+from numkb.storage.store import Recipe, Store
 from numkb.storage.tables import read_table
 from numkb.tasks.attribute_values import attribute_values
 from numkb.tasks.runner import run_steps
@@ -63,7 +64,7 @@ TINY = SMALL | {
     "reasoner": {"epochs": 2, "dim": 8},
     "plugin": {"epochs": 1},
     "compose": {"train": 400, "dev": 2, "test": 1},
-    "planner": {"epochs": 3, "batch_size": 16, "dim": 32, "learning_rate": 0.01},
+    "planner": {"enabled": True, "epochs": 3, "batch_size": 16, "dim": 32, "learning_rate": 0.01},
     "tuning": {"rounds": 0},
 }
 """Every step, in the least time."""
@@ -148,6 +149,13 @@ class Built:
         """Entity's last segment to value, ascending."""
         rows = attribute_values(self["normalise"], attribute).collect()
         return {entity.rpartition("/")[2]: value for entity, value in rows.select("entity", "value").rows()}
+
+
+def make(store, content, step="pull", settings=None, inputs=None):
+    with store.draft(Recipe(step, 1, settings or {}, inputs or {})) as draft:
+        draft.out.mkdir(parents=True)
+        (draft.out / "file").write_text(content)
+        return store.commit(draft, Report())
 
 
 def numkb(*arguments, cwd, env=None, check=True):

@@ -9,6 +9,7 @@ import sys
 import httpx
 import psutil
 
+from numkb.flows.server import free_port
 from tests.helpers import wait_for
 
 FINAL = {"COMPLETED", "FAILED", "CANCELLED", "CRASHED"}
@@ -21,6 +22,7 @@ class Served:
 
     def start(self, *more):
         command = [sys.executable, "-P", "-m", "numkb", "serve", *map(str, [*self.arguments, *more])]
+        command += ["--port", str(free_port())]
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
                 command, cwd=self.folder, env=self.env, stdout=subprocess.PIPE, stderr=log, text=True

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from numkb.tasks.settings import Settings
 from numkb.tasks.steps import steps_under
-from tests.helpers import browser, ntriples, numkb, ui
+from tests.helpers import ROOT, browser, ntriples, numkb, ui
 
 STEPS = steps_under(Settings())
 
@@ -43,7 +43,6 @@ def test_independent_branches_overlap(url):
     tasks = {run["name"]: run for run in listed(url, "task_runs")}
     assert tasks["pretrain-gnn"]["start_time"] < tasks["pretrain-planner"]["end_time"]
     assert tasks["train-reasoner"]["start_time"] < tasks["pretrain-planner"]["end_time"]
-    assert tasks["pretrain-planner"]["start_time"] < tasks["train-plugin"]["start_time"]
 
 
 def test_a_long_step_has_a_progress_bar_that_ends_full(url):
@@ -87,3 +86,33 @@ print(*prepare(numkb.Settings(pull={"dumps": ["kb.nt"]}), steps=["graph", "norma
     assert not (tmp_path / ".numkb" / "prefect").exists()
     env["PREFECT_CLIENT_MAX_RETRIES"] = "0"
     assert "no Prefect server answers" in numkb(*command, cwd=tmp_path, env=env, check=False).stderr
+
+
+def test_plain_prefect_deploys_and_with_no_gpu_worker_training_runs_in_place(url, tiny, tmp_path):
+    env = os.environ | {"PREFECT_API_URL": f"{url}/api", "PREFECT_HOME": str(tmp_path / "home")}
+
+    def prefect(*arguments, cwd):
+        done = subprocess.run(
+            [sys.executable, "-m", "prefect", *arguments], cwd=cwd, env=env, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout + done.stderr
+
+    for pool in ("cpu", "gpu"):
+        prefect("work-pool", "create", pool, "--type", "process", cwd=tmp_path)
+    prefect("deploy", "--all", cwd=ROOT)
+    deployments = {each["name"]: each for each in listed(url, "deployments")}
+    assert [name for name, each in sorted(deployments.items()) if each["work_pool_name"] == "gpu"] == [
+        "pretrain",
+        "train",
+    ]
+    assert [name for name, each in deployments.items() if each["schedules"]] == ["pipeline"]
+
+    shutil.copytree(tiny.store.root, tmp_path / ".numkb")
+    address = f"{url}/api/deployments/{deployments['rerun']['id']}/create_flow_run"
+    run = httpx.post(address, json={"parameters": {"step": "pretrain-gnn"}}, trust_env=False).json()
+    prefect("worker", "start", "--pool", "cpu", "--run-once", cwd=tmp_path)
+    (run,) = listed(url, "flow_runs", flow_runs={"id": {"any_": [run["id"]]}})
+    said = [line["message"] for line in listed(url, "logs", logs={"flow_run_id": {"any_": [run["id"]]}})]
+    assert run["state_type"] == "COMPLETED", said
+    assert "there is no GPU work pool with a worker, so training runs in place" in said

@@ -29,7 +29,14 @@ ASKED = {
 def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("ranking")
     rows = [
-        {"id": text, "question": text, "topic_entities": [X + "earth"], "answers": answers, "split": "train"}
+        {
+            "id": f"{copy} {text}",
+            "question": text,
+            "topic_entities": [X + "earth"],
+            "answers": answers,
+            "split": "train",
+        }
+        for copy in range(15)  # So that the model surely learns them.
         for text, answers in ASKED.items()
     ]
     questions = {"path": str(write_questions(folder / "questions.jsonl", rows))}

@@ -4,20 +4,13 @@ import threading
 import pytest
 
 from numkb.errors import NumkbError
-from numkb.storage.manifest import Report
 from numkb.storage.store import Recipe, Store
+from tests.helpers import make
 
 
 @pytest.fixture
 def store(tmp_path):
     return Store(tmp_path / "store [1]*")
-
-
-def make(store, content, step="pull", settings=None, inputs=None):
-    with store.draft(Recipe(step, 1, settings or {}, inputs or {})) as draft:
-        draft.out.mkdir(parents=True)
-        (draft.out / "file").write_text(content)
-        return store.commit(draft, Report())
 
 
 def test_a_rerun_with_other_bytes_is_a_new_version_and_the_old_one_stays(store):

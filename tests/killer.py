@@ -1,0 +1,63 @@
+"""Runs the pipeline again and again, and kills each run at a seeded point of the first step that it has yet to finish.
+
+A point is one of the moments at which the store is opened for writing, or a file in it is moved or removed. Each run is
+a fork, so that the libraries are imported once.
+"""
+
+import importlib
+import json
+import multiprocessing
+import os
+import random
+import signal
+import sys
+from collections import Counter
+from pathlib import Path
+
+from numkb.storage.store import Store
+from numkb.tasks.runner import run_step
+from numkb.tasks.settings import Settings
+from numkb.tasks.steps import STEPS, Selection
+from numkb.tasks.upkeep.verify import verify
+
+CHANGES = {"os.rename", "os.mkdir", "os.remove", "os.rmdir"}
+
+
+def run(settings, store, victim="evaluate", point=0):
+    """Steps before the victim run to their end, the last that was killed among them. Notes how many points each had."""
+    versions, points = {}, Counter()
+
+    def count(event, arguments):
+        writes = event in CHANGES or (event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR))
+        if writes and str(arguments[0]).startswith(store.address):
+            points[name] += 1
+            if (name, points[name]) == (victim, point):
+                os.kill(os.getpid(), signal.SIGKILL)
+
+    sys.addaudithook(count)
+    for name in Selection.of(until=victim).under(settings).steps:
+        versions[name] = run_step(name, settings, store, versions).version
+    (store.root / "points.json").write_text(json.dumps(points))
+
+
+def forked(*arguments):
+    (process := multiprocessing.get_context("fork").Process(target=run, args=arguments)).start()
+    process.join()
+    return process.exitcode
+
+
+def main(settings, folder, seed):
+    for step in STEPS.values():
+        importlib.import_module(f"numkb.tasks.{step.function.partition(':')[0]}")
+    from transformers import AutoModel, AutoTokenizer, BertModel  # noqa: F401
+
+    rng, store = random.Random(seed), Store(folder / "store")
+    forked(settings, Store(folder / "rehearsal"))
+    for step, points in json.loads((folder / "rehearsal" / "points.json").read_text()).items():
+        status = forked(settings, store, step, rng.randint(points // 3, points - 8))
+        assert verify(store).problems == []
+        print(step, status, flush=True)
+
+
+if __name__ == "__main__":
+    main(Settings.model_validate_json(Path(sys.argv[1]).read_text()), Path(sys.argv[2]), int(sys.argv[3]))
