@@ -53,7 +53,10 @@ def deploy(settings: Settings, store: Store, alias: str, when: When, gpu_pool: b
             job_variables=pool["job_variables"] | {"command": COMMAND},
             entrypoint_type=EntrypointType.MODULE_PATH,
         )
-        deployment.apply()
+        id_: Any = deployment.apply()
+        with get_client(sync_client=True) as client:  # Deploying with none leaves the earlier ones as they are.
+            for schedule in client.read_deployment_schedules(id_) if when == "" and "schedules" in declared else ():
+                client.delete_deployment_schedule(id_, schedule.id)
         yield f"{flow.name}/{declared['name']}"
 
 

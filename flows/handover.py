@@ -8,13 +8,13 @@ from typing import Any
 from uuid import UUID
 
 from prefect.client.orchestration import get_client
-from prefect.client.schemas.objects import FlowRun, State, WorkerStatus
+from prefect.client.schemas.objects import FlowRun, State, StateType, WorkerStatus
 from prefect.client.schemas.responses import DeploymentResponse
 from prefect.deployments import run_deployment
 from prefect.exceptions import ObjectNotFound
 from prefect.states import Cancelled, Cancelling, Crashed
 
-from numkb.errors import NumkbError
+from numkb.errors import NumkbError, Passing
 from numkb.flows.stepping import Outcomes
 from numkb.flows.unattended import deployed_run
 from numkb.storage.store import Store
@@ -29,8 +29,8 @@ TRAINING = "train/train"
 TRIES = 3
 """A child that crashes, as when its machine is taken away, is started again. One that fails is not."""
 POLL_SECONDS = 2
-SILENT_SECONDS = 90
-"""A running child that has not held its lock in the store for so long has died with its worker."""
+SILENT_SECONDS = {StateType.RUNNING: 90, StateType.CANCELLING: 90, StateType.PENDING: 1800}
+"""A child that has not held its lock in the store for so long has died with its worker."""
 
 
 def training_deployment() -> DeploymentResponse | None:
@@ -66,12 +66,12 @@ def hand_over(deployment: DeploymentResponse | None, work: Work) -> Outcomes | N
     parameters |= {"steps": names, "rerun": sorted(rerun), "versions": dict(versions)}
     for attempt in range(1, TRIES + 1):
         child, state = _run_child(deployment, parameters, store)
+        after = work.stored()
         if not state.is_crashed() or attempt == TRIES:
             break
         log.warning("the training run %s crashed, and is started again", child.name)
     if not state.is_completed():
         raise NumkbError(f"The training run {child.name} ended as {state.name}. {state.message or ''}".strip())
-    after = work.stored()
     if missing := [name for name in names if name not in after]:
         raise NumkbError(
             f"The training run {child.name} finished, but {store.address} has no {missing[0]} for these settings. "
@@ -101,19 +101,28 @@ def _run_child(deployment: DeploymentResponse, parameters: dict[str, Any], store
         child: FlowRun = run_deployment(deployment.id, parameters=parameters, timeout=0)  # type: ignore[assignment]
         try:
             log.info("training runs in the work pool %s, as %s", pool, child.name)
-            alive = time.monotonic()
-            while not (state := _state(client, child.id)).is_final():
-                time.sleep(POLL_SECONDS)
-                if not state.is_running() or store.shelf.is_locked(f"job-{child.id}"):
-                    alive = time.monotonic()
-                elif time.monotonic() - alive > SILENT_SECONDS:
-                    client.set_flow_run_state(child.id, Crashed(message="Its process is gone."), force=True)
+            state = _outcome(client, child.id, store)
         except BaseException:
             with suppress(Exception):
                 ending = Cancelled if _state(client, child.id).is_scheduled() else Cancelling
                 client.set_flow_run_state(child.id, ending(message="The run that started it has ended."))
             raise
     return child, state
+
+
+def _outcome(client: Any, run: UUID, store: Store) -> State[Any]:
+    alive, last = time.monotonic(), None
+    while not (state := _state(client, run)).is_final():
+        time.sleep(POLL_SECONDS)
+        try:
+            silent = state.id == last and state.type in SILENT_SECONDS and not store.shelf.is_locked(f"job-{run}")
+        except Passing:  # The store is away, which says nothing of the child.
+            silent = False
+        last, alive = state.id, alive if silent else time.monotonic()
+        if silent and time.monotonic() - alive > SILENT_SECONDS[state.type]:
+            ending = Cancelled if state.is_cancelling() else Crashed
+            client.set_flow_run_state(run, ending(message="Its process is gone."), force=True)
+    return state
 
 
 def _state(client: Any, run: UUID) -> State[Any]:

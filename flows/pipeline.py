@@ -3,6 +3,7 @@
 import logging
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
+from datetime import UTC, datetime
 from typing import Any
 
 from prefect import flow
@@ -52,6 +53,7 @@ def pipeline(
     with turn(opened) as ours, opened.claiming():
         if not ours:
             return skipped()  # type: ignore[no-any-return]
+        started = datetime.now(UTC)
         settings = fitted_to_source(settings, opened)
         settings = fitted_to_steps(settings, opened, [step_named(only).name] if only else [])
         selection, elsewhere = Selection.of(until, only, from_step).under(settings), training_deployment()
@@ -60,13 +62,13 @@ def pipeline(
         stop.clear()
         done = _stages(here, opened, selection, {}, (prepare, _steps_of("prepare")))
         rest = [name for name in selection.steps if name not in done]
-        if (work := Work(settings, opened, rest, selection.forced, versions_of(done))).is_done():
-            done = _stages(
-                here, opened, selection, done, (pretrain, _steps_of("pretrain")), (train, _steps_of("train"))
-            )
+        if (
+            work := Work(settings, opened, rest, selection.forced, versions_of(done))
+        ).is_done():  # One by one is quicker.
+            done = _stages(here, opened, selection, done, *((each, _steps_of(each.name)) for each in (pretrain, train)))
         else:
             done |= hand_over(elsewhere, work) or _train_here(here, opened, selection, done)
-        _conclude(settings, opened, done, alias)
+        _conclude(settings, opened, done, alias, started)
     return result(done)  # type: ignore[no-any-return]
 
 
@@ -115,6 +117,7 @@ def _subflow(name: FlowName, description: str) -> Any:
         check_alias_name(alias or PRODUCTION)
         with sign_of_life(opened), opened.claiming():
             settings = fitted_to_source(settings, opened)
+            settings = at_home(settings, training_deployment() if name == "prepare" else None)
             wanted = {step_named(each).name for each in steps or _steps_of(name)}
             prepared = as_prepared(settings, opened, wanted) if deployed_run() and not versions else None
             settings = fitted_to_steps(settings, opened, wanted, prepared or versions)
@@ -174,11 +177,13 @@ def _train_here(settings: Settings, store: Store, selection: Selection, done: Ou
     return run(branches[2].result() | branches[3].result(), (train, ["evaluate"]))
 
 
-def _conclude(settings: Settings, store: Store, outcomes: Outcomes, alias: str) -> None:
+def _conclude(
+    settings: Settings, store: Store, outcomes: Outcomes, alias: str, started: datetime | None = None
+) -> None:
     record(settings, store, outcomes)
     if "evaluate" in outcomes:
         if alias:
-            log.info("%s", consider(store, alias, versions_of(outcomes)))
+            log.info("%s", consider(store, alias, versions_of(outcomes), started))
         model = best_model(store, versions_of(outcomes))
         create_markdown_artifact(card(store, model), key="model-card", description=f"`{model}`")
 

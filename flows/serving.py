@@ -59,7 +59,7 @@ def serve(
 
         if server:
             deploying.close_abandoned_runs()
-            stack.callback(lambda: server.poll() is None and deploying.close_abandoned_runs())
+            stack.callback(lambda: deploying.close_abandoned_runs() if server.poll() is None else None)
         training = gpu_workers(gpus) if GPU in pools else []
         if training:
             start(training)

@@ -12,7 +12,7 @@ from prefect.futures import wait
 from prefect.logging.handlers import APILogHandler
 from prefect.runtime import task_run
 
-from numkb.errors import Passing
+from numkb.errors import NumkbError, Passing
 from numkb.flows.artifacts import publish
 from numkb.flows.cluster import shard_pool
 from numkb.flows.progress import progress_bar
@@ -62,6 +62,8 @@ def run_tasks(
     settings: Settings, store: str, names: list[str], rerun: Collection[str], versions: Mapping[str, str]
 ) -> Outcomes:
     futures: dict[str, Any] = {}
+    if lacking := {need for name in names for need in steps_under(settings)[name].needs} - {*names, *versions}:
+        raise NumkbError(f"`versions` has none of {', '.join(sorted(lacking))}. Add them, or leave it empty.")
     with Store(store).claiming():
         try:
             for name in names:

@@ -30,9 +30,8 @@ class Claim:
     def add(self, keys: Iterable[str]) -> None:
         """From now on, every version with one of these keys stays, with all that it was made from."""
         with self.shelf.lock(COLLECTING, quiet=True):
-            if fresh := set(keys) - self._keys:
-                write_record(self.shelf, f"claims/{self.name}.json", _Keys(keys=self._keys | fresh))
-                self._keys |= fresh
+            self._keys |= set(keys)
+            write_record(self.shelf, f"claims/{self.name}.json", _Keys(keys=self._keys))
 
     def close(self) -> None:
         with self._held, suppress(OSError, Unavailable):

@@ -33,6 +33,10 @@ class Store:
         label = read_if_sound(self.shelf, Label, LABEL)
         self.label, self._labelled = label or Label(), label is not None
 
+    def exists(self) -> bool:
+        """Whether numkb has written here. An older release left no label."""
+        return self._labelled or bool(set(self.shelf.names("keys")) & set(self.steps()))
+
     def find(self, recipe: Recipe) -> Version | None:
         """The version most recently made from this recipe, unless one of its files is damaged."""
         version = self.made_from(recipe)
@@ -73,9 +77,13 @@ class Store:
     def steps(self) -> list[str]:
         return self.shelf.names("versions")
 
+    def ids(self, step: str) -> list[str]:
+        """Of the step's folders, whether they have a sound manifest or not."""
+        return [name for name in self.shelf.names(f"versions/{step}") if re.fullmatch("[0-9a-f]{12}", name)]
+
     def versions(self, step: str) -> list[Version]:
         """A step's versions, oldest first."""
-        found = (self.load(step, name) for name in self.shelf.names(f"versions/{step}"))
+        found = (self.load(step, name) for name in self.ids(step))
         return sorted((version for version in found if version), key=lambda version: version.manifest.created)
 
     def lineage(self, version: Version) -> dict[str, Version]:
@@ -130,11 +138,8 @@ class Store:
 
     def runs(self) -> Iterator[Run]:
         """Finished runs, newest first."""
-        return (run for _, run in self.named_runs())
-
-    def named_runs(self) -> Iterator[tuple[str, Run]]:
-        names = (f"runs/{name}" for name in reversed(self.shelf.names("runs")))
-        return ((name, run) for name in names if (run := read_if_sound(self.shelf, Run, name)))
+        names = reversed(self.shelf.names("runs"))
+        return (run for name in names if (run := read_if_sound(self.shelf, Run, f"runs/{name}")))
 
     def current(self, step: str) -> Version:
         """The version used by the last finished run that reached this step, or else the newest."""

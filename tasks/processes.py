@@ -12,7 +12,7 @@ from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import IO, Any
 
-from numkb.errors import NumkbError, Passing, Unavailable
+from numkb.errors import NumkbError, Passing, TooLarge, Unavailable
 from numkb.storage.files import read_json, write_json
 from numkb.storage.manifest import Report
 from numkb.storage.store import Store
@@ -22,6 +22,8 @@ from numkb.tasks.settings import Settings
 from numkb.tasks.steps import STEPS, Step
 
 LOOPBACK = "lo0" if sys.platform == "darwin" else "lo"
+_KINDS = (Passing, Unavailable, TooLarge, NumkbError)
+"""They decide whether a step is tried again and keeps its checkpoint, so they must outlive its process."""
 
 
 def in_processes(step: Step, context: Context, processes: int) -> Report:
@@ -54,7 +56,8 @@ def in_processes(step: Step, context: Context, processes: int) -> Report:
             _relay(messages, context.progress)
         _relay(messages, context.progress)
     for refusal in folder.glob("*.error"):
-        raise NumkbError(read_json(refusal))
+        kind, message = read_json(refusal)
+        raise _KINDS[kind](message)
     if any(codes):
         rank = min((rank for rank, code in enumerate(codes) if code), key=lambda rank: codes[rank] or 0)
         last = (folder / f"{rank}.log").read_text(errors="replace").strip().rpartition("\n")[2]
@@ -120,5 +123,6 @@ if __name__ == "__main__":
     try:
         _work(Path(sys.argv[1]), int(sys.argv[2]), read_json(Path(sys.argv[1]) / "job.json"))
     except NumkbError as error:
-        write_json(Path(sys.argv[1]) / f"{sys.argv[2]}.error", str(error))
+        kind = next(number for number, each in enumerate(_KINDS) if isinstance(error, each))
+        write_json(Path(sys.argv[1]) / f"{sys.argv[2]}.error", [kind, str(error)])
         sys.exit(1)

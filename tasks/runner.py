@@ -100,7 +100,10 @@ def stored(name: str, settings: Settings, store: Store, versions: Mapping[str, s
     if not set(step.needs) <= set(versions):
         return None
     inputs = {need: store.get(need, versions[need]) for need in step.needs}
-    return store.find(_recipe(step, settings, inputs, {each: resolve(each, settings, store) for each in step.outside}))
+    recipe = _recipe(step, settings, inputs, {each: resolve(each, settings, store) for each in step.outside})
+    with store.claiming() as claim:
+        claim.add([recipe.key])
+        return store.find(recipe)
 
 
 def run_steps(settings: Settings, store: Store, selection: Selection, pool: Pool = local_pool) -> dict[str, Outcome]:

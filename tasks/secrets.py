@@ -19,8 +19,11 @@ from numkb.storage.files import replacing, user_cache
 
 _NAME = re.compile(r"\$\{(NUMKB_SECRET_\w+)\}", re.ASCII)
 _SECRET = re.compile(
-    r"(^https?://)([^/?#]+)(?=@)|([?&][\w.-]*(?:token|key|sig|signature|secret|credential|pass|password|auth)\w*=)([^&#]+)",
-    re.IGNORECASE,
+    r"""(^https?://) ([^/?\#]+) (?=@)
+    | ( [?&] [\w.-]* (?:token|key|sig|secret|credential|pass|pwd|jwt|code|auth|session) [\w.-]* =
+      | [?&] [\w.-]+ = (?=[\w%+=-]{24})  # Under any name, a long value that means nothing to a reader
+      ) ([^&\#]+)""",
+    re.IGNORECASE | re.VERBOSE,
 )
 
 

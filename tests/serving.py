@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import sys
+import time
 
 import httpx
 import psutil
@@ -43,7 +44,11 @@ class Served:
         return psutil.Process(self.process.pid).children(recursive=True) if self.process.poll() is None else []
 
     def api(self, method, path, **body):
-        response = httpx.request(method, f"{self.url}/api/{path}", json=body or None, trust_env=False, timeout=60)
+        for _ in range(30):  # SQLite is busy now and then, and Prefect's own client tries again too.
+            response = httpx.request(method, f"{self.url}/api/{path}", json=body or None, trust_env=False, timeout=60)
+            if response.status_code != 503:
+                break
+            time.sleep(0.5)
         return response.raise_for_status().content and response.json()
 
     def listed(self, kind, **query):

@@ -185,7 +185,7 @@ def test_kills_a_lost_server_a_lost_database_and_two_runs_at_once_lose_nothing(s
     assert (verify(store).problems, store.versions("evaluate")) == ([], [])
 
     shutil.rmtree(served.store.root / "prefect")
-    served.start("--schedule", "never")
+    served.start("--schedule", "1w")
     made = {step for step in served.first if store.versions(step)}
     runs = [served.trigger(store=str(tmp_path), alias=alias) for alias in ("production", "other")]
     assert all(map(served.completed, runs))
@@ -223,9 +223,13 @@ def test_a_changed_source_makes_new_versions_and_a_worse_model_is_not_promoted(s
     assert answers == [TOWNS[X + "country3"][-1], X + "new"]
 
 
-def test_ctrl_c_stops_everything(served):
+def test_ctrl_c_stops_everything_and_the_next_start_may_drop_the_schedule(served):
     served.trigger(settings=changed(served, gnn={"epochs": 10**6, "patience": 10**6}), until="pretrain-gnn")
     wait_for(lambda: list(served.store.root.glob("work/pretrain-gnn-*")))
     assert served.stop() == []
     assert served.process.returncode == 0
     assert "Traceback" not in served.log.read_text()
+
+    served.start("--schedule", "never", "--gpus", "0")
+    assert {(each["work_pool_name"], *each["schedules"]) for each in served.listed("deployments")} == {("cpu",)}
+    assert served.listed("flow_runs", flow_runs={"state": {"type": {"any_": ["RUNNING", "PENDING"]}}}) == []

@@ -67,6 +67,22 @@ def test_an_alias_moves_to_a_better_model_and_not_to_a_worse(store, runs, models
     assert model_version(store) == models["poor"]
 
 
+def test_asking_the_holder_gives_what_its_own_evaluation_did_and_a_tie_does_not_swap_back(
+    store, runs, models, monkeypatch
+):
+    stored = comparing.compare(store, runs["poor"], "planner", models["fair"])
+    monkeypatch.setattr(comparing, "evaluation_of", lambda *_: None)
+    assert comparing.compare(store, runs["poor"], "planner", models["fair"]) == stored
+    monkeypatch.setattr(comparing, "compare", lambda *_: (0, "a tie"))
+    said = [consider(store, "production", runs[name]).split()[1] for name in ("fair", "poor", "fair")]
+    assert said == ["moved", "moved", "stays"]
+
+
+def test_a_slow_run_on_an_older_dump_does_not_take_the_alias_back(store, runs, models):
+    consider(store, "production", runs["other"])
+    assert "a newer dump was pulled" in consider(store, "production", runs["fair"], models["fair"].manifest.created)
+
+
 def test_another_kb_never_takes_an_alias_over(store, runs, models):
     consider(store, "production", runs["poor"])
     assert "it is of another KB" in consider(store, "production", runs["other"])
@@ -87,7 +103,8 @@ def test_a_choice_by_hand_outlasts_runs_that_make_nothing_new(store, runs, model
     assert read_alias(store, "production").model is None
 
 
-def test_a_holder_that_cannot_be_loaded_keeps_its_alias(store, runs, models):
+def test_a_holder_that_cannot_be_loaded_keeps_its_alias(store, runs, models, monkeypatch):
+    monkeypatch.setattr(comparing, "evaluation_of", lambda *_: None)
     consider(store, "production", runs["poor"])
     flip_a_bit(models["poor"] / "model.safetensors")
     assert "model.safetensors has the wrong checksum" in consider(store, "production", runs["fair"])

@@ -16,7 +16,7 @@ from tests.helpers import ntriples, numkb, world
 WORDS = st.text("abcXYZ019%._~$-", min_size=1, max_size=12).map("s3cr3t{}".format)
 
 
-@given(WORDS, WORDS, st.sampled_from(["token", "X-Amz-Signature", "sig", "api_key", "access_token"]))
+@given(WORDS, WORDS, st.sampled_from(["token", "X-Amz-Signature", "sig", "api_key", "pwd", "jwt"]))
 @settings(max_examples=20)
 def test_sealing_hides_only_the_secrets_and_can_be_undone(password, token, name):
     url = f"https://me:{password}@host/a@b/kb.nt?dl=1&{name}={token}#part"

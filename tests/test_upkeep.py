@@ -59,7 +59,7 @@ def test_damaged_pointers_and_records_cost_no_version(build):
     built = build(KB, "graph")
     for path in [*built.store.root.glob("[ksr]*/**/*.json"), built.store.root / "store.json"]:
         path.write_bytes(b"\0\0")
-    assert len(verify(store := Store(built.store.root)).problems) == 1
+    assert len(verify(store := Store(built.store.root)).problems) == 2
     assert versions_of(run_steps(built.settings, store, GRAPH)) == versions_of(built.outcomes)
 
 
@@ -100,6 +100,23 @@ with store.draft(Recipe("parse", 1, {{}}, {{"pull": store.get("pull", "{old.mani
         step.kill()
     assert [what.split("-")[0] for what, _ in collect(store, 1, dry_run=False)] == [str(old), "unfinished parse"]
     assert store.find(Recipe("pull", 1, {"text": "a"}, {})) is None
+
+
+def test_gc_removes_nothing_while_it_cannot_tell_what_is_needed(tmp_path):
+    store = Store(tmp_path)
+    parsed = make(store, "b", "parse", inputs={"pull": make(store, "a")})
+    store.record_run({}, {"parse": parsed.manifest.version})
+    for path in [parsed / "manifest.json", *tmp_path.glob("runs/*")]:
+        path.write_text("{")
+        with pytest.raises(NumkbError, match="othing was removed"):
+            collect(store, 1, dry_run=False)
+    assert len(store.versions("pull")) == 1
+
+
+def test_gc_leaves_alone_a_folder_that_is_no_store(tmp_path):
+    (kept := tmp_path / "versions" / "3.11" / "0123456789ab").mkdir(parents=True)
+    assert "There is no store" in numkb("gc", "--store", ".", cwd=tmp_path, check=False).stderr
+    assert kept.exists()
 
 
 def test_gc_spares_what_an_unfinished_run_would_go_on_from(tmp_path):

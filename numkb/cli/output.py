@@ -48,6 +48,6 @@ def say_table(table: Table) -> None:
 
 def existing(store: str) -> Store:
     opened = Store(store)
-    if not opened.steps():
+    if not opened.exists():
         raise NumkbError(f"There is no store at {opened.address}. Make one with `numkb run`, or give --store.")
     return opened

@@ -66,7 +66,9 @@ def run(
         if isinstance(state, Version)
     }
     if len(outcomes) == len(planned) and not os.environ.get("PREFECT_API_URL"):
-        record(settings, opened, outcomes)
+        with opened.claiming() as claim:
+            claim.add(opened.get(name, each.version).manifest.key for name, each in outcomes.items())
+            record(settings, opened, outcomes)
     else:
         outcomes = launched("pipeline", settings, opened, until=until, only=only, from_step=from_, alias=alias)
     ran = [name for name, outcome in outcomes.items() if not outcome.reused]

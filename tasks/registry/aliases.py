@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pydantic import BaseModel, Field
 
 from numkb.errors import NumkbError
-from numkb.storage.manifest import Record, Version
+from numkb.storage.manifest import Record
 from numkb.storage.records import read_record, write_record
 from numkb.storage.store import Store
 from numkb.tasks.steps import STEPS
@@ -69,14 +69,12 @@ def aliases(store: Store) -> dict[str, Alias]:
 
 
 @contextmanager
-def changing(store: Store, name: str, model: Version | None = None) -> Iterator[Alias]:
-    """One process at a time changes an alias. Meanwhile `gc` leaves alone the model that it may move to."""
+def changing(store: Store, name: str) -> Iterator[Alias]:
+    """One process at a time changes an alias. What it claims meanwhile stays claimed until the change is written."""
     check_alias_name(name)
-    with store.claiming() as claim, store.shelf.lock(f"alias-{name}"):
+    with store.claiming(), store.shelf.lock(f"alias-{name}"):
         alias = read_alias(store, name)
         before = alias.model_copy(deep=True)
-        if model:
-            claim.add([model.manifest.key])
         yield alias
         if alias != before and alias.moves:
             write_record(store.shelf, _file(name), alias)

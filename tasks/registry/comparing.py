@@ -11,27 +11,47 @@ from numkb.tasks.answering.base import answerer_of
 from numkb.tasks.context import Progress
 from numkb.tasks.graph.catalogue import Catalogue
 from numkb.tasks.judging import judge_either
+from numkb.tasks.registry.names import MODELS, evaluation_of
 
+KEY = ["source", "split", "id"]
 SAMPLE = 2000
 LEAST_SHARED = 0.5
 """A KB is a version of another if it has this share of the other's entities, and of its predicates."""
 
 
-def compare(store: Store, versions: Mapping[str, str], model: str, holder: Version) -> tuple[bool, str]:
-    """Whether the run's model is no worse, both on all questions and on the given ones; and why."""
+def compare(store: Store, versions: Mapping[str, str], model: str, holder: Version) -> tuple[int, str]:
+    """The run's lead in right answers, over all questions or the given ones, and why. Below zero, it is worse."""
     run = {step: store.get(step, id_) for step, id_ in versions.items()}
     shared = _shared(Catalogue(store.lineage(holder)["normalise"]), Catalogue(run["normalise"]))
     if min(shared) < LEAST_SHARED:
-        return False, "it is of another KB, with {:.0%} of the entities and {:.0%} of the predicates".format(*shared)
+        return -1, "it is of another KB, with {:.0%} of the entities and {:.0%} of the predicates".format(*shared)
     questions = _dev_questions(run, model)
     if questions.is_empty():
-        return False, "there are no dev questions to compare them on"
-    questions = questions.with_columns(held=pl.Series(list(_hits(store, holder, questions))))
+        return -1, "there are no dev questions to compare them on"
+    questions = _with_holders_hits(store, run, model, holder, questions)
     given = questions.filter(source="given")
-    parts = {"dev questions": questions} | ({"given ones": given} if 0 < given.height < questions.height else {})
-    tallies = {what: (int(part["hit"].sum()), int(part["held"].sum()), part.height) for what, part in parts.items()}
+    sets = {"dev questions": questions} | ({"given ones": given} if 0 < given.height < questions.height else {})
+    tallies = {what: (int(each["hit"].sum()), int(each["held"].sum()), each.height) for what, each in sets.items()}
     told = (f"{new:,} of {count:,} {what} right, against {old:,}" for what, (new, old, count) in tallies.items())
-    return all(new >= old for new, old, _ in tallies.values()), f"it gets {'; and '.join(told)}"
+    leads = [new - old for new, old, _ in tallies.values()]
+    return min(leads) if min(leads) < 0 else max(leads), f"it gets {'; and '.join(told)}"
+
+
+def _with_holders_hits(
+    store: Store, run: Mapping[str, Version], model: str, holder: Version, questions: pl.DataFrame
+) -> pl.DataFrame:
+    """From the holder's own evaluation if that had these questions, or else by asking it."""
+    if evaluation := evaluation_of(store, holder):
+        theirs, steps = store.lineage(evaluation), {"normalise", "questions", "compose"} & set(run)
+        if all(step in theirs and theirs[step].manifest.digest == run[step].manifest.digest for step in steps):
+            scored = read_table(evaluation / "predictions.parquet").filter(model=MODELS[holder.manifest.step])
+            known = questions.join(scored.select(*KEY, held="hit"), on=KEY)
+            if known.height == questions.height:
+                return known
+    if run["subgraphs"].manifest.settings.get("ready_subgraphs"):  # The holder cannot have them, so neither may.
+        own = next(run[step] for step, name in MODELS.items() if name == model)
+        questions = questions.with_columns(hit=pl.Series(list(_hits(store, own, questions))))
+    return questions.with_columns(held=pl.Series(list(_hits(store, holder, questions))))
 
 
 def _shared(old: Catalogue, new: Catalogue) -> tuple[float, float]:
@@ -46,12 +66,12 @@ def _dev_questions(run: Mapping[str, Version], model: str) -> pl.DataFrame:
     """Each with whether the run's model got it right."""
     scored = read_table(run["evaluate"] / "predictions.parquet").filter(split="dev", model=model)
     asked = pl.concat(
-        read_table(run[step] / "questions.parquet", ["source", "split", "id", "topic_entities"])
+        read_table(run[step] / "questions.parquet", [*KEY, "topic_entities"])
         for step in ("questions", "compose")
         if step in run
     )
     answerable = pl.col("gold").list.len() + pl.col("gold_values").list.len() > 0
-    return scored.filter(answerable).join(asked, on=["source", "split", "id"], maintain_order="left")
+    return scored.filter(answerable).join(asked, on=KEY, maintain_order="left")
 
 
 def _hits(store: Store, version: Version, questions: pl.DataFrame) -> Iterator[bool]:

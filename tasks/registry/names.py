@@ -62,7 +62,7 @@ def evaluation_of(store: Store, model: Version) -> Version | None:
 
 
 def _step_of(store: Store, version: str, steps: list[str]) -> str:
-    found = [step for step in steps if any(each.startswith(version) for each in store.shelf.names(f"versions/{step}"))]
+    found = [step for step in steps if any(each.startswith(version) for each in store.ids(step))]
     if len(found) != 1:
         how_many = "several versions" if found else "no version"
         raise NumkbError(f"{store.address} has {how_many} {version}. `numkb ls` lists them.")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from numkb.errors import NumkbError
 from numkb.storage.claims import COLLECTING, claims
 from numkb.storage.manifest import MANIFEST, Run, Version, place_of
+from numkb.storage.records import read_record
 from numkb.storage.shelf import Shelf
 from numkb.storage.soundness import stamps_name
 from numkb.storage.store import Store, pointer_name
@@ -29,24 +30,41 @@ class Garbage(NamedTuple):
 def collect(store: Store, keep: int, dry_run: bool) -> list[tuple[str, int]]:
     """Each thing that is removed, with its size. Steps that start meanwhile wait."""
     with store.shelf.lock(COLLECTING, quiet=True):
+        claimed, dead = claims(store.shelf)  # First: a run lets go of its claim only once its record is there.
+        runs = _runs(store)
         everything = {str(version): version for step in store.steps() for version in store.versions(step)}
-        runs = dict(store.named_runs())
-        claimed, dead = claims(store.shelf)
         kept = _with_lineage(_wanted(store, everything, list(runs.values()), claimed, keep), everything)
-        gone = {name: version for name, version in everything.items() if name not in kept}
+        _refuse_unreadable(store, kept - set(everything))
+        gone = sorted((each for name, each in everything.items() if name not in kept), key=_created, reverse=True)
         stale = [name for name, run in runs.items() if not _named(run) <= kept]
-        garbage = [_version(store, each) for each in sorted(gone.values(), key=_created, reverse=True)]
+        garbage = [_version(store, each) for each in gone]
         if not claimed:
             finished = max((run.finished for run in runs.values()), default=None)
-            garbage += [*_leftovers(store, everything, finished), *_downloads(store, everything, kept)]
+            garbage += [*_leftovers(store, kept | set(everything), finished), *_downloads(store, everything, kept)]
+            garbage += _copies(store, kept)
         if not dry_run:  # What refers to a version goes before it, so that a crash here leaves a sound store.
             for name in [*dead, *stale]:
                 store.shelf.remove(name)
             for each in garbage:
                 for name in each.names:
                     each.shelf.remove(name)
-            garbage += _drop_copies(store, kept)
     return [(each.what, each.size) for each in garbage]
+
+
+def _runs(store: Store) -> dict[str, Run]:
+    """Newest first."""
+    remedy = "Nothing was removed, since it may name what is needed. Delete it to go on."
+    found = {name: read_record(store.shelf, Run, f"runs/{name}", remedy) for name in store.shelf.names("runs")}
+    return {f"runs/{name}": run for name, run in reversed(found.items()) if run}
+
+
+def _refuse_unreadable(store: Store, lacking: set[str]) -> None:
+    for step, _, id_ in (name.partition("@") for name in sorted(lacking)):
+        if id_ in store.ids(step):
+            raise NumkbError(
+                f"The manifest of {store.shelf.where(place_of(step, id_))} cannot be read, so what it needs is not "
+                "known, and nothing was removed. Rebuild it with `numkb run`, or delete that folder."
+            )
 
 
 def _wanted(store: Store, everything: Versions, runs: list[Run], claimed: set[str], keep: int) -> set[str]:
@@ -81,16 +99,15 @@ def _version(store: Store, version: Version) -> Garbage:
     return Garbage(str(version), manifest.size, store.shelf, names)
 
 
-def _leftovers(store: Store, everything: Versions, finished: datetime | None) -> Iterator[Garbage]:
-    """Files with no manifest, and unfinished steps that a later run has done without."""
+def _leftovers(store: Store, known: set[str], finished: datetime | None) -> Iterator[Garbage]:
+    """Files with no sound manifest, and unfinished steps that a later run has done without."""
     for step in store.steps():
-        for id_ in store.shelf.names(f"versions/{step}"):
-            place = place_of(step, id_)
-            if f"{step}@{id_}" not in everything and store.shelf.read(f"{place}/{MANIFEST}") is None:
-                yield _folder(f"half of {step}@{id_}", store.shelf, place)
+        for id_ in store.ids(step):
+            if f"{step}@{id_}" not in known:
+                yield _folder(f"remains of {step}@{id_}", store.shelf, place_of(step, id_))
     for name in store.local.names("work"):
-        touched = max(path.stat().st_mtime for path in (store.root / "work" / name).glob("**/"))
-        if finished and touched < finished.timestamp():
+        times = [path.stat().st_mtime for path in (store.root / "work" / name).glob("**/")]
+        if finished and times and max(times) < finished.timestamp():
             yield _folder(f"unfinished {name}", store.local, f"work/{name}")
 
 
@@ -107,17 +124,12 @@ def _downloads(store: Store, everything: Versions, kept: set[str]) -> Iterator[G
             yield _folder(f"download of {file}", store.local, f"downloads/{folder}")
 
 
-def _drop_copies(store: Store, kept: set[str]) -> list[Garbage]:
-    """This machine's copies of the versions that a remote store no longer has."""
-    copies = [
-        _folder(f"local copy of {step}@{id_}", store.local, place_of(step, id_))
-        for step in (store.local.names("versions") if store.remote else ())
-        for id_ in store.local.names(f"versions/{step}")
-        if f"{step}@{id_}" not in kept
-    ]
-    for each in copies:
-        store.local.remove(each.names[0])
-    return copies
+def _copies(store: Store, kept: set[str]) -> Iterator[Garbage]:
+    """This machine's copies of the versions that a remote store does not keep."""
+    for step in store.local.names("versions") if store.remote else ():
+        for id_ in store.local.names(f"versions/{step}"):
+            if f"{step}@{id_}" not in kept:
+                yield _folder(f"local copy of {step}@{id_}", store.local, place_of(step, id_))
 
 
 def _folder(what: str, shelf: Shelf, name: str) -> Garbage:

@@ -43,9 +43,8 @@ def _counts(lineage: Lineage) -> Facts:
 def _scores(store: Store, version: Version) -> Facts:
     """A model's own, or every model's for a version of `evaluate`."""
     step = version.manifest.step
-    if (
-        evaluation := evaluation_of(store, version) if step in MODELS else version if step == "evaluate" else None
-    ) is None:
+    evaluation = evaluation_of(store, version) if step in MODELS else version
+    if evaluation is None or evaluation.manifest.step != "evaluate":
         return {}
     return {
         (row["split"], row["source"], row["kind"], "" if step in MODELS else row["model"]): round(row["hits_at_1"], 1)

@@ -1,9 +1,9 @@
-"""Reads every file of a store against its checksum, and follows every reference."""
+"""Reads every file of a version against its checksum, and looks for every version that is named anywhere."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from numkb.storage.manifest import MANIFEST, Run, place_of
+from numkb.storage.manifest import LABEL, MANIFEST, Label, Run, place_of
 from numkb.storage.records import Damaged, read_record
 from numkb.storage.soundness import flaws
 from numkb.storage.store import Store
@@ -24,7 +24,7 @@ def verify(store: Store) -> Findings:
     findings, progress = Findings(), Progress("verify")
     known, references = set(), list(_references(store, findings))
     for step in store.steps():
-        for id_ in store.shelf.names(f"versions/{step}"):
+        for id_ in store.ids(step):
             if store.shelf.read(name := f"{place_of(step, id_)}/{MANIFEST}") is None:
                 continue
             known.add(f"{step}@{id_}")
@@ -48,6 +48,10 @@ def verify(store: Store) -> Findings:
 
 def _references(store: Store, findings: Findings) -> Iterator[tuple[str, str]]:
     """Each run and alias, with each version that it names."""
+    try:
+        read_record(store.shelf, Label, LABEL, "A run that makes a version writes it again.")
+    except Damaged as error:
+        findings.problems.append(str(error))
     for folder in ("runs", "aliases"):
         for file in store.shelf.names(folder):
             name = f"{folder}/{file}"
