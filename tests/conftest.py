@@ -20,7 +20,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
-LONGEST = ["test_operations.py", "test_cli.py", "test_packaging.py", "test_crashes.py", "test_reproduce.py"]
+LONGEST = [f"test_{name}.py" for name in "operations cli crashes prefect reproduce shards registry packaging".split()]
 
 
 def pytest_collection_modifyitems(items):

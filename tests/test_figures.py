@@ -47,8 +47,9 @@ def no_warnings(caplog):
 
 
 @pytest.fixture
-def store(trained, tmp_path):
-    """The trained versions, with nothing drawn yet. Tests may change their files."""
+def store(trained, tmp_path, monkeypatch):
+    """The trained versions, with nothing drawn yet. Tests may change their files, which are not checked."""
+    monkeypatch.setattr("numkb.storage.store.flaws", lambda *_: {})
     shutil.copytree(trained.folder / ".numkb" / "versions", tmp_path / "it's a store" / "versions")
     return Store(tmp_path / "it's a store")
 

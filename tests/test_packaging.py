@@ -6,12 +6,10 @@ import subprocess
 import sys
 import zipfile
 
-import yaml
-
-from tests.helpers import ROOT, SMALL, numkb
+from tests.helpers import ROOT, numkb
 
 
-def test_the_default_job_from_a_wheel_beside_the_users_own_models_package(tmp_path):
+def test_the_default_kb_and_a_model_from_a_wheel_beside_the_users_own_models_package(tmp_path):
     ignored = shutil.ignore_patterns(".*", "__pycache__", "build", "dist", "*.egg-info")
     source = shutil.copytree(ROOT, tmp_path / "source", symlinks=True, ignore=ignored)
     subprocess.run([sys.executable, "-m", "build", "--no-isolation", source], check=True, capture_output=True)
@@ -23,15 +21,16 @@ def test_the_default_job_from_a_wheel_beside_the_users_own_models_package(tmp_pa
         for folder, _, files in os.walk(source / "numkb", followlinks=True)
         for name in files
     }
-    assert names == expected
+    assert names == expected > {"numkb/prefect.yaml"}
 
     work = tmp_path / "work"
     for package in ("models", "tasks", "flows", "storage"):
         (work / package).mkdir(parents=True)
         (work / package / "__init__.py").write_text("raise SystemExit('the wrong package')")
-    (work / "small.yaml").write_text(yaml.safe_dump(SMALL))
     env = {"PYTHONPATH": os.pathsep.join([str(work), str(tmp_path / "site")])}
-    numkb("run", "small.yaml", cwd=work, env=env)
+    numkb("run", "--until", "normalise", cwd=work, env=env)
     assert list((tmp_path / "site").rglob("*.nbi")), "the kernels were compiled elsewhere"
-    question = ["ask", "which is the most populous city in China", "--topic", "https://sws.geonames.org/1814991/"]
-    assert numkb(*question, cwd=work, env=env).stdout.startswith("Shanghai")
+    assert "Shanghai" in numkb("values", "population", "--json", cwd=work, env=env).stdout
+    store = shutil.copytree(ROOT / "tests" / "stores" / "format-1", work / "store")
+    question = "which town in Land1 has the largest population"
+    assert numkb("ask", question, "--store", store, cwd=work, env=env).stdout.startswith("Town1_")

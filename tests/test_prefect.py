@@ -9,6 +9,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+from numkb.flows.server import free_port
 from numkb.tasks.settings import Settings
 from numkb.tasks.steps import steps_under
 from tests.helpers import ROOT, browser, ntriples, numkb, ui
@@ -63,28 +64,27 @@ def test_an_artifact_shows_text_from_the_data_as_text(url):
         assert page.locator("td b, td img, td a").count() == 0
 
 
-def test_a_server_named_by_the_user_is_used_and_shows_a_failure(tmp_path):
-    (tmp_path / "server" / ".numkb").mkdir(parents=True)
+def test_a_server_named_by_the_user_is_used_and_shows_a_failure(url, tmp_path):
     (tmp_path / "kb.nt").write_text(ntriples("x:a x:knows x:b"))
     command = ["run", "--dump", "kb.nt", "--until", "graph"]
-    with ui(tmp_path / "server") as url:
-        env = {"PREFECT_API_URL": f"{url}/api", "PREFECT_HOME": str(tmp_path / "home")}
-        done = numkb(*command, cwd=tmp_path, env=env, check=False)
-        assert done.stderr.splitlines()[-1].startswith("error: The KB has no usable numbers")
-        assert {run["state_type"] for run in listed(url, "flow_runs")} == {"FAILED"}
+    env = {"PREFECT_API_URL": f"{url}/api", "PREFECT_HOME": str(tmp_path / "home")}
+    before = {run["id"] for run in listed(url, "flow_runs")}
+    done = numkb(*command, cwd=tmp_path, env=env, check=False)
+    assert done.stderr.splitlines()[-1].startswith("error: The KB has no usable numbers")
+    assert {run["state_type"] for run in listed(url, "flow_runs") if run["id"] not in before} == {"FAILED"}
 
-        (tmp_path / "kb.nt").write_text(ntriples('x:a x:size "1"'))
-        numkb("run", "--dump", "kb.nt", "--until", "parse", cwd=tmp_path, env=env)
-        script = """
+    (tmp_path / "kb.nt").write_text(ntriples('x:a x:size "1"'))
+    script = """
 import numkb
-from numkb.flows.pipeline import prepare
-print(*prepare(numkb.Settings(pull={"dumps": ["kb.nt"]}), steps=["graph", "normalise"]))"""
-        alone = subprocess.run(
-            [sys.executable, "-c", script], cwd=tmp_path, env=os.environ | env, capture_output=True, text=True
-        )
-        assert alone.stdout == "normalise graph\n", alone.stderr
+from numkb.flows.pipeline import pipeline, prepare
+pipeline(settings := numkb.Settings(pull={"dumps": ["kb.nt"]}), until="parse")
+print(*prepare(settings, steps=["graph", "normalise"]))"""
+    alone = subprocess.run(
+        [sys.executable, "-c", script], cwd=tmp_path, env=os.environ | env, capture_output=True, text=True
+    )
+    assert alone.stdout == "normalise graph\n", alone.stderr
     assert not (tmp_path / ".numkb" / "prefect").exists()
-    env["PREFECT_CLIENT_MAX_RETRIES"] = "0"
+    env |= {"PREFECT_API_URL": f"http://127.0.0.1:{free_port()}/api", "PREFECT_CLIENT_MAX_RETRIES": "0"}
     assert "no Prefect server answers" in numkb(*command, cwd=tmp_path, env=env, check=False).stderr
 
 

@@ -5,9 +5,10 @@ import csv
 import json
 import re
 import shutil
+import sqlite3
+from contextlib import closing
 from types import SimpleNamespace
 
-import httpx
 import polars as pl
 import pytest
 from matplotlib.image import imread
@@ -18,7 +19,7 @@ from numkb.tasks.experiments.grid import PARTS, trials
 from numkb.tasks.experiments.run import run_trial
 from numkb.tasks.experiments.tables import spread
 from numkb.tasks.settings import Settings
-from tests.helpers import numkb, ui
+from tests.helpers import numkb
 
 SHORT = [f"{name}.epochs=1" for name in ("gnn", "transformer", "complex", "reasoner", "plugin")]
 SHORT += ["planner.enabled=false"]
@@ -70,12 +71,9 @@ def test_the_model_in_use_is_that_of_the_unchanged_settings(made):
 
 
 def test_each_part_is_an_artifact_with_its_plot(made):
-    with ui(made.folder) as url:
-        query = {"artifacts": {"key": {"like_": "reproduce"}}, "sort": "CREATED_DESC"}
-        artifacts = {
-            each["key"]: each["data"]
-            for each in httpx.post(f"{url}/api/artifacts/filter", json=query, trust_env=False).json()
-        }
+    with closing(sqlite3.connect(made.store.root / "prefect" / "prefect.db")) as database:
+        rows = database.execute("SELECT key, data FROM artifact WHERE key LIKE 'reproduce%' ORDER BY created DESC")
+        artifacts = {key: json.loads(data) for key, data in rows}
     assert set(artifacts) == {f"reproduce-{part}" for part in PARTS}
     plot = re.search(r"base64,(.*)\)", artifacts["reproduce-figure2"])[1]
     assert base64.b64decode(plot) == (made.folder / "report" / "figure2.png").read_bytes()

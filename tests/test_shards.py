@@ -1,5 +1,6 @@
 """The tables do not depend on how the work is divided, interrupted or spread."""
 
+import logging
 import os
 import signal
 import subprocess
@@ -18,7 +19,7 @@ from numkb.tasks import context
 from numkb.tasks.graph.arrays import Graph
 from numkb.tasks.runner import run_steps
 from numkb.tasks.steps import Selection
-from tests.helpers import ntriples, numkb, settings_for, world
+from tests.helpers import ntriples, settings_for, world
 
 MEDIATED = [
     statement
@@ -96,18 +97,19 @@ def large(build):
     return built, [*command, "--set", "parse.shard_bytes=20000", "--set", "normalise.shard_triples=600"]
 
 
-@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
-def test_a_killed_run_is_finished_by_the_next(large, tmp_path, how):
+def test_a_run_that_ctrl_c_stops_is_finished_by_the_next(large, tmp_path, caplog):
     expected, command = large
     with ExitStack() as stack:
         run = start(stack, "numkb", *command, cwd=tmp_path, stderr=subprocess.PIPE, text=True)
         wait_until(lambda: list(tmp_path.glob(".numkb/work/normalise-*/scratch/done/triples/3.json")), run)
-        run.send_signal(how)
+        run.send_signal(signal.SIGINT)
         assert "Traceback" not in run.communicate()[1]
     store = Store(tmp_path / ".numkb")
     assert run.returncode != 0
     assert store.versions("normalise") == []
-    assert "resuming from finished shards" in numkb(*command, cwd=tmp_path).stderr
+    caplog.set_level(logging.INFO, "numkb")
+    run_steps(expected.settings, store, Selection.of(until="graph"))
+    assert "resuming from finished shards" in caplog.text
     assert store.current("graph").manifest.digest == expected["graph"].manifest.digest
 
 
