@@ -22,6 +22,7 @@ from numkb.models.training_state import Epoch, State
 Inputs = TypeVar("Inputs")
 WARM_UP = 0.05
 MAX_GRADIENT_NORM = 1.0
+SORTED_BATCHES = 12
 
 
 class Schedule(Protocol):
@@ -44,6 +45,10 @@ class Objective(Generic[Inputs]):
     """The mean over those examples, once the tensors are on the model's device."""
     dev_score: Callable[[], float]
     """Higher is better."""
+    lengths: NDArray[np.int64] | None = None
+    """Given each example's length, a batch holds examples of like length, so that little of it is padding."""
+    weight_decay: float = 0.0
+    """Decoupled, as in AdamW."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +87,7 @@ def fit(model: nn.Module, objective: Objective[Any], schedule: Schedule, session
         if isinstance(module, Dropout):
             module.generator = noise
     parameters = [each for each in model.parameters() if each.requires_grad]
-    optimiser = torch.optim.Adam(parameters, schedule.learning_rate, fused=True)
+    optimiser = torch.optim.AdamW(parameters, schedule.learning_rate, weight_decay=objective.weight_decay, fused=True)
     state = State(model, optimiser, torch.GradScaler(device.type, enabled=precision == torch.float16))
     if session.checkpoint and state.load(session.checkpoint):
         session.progress(f"resuming from a checkpoint after {state.updates:,} updates", True)
@@ -116,12 +121,21 @@ def fit(model: nn.Module, objective: Objective[Any], schedule: Schedule, session
 def _batches(objective: Objective[Any], schedule: Schedule, seed: int, epoch: int, start: int) -> Iterator[Any]:
     """This process's part of each batch, and the weight that makes the processes' mean that of the whole batch."""
     rank, processes = (dist.get_rank(), dist.get_world_size()) if dist.is_initialized() else (0, 1)
-    order = np.random.default_rng([seed, epoch]).permutation(objective.examples)
+    order = _order(objective, schedule.batch_size, np.random.default_rng([seed, epoch]))
     for first in range(start * schedule.batch_size, len(order), schedule.batch_size):
         whole = order[first : first + schedule.batch_size]
         own = whole[rank::processes]  # Even with no example, a process must take part in the update.
         inputs = objective.collate(own if len(own) else whole[:1], np.random.default_rng([seed, epoch, first, rank]))
         yield inputs, len(own) * processes / len(whole)
+
+
+def _order(objective: Objective[Any], size: int, rng: np.random.Generator) -> NDArray[np.int64]:
+    order = rng.permutation(objective.examples)
+    if objective.lengths is not None:
+        whole = order[: len(order) // size * size]
+        by_length = np.lexsort((objective.lengths[whole], np.arange(len(whole)) // (SORTED_BATCHES * size)))
+        whole[:] = rng.permutation(whole[by_length].reshape(-1, size)).ravel()
+    return order
 
 
 def _rate(done: int, updates: int) -> float:

@@ -2,9 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from numkb.storage.store import Store
+from numkb.tasks.correlation import sources
+from numkb.tasks.correlation.settings import BaseSettings
 from numkb.tasks.embed.source import locate_encoder
 from numkb.tasks.exchange.imported import import_of
 from numkb.tasks.normalise.profile import load_profiles
@@ -55,12 +59,30 @@ def _encoder(settings: Settings, store: Store, fetch: bool) -> Outside:
     return Outside({"commit": source.commit, "pooling": source.pooling}, source)
 
 
+def _base(which: str, settings: Settings, store: Store, fetch: bool) -> Outside:
+    source = sources.locate_base(which, settings, store)
+    return Outside(source.commit, source)
+
+
+def _files(paths_of: Callable[[Settings], list[Path]], settings: Settings, store: Store, fetch: bool) -> Outside:
+    paths = paths_of(settings)
+    return Outside([[file.name, file.sha256] for file in (checked(path, store) for path in paths)], paths)
+
+
+def _stored_kb(settings: Settings, store: Store, fetch: bool) -> Outside:
+    version = store.current("normalise")
+    return Outside(version.manifest.digest, version)
+
+
 RESOLVERS: dict[str, Callable[[Settings, Store, bool], Outside]] = {
     "dumps": _dumps,
     "question_files": _question_files,
     "ready_subgraphs": _ready_subgraphs,
     "profile": _profile,
     "encoder": _encoder,
+    "stored_kb": _stored_kb,
+    **{f"{which}_base": partial(_base, which) for which in BaseSettings.model_fields},
+    **{name: partial(_files, paths_of) for name, paths_of in sources.FILES.items()},
 }
 
 

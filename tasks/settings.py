@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
-
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True, allow_inf_nan=False)
+from numkb.tasks.correlation import settings as correlating
+from numkb.tasks.section import Section, Training
 
 
 class PullSettings(Section):
@@ -116,17 +115,6 @@ class QuestionGraphSettings(NumberGraphSettings):
     """The most graphs to select on."""
     test: int = Field(default=160, ge=1)
     """The most graphs to report on."""
-
-
-class Training(Section):
-    epochs: int = Field(default=8, ge=1)
-    """The most passes over the training set."""
-    patience: int = Field(default=10, ge=1)
-    """Stop after this many epochs with no better dev score."""
-    batch_size: int = Field(default=16, ge=1)
-    """Examples in one update."""
-    learning_rate: float = Field(default=2e-3, gt=0)
-    """Adam's highest rate. It falls to zero over the epochs."""
 
 
 class GnnSettings(Training):
@@ -277,6 +265,16 @@ class Settings(Section):
     compose: ComposeSettings = ComposeSettings()
     planner: PlannerSettings = PlannerSettings()
     tuning: TuningSettings = TuningSettings()
+    labels: correlating.LabelSettings = correlating.LabelSettings()
+    kb_labels: correlating.KbLabelSettings = correlating.KbLabelSettings()
+    bases: correlating.BaseSettings = correlating.BaseSettings()
+    correlation: correlating.CorrelationSettings = correlating.CorrelationSettings()
+    pretraining: correlating.PretrainingSettings = correlating.PretrainingSettings()
+    gemm: correlating.GemmSettings = correlating.GemmSettings()
+    genbert: correlating.GenbertSettings = correlating.GenbertSettings()
+    probing: correlating.ProbingSettings = correlating.ProbingSettings()
+    finetuning: correlating.FinetuningSettings = correlating.FinetuningSettings()
+    unsupervised: correlating.UnsupervisedSettings = correlating.UnsupervisedSettings()
     runtime: RuntimeSettings = RuntimeSettings()
 
     @property

@@ -1,43 +1,26 @@
 """The pipeline as data: each step, what it reads, and which settings decide its result."""
 
-from collections.abc import Callable
+from collections.abc import Collection
 from dataclasses import dataclass, replace
-from importlib import import_module
-from typing import Any, Literal
+from typing import Any
 
 from numkb.errors import NumkbError, suggest
-from numkb.storage.manifest import Report
-from numkb.tasks.context import Context
+from numkb.tasks.correlation import steps as correlation
 from numkb.tasks.settings import Settings
+from numkb.tasks.step import FlowName, Optional, Step
 
-FlowName = Literal["prepare", "pretrain", "train"]
-
-
-@dataclass(frozen=True)
-class Step:
-    name: str
-    flow: FlowName
-    function: str
-    """`module:function` under `numkb.tasks`. It is imported only when the step has work to do."""
-    needs: tuple[str, ...] = ()
-    settings: tuple[str, ...] = ()
-    """Sections or single settings that affect the result."""
-    outside: tuple[str, ...] = ()
-    """What it reads from outside the store: keys of `tasks.outside.RESOLVERS`."""
-    revision: int = 1
-    """Raise this when a change to the code changes the result."""
-    resumes: bool = False
-    """Whether finished shards and checkpoints are kept after a failure."""
-    trains: bool = False
-    """Whether it runs in as many processes as `runtime.processes` says."""
-    loops: bool = False
-    """Whether it spends long in Python. Beside other steps it then gets a process, since threads would wait for it."""
-
-    def __call__(self, context: Context) -> Report:
-        module, function = self.function.split(":")
-        report: Report = getattr(import_module(f"numkb.tasks.{module}"), function)(context)
-        return report
-
+__all__ = [
+    "ALL_STEPS",
+    "PLANNER",
+    "STEPS",
+    "FlowName",
+    "Selection",
+    "Step",
+    "downstream",
+    "step_named",
+    "steps_under",
+    "upstream",
+]
 
 _RETRIEVAL = ("normalise", "graph", "questions", "embed-schema", "embed-questions")
 _EXAMPLES = ("normalise", "questions", "embed-schema", "embed-questions", "subgraphs")
@@ -87,16 +70,18 @@ _STEPS = (
 # fmt: on
 
 STEPS = {step.name: step for step in _STEPS}
-"""Every step, after all that it needs."""
+"""Every step of the KB's pipeline, after all that it needs."""
+ALL_STEPS = STEPS | correlation.STEPS
+"""Those, and then the steps of `numkb correlate run`."""
 
-_OPTIONAL: list[tuple[tuple[str, ...], Callable[[Settings], bool], str]] = [
+_OPTIONAL: list[Optional] = [
     (("pretrain-complex",), lambda settings: settings.reasoner.name == "embedkgqa", "reasoner.name is not embedkgqa"),
     ((*_GNN, *_TRANSFORMER, "train-plugin"), lambda settings: settings.plugin.enabled, "plugin.enabled is false"),
     ((*_GNN, *_TRANSFORMER), lambda settings: settings.plugin.pretrained, "plugin.pretrained is false"),
     (PLANNER, lambda settings: settings.plans, "the planner is off (planner.enabled)"),
     (_TRANSFORMER, lambda settings: settings.plugin.transformer, "plugin.transformer is false"),
+    *correlation.OPTIONAL,
 ]
-"""Steps, when they are called for, and why they are not."""
 
 
 def _left_out(settings: Settings) -> dict[str, str]:
@@ -104,19 +89,19 @@ def _left_out(settings: Settings) -> dict[str, str]:
 
 
 def steps_under(settings: Settings) -> dict[str, Step]:
-    """The steps that these settings call for, each needing only others among them."""
+    """The steps of both flows that these settings call for, each needing only others among them."""
     out = _left_out(settings)
     return {
         name: replace(step, needs=tuple(need for need in step.needs if need not in out))
-        for name, step in STEPS.items()
+        for name, step in (STEPS | correlation.wired(settings)).items()
         if name not in out
     }
 
 
 def step_named(name: str) -> Step:
-    if name not in STEPS:
-        raise NumkbError(f"There is no step {name!r}. {suggest(name, STEPS)}")
-    return STEPS[name]
+    if name not in ALL_STEPS:
+        raise NumkbError(f"There is no step {name!r}. {suggest(name, ALL_STEPS)}")
+    return ALL_STEPS[name]
 
 
 def upstream(name: str) -> set[str]:
@@ -126,7 +111,7 @@ def upstream(name: str) -> set[str]:
 
 def downstream(name: str) -> set[str]:
     """A step and all that depends on it."""
-    return {other for other in STEPS if step_named(name).name in upstream(other)}
+    return {other for other in ALL_STEPS if step_named(name).name in upstream(other)}
 
 
 @dataclass(frozen=True)
@@ -140,16 +125,22 @@ class Selection:
     """The steps that the user spoke of."""
 
     @classmethod
-    def of(cls, until: str | None = None, only: str | None = None, start: str | None = None) -> "Selection":
+    def of(
+        cls, until: str | None = None, only: str | None = None, start: str | None = None, among: Collection[str] = STEPS
+    ) -> "Selection":
+        named = tuple(filter(None, (until, only, start)))
+        for step in map(step_named, named):
+            if step.name not in among:
+                command = "numkb correlate run" if step.flow == "correlate" else "numkb run"
+                raise NumkbError(f"{step.name} is a step of `{command}`. Use that command.")
         if only and (until or start):
             raise NumkbError("--only names one step, so it cannot be combined with --until or --from.")
         last = only or until
-        covered = upstream(last) if last else set(STEPS)
+        covered = upstream(last) if last else set(among)
         forced = {only} if only else downstream(start) & covered if start else set()
         if start and not forced:
             raise NumkbError(f"--until {until} does not depend on --from {start}, so there is nothing between them.")
-        named = tuple(filter(None, (until, only, start)))
-        return cls(tuple(name for name in STEPS if name in covered), frozenset(forced), only, named)
+        return cls(tuple(name for name in among if name in covered), frozenset(forced), only, named)
 
     def under(self, settings: Settings) -> "Selection":
         """Without the steps that these settings do not call for."""

@@ -14,7 +14,7 @@ from numkb.tasks.settings import Settings
 from numkb.tasks.steps import steps_under
 from tests.helpers import ntriples, numkb, ui
 
-STEPS = steps_under(Settings())
+STEPS = [name for name, step in steps_under(Settings()).items() if step.flow != "correlate"]
 
 
 @pytest.fixture(scope="module")

@@ -16,7 +16,8 @@ from numkb.models.reasoners.base import Shape
 from numkb.models.reasoners.embedkgqa import EmbedKGQA
 from numkb.models.trainer import Objective, Session, fit
 from numkb.tasks.embed.vectors import SchemaVectors
-from numkb.tasks.settings import ReasonerSettings, Training
+from numkb.tasks.section import Training
+from numkb.tasks.settings import ReasonerSettings
 from numkb.tasks.subgraphs.subgraph import Subgraph
 from numkb.tasks.training import checkpoints
 from numkb.tasks.training.examples import Batcher, EntityVectors, Example

@@ -10,7 +10,7 @@ from numkb.tasks.preflight import check, fitted_to_steps
 from numkb.tasks.pull import local
 from numkb.tasks.runner import plan, run_steps
 from numkb.tasks.settings import Settings
-from numkb.tasks.steps import PLANNER, STEPS, Selection
+from numkb.tasks.steps import ALL_STEPS, PLANNER, STEPS, Selection
 from numkb.tasks.yaml_file import setting_names
 from tests.helpers import PLANNING, ntriples, settings_for, world
 
@@ -62,15 +62,19 @@ def test_a_setting_outdates_only_what_depends_on_it(copied, change, expected):
 
 
 def test_every_setting_is_in_some_key_or_cannot_change_a_result():
-    keyed = {path for step in STEPS.values() for path in step.settings}
+    keyed = {path for step in ALL_STEPS.values() for path in step.settings}
     by_content = (
         "pull.",
         "encoder.",
         "questions.path",
+        "bases.",
+        "pretraining.text",
+        *(f"labels.{n}" for n in ("files", "starter", "wikipedia", "tests")),
         *(f"normalise.{n}" for n in ("profile", "languages", "numeric", "text", "units")),
     )
     loose = [name for name in setting_names(Settings) if not keyed & {name, name.split(".")[0]}]
-    assert [name for name in loose if not name.startswith((*by_content, "runtime."))] == []
+    by_steps = ("kb_labels.source", "kb_labels.train", "probing.models", "finetuning.models", "unsupervised.enabled")
+    assert [name for name in loose if not name.startswith((*by_content, *by_steps, "runtime."))] == []
 
 
 def test_a_failed_step_leaves_no_version_and_harms_no_earlier_one(build):

@@ -19,7 +19,7 @@ from numkb.models.trainer import Objective, Session, fit
 from numkb.storage.store import Store
 from numkb.tasks.preflight import check
 from numkb.tasks.runner import run_steps
-from numkb.tasks.settings import Training
+from numkb.tasks.section import Training
 from numkb.tasks.steps import Selection
 from numkb.tasks.training import checkpoints
 from tests.helpers import settings_for

@@ -14,7 +14,8 @@ from numkb.errors import NumkbError, raise_all
 from numkb.storage.files import digest_of
 from numkb.tasks.normalise.names import last_segment
 from numkb.tasks.rdf import FREEBASE
-from numkb.tasks.settings import NormaliseSettings, Section
+from numkb.tasks.section import Section
+from numkb.tasks.settings import NormaliseSettings
 from numkb.tasks.yaml_file import problems_of, read_yaml
 
 FAMILIES = ("generic", "freebase", "dbpedia")

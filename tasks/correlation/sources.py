@@ -1,0 +1,66 @@
+"""Finds the files and the language models that the correlation steps read from outside the store."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from numkb.errors import NumkbError, raise_all
+from numkb.storage.store import Store
+from numkb.tasks.correlation.settings import BaseSettings
+from numkb.tasks.embed.source import EncoderSource, locate_encoder
+from numkb.tasks.settings import EncoderSettings, Settings
+
+DATA = Path(__file__).parent / "data"
+STAND_INS = {BaseSettings().bart: "facebook/bart-large-mnli"}
+POOL = "*.jsonl.gz"
+
+
+def locate_base(which: str, settings: Settings, store: Store) -> EncoderSource:
+    name = getattr(settings.bases, which)
+    try:
+        try:
+            return locate_encoder(EncoderSettings(name=name, fallback=None), store)
+        except NumkbError:
+            if name not in STAND_INS:
+                raise
+            return locate_encoder(EncoderSettings(name=STAND_INS[name]), store)
+    except NumkbError as error:
+        raise NumkbError(str(error).replace("encoder.name", f"bases.{which}")) from error
+
+
+def _readable(setting: str, names: list[str]) -> list[Path]:
+    paths = [Path(name).expanduser() for name in names]
+    lost = [path for path in paths if not (path.is_file() and os.access(path, os.R_OK))]
+    raise_all([f"{setting}: {path} is not a file that can be read." for path in lost])
+    return paths
+
+
+def _labelled_files(settings: Settings) -> list[Path]:
+    starter = sorted(DATA.glob("starter-*.jsonl")) if settings.labels.starter else []
+    if not starter and not settings.labels.files:
+        raise NumkbError("There is nothing to learn from: labels.starter is false, and labels.files is empty.")
+    return [*starter, *_readable("labels.files", settings.labels.files)]
+
+
+def _wikipedia_text(settings: Settings) -> list[Path]:
+    folder = Path(settings.labels.wikipedia or "").expanduser()
+    if paths := sorted(folder.glob(POOL)):
+        return paths
+    raise NumkbError(f"labels.wikipedia: {folder} is not a folder with files named {POOL}.")
+
+
+def _pretraining_text(settings: Settings) -> list[Path]:
+    if settings.pretraining.text:
+        return _readable("pretraining.text", settings.pretraining.text)
+    if settings.labels.wikipedia is None:
+        raise NumkbError("GeMM and GenBERT need text to pretrain on. Set pretraining.text or labels.wikipedia.")
+    return _wikipedia_text(settings)
+
+
+FILES: dict[str, Callable[[Settings], list[Path]]] = {
+    "labelled_files": _labelled_files,
+    "test_files": lambda settings: _readable("labels.tests", settings.labels.tests),
+    "wikipedia_labels": lambda settings: [DATA / "wikipedia-labels.csv"],
+    "wikipedia_text": _wikipedia_text,
+    "pretraining_text": _pretraining_text,
+}

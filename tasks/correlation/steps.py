@@ -1,0 +1,95 @@
+"""The steps of `numkb correlate run`: the default model's, and then those of the paper's experiments."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from numkb.tasks.correlation.settings import MODELS, ModelName
+from numkb.tasks.settings import Settings
+from numkb.tasks.step import Optional, Step
+
+LABELS, WIKIPEDIA, KB = "correlation-labels", "correlation-wikipedia", "correlation-kb"
+TRAIN, SLOPE, EVALUATE, REPORT = "train-correlation", "fit-slope", "evaluate-correlation", "correlation-report"
+TEXT, UNSUPERVISED = "pretraining-text", "probe-unsupervised"
+PRETRAINED = {"gemm": "pretrain-gemm", "genbert": "pretrain-genbert"}
+"""The models that a step makes. The others are read from the Hub."""
+SWEEPS = tuple(f"{method}-{model}" for method in ("probe", "finetune") for model in MODELS)
+
+_TRAINS: dict[str, Any] = {"resumes": True, "trains": True}
+_MEASURING = ("least_entities", "correlated", "uncorrelated", "pairs", "sentences")
+_SWEEPING = ("epochs", "patience", "batch_size", "learning_rate", "percents", "seeds")
+
+
+def _step(name: str, function: str, needs: tuple[str, ...] = (), settings: tuple[str, ...] = (), **more: Any) -> Step:
+    return Step(name, "correlate", f"correlation.{function}", needs, settings, **more)
+
+
+def _experiments(model: ModelName) -> list[Step]:
+    pretrained = (PRETRAINED[model],) if model in PRETRAINED else ()
+    own: dict[str, Any] = {"arguments": (model,), "outside": () if pretrained else (f"{model}_base",)}
+    probing, tuning = (("seed", *(f"{section}.{each}" for each in _SWEEPING)) for section in ("probing", "finetuning"))
+    features, sets = f"features-{model}", (LABELS, WIKIPEDIA)
+    return [
+        _step(features, "paper.probing:features", (*sets, KB, *pretrained), ("probing.percents",), **own),
+        _step(f"probe-{model}", "paper.probing:probe", (features,), probing, arguments=(model,)),
+        _step(f"finetune-{model}", "paper.finetuning:finetune", (*sets, *pretrained), tuning, resumes=True, **own),
+    ]
+
+
+# fmt: off
+_STEPS = (
+    _step(LABELS, "labels:gather", settings=("labels.held_out",), outside=("labelled_files",)),
+    _step(WIKIPEDIA, "wikipedia:resolve", outside=("wikipedia_labels", "wikipedia_text")),
+    _step(KB, "kb.step:label", ("normalise",), tuple(f"kb_labels.{each}" for each in _MEASURING)),
+    _step(TRAIN, "train:train", (LABELS, KB), ("correlation", "seed"), outside=("default_base",), **_TRAINS),
+    _step(SLOPE, "kb.slope:fit_slope", (KB, TRAIN)),
+    _step(EVALUATE, "evaluate:evaluate", (LABELS, WIKIPEDIA, KB, TRAIN), outside=("test_files",)),
+    _step(TEXT, "pretraining.text:gather", (LABELS,), ("pretraining.sentences",),
+          outside=("pretraining_text", "wikipedia_labels")),
+    _step("pretrain-gemm", "pretraining.gemm:pretrain", (TEXT,), ("gemm", "seed"), outside=("roberta_base",),
+          **_TRAINS),
+    _step("pretrain-genbert", "pretraining.genbert:pretrain", (TEXT,), ("genbert", "seed"), outside=("bert_base",),
+          **_TRAINS),
+    *(step for model in MODELS for step in _experiments(model)),
+    _step(UNSUPERVISED, "paper.unsupervised:probe", (LABELS, WIKIPEDIA, "pretrain-gemm"),
+          ("unsupervised.values", "unsupervised.sentences")),
+    _step(REPORT, "paper.report:report", (LABELS, WIKIPEDIA, *SWEEPS, UNSUPERVISED)),
+)
+# fmt: on
+
+STEPS = {step.name: step for step in _STEPS}
+
+
+def compared(settings: Settings) -> set[str]:
+    """Those of the paper's models that some experiment uses."""
+    return {*settings.probing.models, *settings.finetuning.models, *["gemm"] * settings.unsupervised.enabled}
+
+
+def _uses(*models: str) -> Callable[[Settings], bool]:
+    return lambda settings: bool(compared(settings) & set(models))
+
+
+def _listed(model: str, section: str, *steps: str) -> Optional:
+    return steps, lambda settings: model in getattr(settings, section).models, f"{section}.models lacks {model}"
+
+
+OPTIONAL: list[Optional] = [
+    ((WIKIPEDIA,), lambda settings: settings.labels.wikipedia is not None, "labels.wikipedia is empty"),
+    ((KB, SLOPE), lambda settings: settings.kb_labels.source != "none", "kb_labels.source is none"),
+    ((UNSUPERVISED,), lambda settings: settings.unsupervised.enabled, "unsupervised.enabled is false"),
+    ((REPORT,), _uses(*MODELS), "it has no experiment, as the preset correlation-reduced has"),
+    ((TEXT,), _uses(*PRETRAINED), "no experiment uses gemm or genbert"),
+    *(((step,), _uses(model), f"no experiment uses {model}") for model, step in PRETRAINED.items()),
+    *(_listed(model, "probing", f"features-{model}", f"probe-{model}") for model in MODELS),
+    *(_listed(model, "finetuning", f"finetune-{model}") for model in MODELS),
+]
+
+
+def wired(settings: Settings) -> dict[str, Step]:
+    """The store's KB is taken as it is, so that its dump need not be at hand."""
+    steps = dict(STEPS)
+    if settings.kb_labels.source == "store":
+        steps[KB] = replace(steps[KB], needs=(), outside=("stored_kb",))
+    if not settings.kb_labels.train:
+        steps[TRAIN] = replace(steps[TRAIN], needs=(LABELS,))
+    return steps
