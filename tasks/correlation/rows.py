@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,12 @@ _FORMULA = r"'*[=+\-@\t\r]"
 class Row:
     place: str
     fields: dict[str, Any]
+
+    @classmethod
+    def of(cls, place: str, record: Any) -> "Row":
+        if not isinstance(record, dict):
+            raise ValueError('a row must be an object, such as {"text": ...}')
+        return cls(place, {_name(key): value for key, value in record.items()})
 
     def word(self, name: str) -> str | None:
         """A field as trimmed text, or None if it is absent or empty."""
@@ -58,11 +65,19 @@ def opened(path: Path) -> Iterator[Stream]:
 def read_rows(path: Path, problems: list[str], column: str = "text") -> Iterator[Row]:
     """A table's header is the first line that names `column`. Rows that cannot be read are added to `problems`."""
     for stream in opened(path):
-        text = _decoded(stream)
-        if _JSON.match(text, _after_gap(text, 0)):
-            yield from _objects(stream.name, text, problems)
-        elif text.strip(_BLANK):
-            yield from _table(stream.name, text, column, problems)
+        yield from rows_in(stream, problems, column)
+
+
+def rows_in(stream: Stream, problems: list[str], column: str) -> Iterator[Row]:
+    text = _decoded(stream)
+    if looks_like_json(text):
+        yield from _objects(stream.name, text, problems)
+    elif text.strip(_BLANK):
+        yield from _table(stream.name, text, column, problems)
+
+
+def looks_like_json(text: str) -> bool:
+    return bool(_JSON.match(text, _after_gap(text, 0)))
 
 
 def _decoded(stream: Stream) -> str:
@@ -72,7 +87,7 @@ def _decoded(stream: Stream) -> str:
         if len(raw) > MAX_FILE:
             raise NumkbError(f"{stream.name} is larger than the limit of {MAX_FILE >> 20} MiB. Split it.")
     try:
-        return io.StringIO(raw.decode().rstrip("\x1a"), newline=None).read()
+        return raw.decode().rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         line = raw.count(b"\n", 0, error.start) + 1
         raise NumkbError(f"{stream.name}, line {line}: this is not UTF-8. Save the file as UTF-8.") from error
@@ -82,6 +97,7 @@ def _after_gap(text: str, at: int) -> int:
     return gap.end() if (gap := _GAP.match(text, at)) else at
 
 
+@lru_cache(1024)
 def _name(title: str) -> str:
     plain = re.sub(r"[\W_]", "", title.lower())
     return _SYNONYMS.get(plain, plain)
@@ -109,7 +125,7 @@ def _objects(name: str, text: str, problems: list[str]) -> Iterator[Row]:
             continue
         at = stop if whole else at + stop
         if isinstance(value, dict):
-            yield Row(f"{name}, line {line}", {_name(key): each for key, each in value.items()})
+            yield Row.of(f"{name}, line {line}", value)
         else:
             problems.append(f"{name}, line {line}: a row must be a JSON object.")
     if listed:
