@@ -1,5 +1,7 @@
 """The frozen text encoder."""
 
+from typing import Any
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -17,33 +19,36 @@ _COMMON = (
 Vectors = NDArray[np.float32]
 
 
+def load_pretrained(name: str, revision: str | None, kind: str = "AutoModel") -> tuple[Any, Any]:
+    """A model and its tokenizer. The Hub is asked only if they are not yet on this machine."""
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+
+    def load(**where: Any) -> tuple[Any, Any]:
+        model = getattr(transformers, kind).from_pretrained(name, revision=revision, dtype=torch.float32, **where)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, revision=revision, **where)
+        if len(tokenizer) <= len(tokenizer.all_special_tokens):
+            raise ValueError("it has no vocabulary")
+        return model, tokenizer
+
+    with seeded(0):  # Loading fills a missing pooler at random. It is never used.
+        try:
+            return load(local_files_only=True)
+        except Exception:  # Not downloaded yet, or not whole. A real fault is raised by the second try.
+            return load(local_files_only=False)
+
+
 class Encoder:
     def __init__(self, name: str, revision: str | None, pooling: str, device: torch.device) -> None:
-        import transformers
-
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
         self.pooling, self.device = pooling, device
-        with seeded(0):  # Loading fills a missing pooler at random. It is never used.
-            try:
-                self._load(name, revision, local_files_only=True)
-            except Exception:  # Not downloaded yet, or not whole. A real fault is raised by the second try.
-                self._load(name, revision, local_files_only=False)
+        model, self._tokenizer = load_pretrained(name, revision)
+        self._model = model.to(device).eval()
         self.width: int = self._model.config.hidden_size
         self._centre = np.zeros(self.width, np.float32)
         if pooling == "first":
             self._centre = np.mean([tokens[0] for tokens in self.tokens(_COMMON)], axis=0)
-
-    def _load(self, name: str, revision: str | None, local_files_only: bool) -> None:
-        from transformers import AutoModel, AutoTokenizer
-
-        model = AutoModel.from_pretrained(
-            name, revision=revision, local_files_only=local_files_only, dtype=torch.float32
-        )
-        self._tokenizer = AutoTokenizer.from_pretrained(name, revision=revision, local_files_only=local_files_only)
-        if len(self._tokenizer) <= len(self._tokenizer.all_special_tokens):
-            raise ValueError("it has no vocabulary")
-        self._model = model.to(self.device).eval()
 
     @torch.inference_mode()
     def tokens(self, texts: list[str]) -> list[Vectors]:

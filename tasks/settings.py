@@ -1,5 +1,7 @@
 """The one settings model behind the YAML file, `--set` and the flows' parameters."""
 
+# ruff: noqa: RUF012 (pydantic copies the defaults)
+
 from collections.abc import Mapping
 from typing import Any, Literal
 

@@ -1,5 +1,7 @@
 """The settings of `numkb correlate run`. They are sections of `Settings`."""
 
+# ruff: noqa: RUF012 (pydantic copies the defaults)
+
 from typing import Annotated, Literal, get_args
 
 from pydantic import Field, model_validator

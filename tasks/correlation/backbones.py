@@ -1,0 +1,46 @@
+"""Loads language models from the Hub and from the store, and stores them."""
+
+from pathlib import Path
+
+from numkb.errors import NumkbError
+from numkb.models.correlation.backbone import Backbone
+from numkb.storage.files import read_json
+from numkb.storage.manifest import Version
+from numkb.tasks.context import Context
+from numkb.tasks.correlation.steps import PRETRAINED
+from numkb.tasks.embed.source import EncoderSource, cannot_load
+
+FOLDER = "encoder"
+"""In a version: the language model and its tokenizer, as transformers saves them."""
+WEIGHT_DECAY = 0.01
+
+
+def revision_of(source: EncoderSource) -> str | None:
+    return None if Path(source.name).is_absolute() else source.commit
+
+
+def base(context: Context, which: str) -> Backbone:
+    """The model that a setting of `bases` names."""
+    source = context.outside[f"{which}_base"]
+    try:
+        backbone = Backbone(source.name, revision_of(source))
+        backbone.eval()(backbone.pad([backbone.tokens("a trial").ids, backbone.tokens("").ids]))
+    except Exception as error:  # transformers passes on the errors of several libraries.
+        raise NumkbError(str(cannot_load(source.name, error)).replace("encoder.name", f"bases.{which}")) from error
+    return backbone
+
+
+def stored(version: Version) -> Backbone:
+    try:
+        return Backbone(str(version / FOLDER))
+    except Exception as error:
+        remedy = f"numkb correlate run --only {version.manifest.step}"
+        raise NumkbError(f"The model in {version} cannot be loaded. Make it again with `{remedy}`.") from error
+
+
+def compared(context: Context, model: str) -> tuple[Backbone, str]:
+    """One of the paper's four models, and what the tables call it."""
+    if model in PRETRAINED:
+        version = context.inputs[PRETRAINED[model]]
+        return stored(version), read_json(version / "config.json")["title"]
+    return base(context, model), Path(context.outside[f"{model}_base"].name).name

@@ -1,0 +1,1 @@
+"""Labels and slopes that are measured in a KB, not judged."""

@@ -1,0 +1,1 @@
+"""The numeric pretraining of GeMM and GenBERT."""
