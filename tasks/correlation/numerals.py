@@ -17,7 +17,7 @@ _MONTH = "(?:" + "|".join(rf"{month.title()}|{month[:3].title()}\b\.?" for month
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?\b(?![,.]\d)"
 _ERA = r"(?:BCE?|AD|CE|BP|AH|B\.C\.|A\.D\.)(?!\w)"
 _PATTERN = re.compile(
-    rf"""(?<![\w.])(?<!\d[,:/])(?:
+    rf"""(?<![\w.)^])(?<!\d[,:/])(?:
     (?P<date>
         \d{{4}}-[01]\d-[0-3]\d\b | \d\d?[/.]\d\d?[/.]\d{{4}}\b
         | (?:{_DAY}\s(?:of\s)?{_MONTH}(?![a-z])|{_MONTH}\s{_DAY})(?:,?\s\d{{3,4}}\b)? | {_MONTH},?\s\d{{4}}\b
@@ -31,9 +31,9 @@ _PATTERN = re.compile(
           | (?P<digits>(?>\d{{1,3}}(?:[,\u202f\u2009]\d{{3}}){{1,8}}(?!\d)(?:\.\d+)?|\d{{1,30}}(?:\.\d+)?|\.\d+))
             (?![.,:]?\d|(?:st|nd|rd|th)\b)
             (?:(?:\s?×\s?10\^|[eE])(?P<power>[-−+]?\d\d?)\b)?)
-        (?P<scales>(?:[\s-]?(?:{_SCALE})\b){{0,2}})
+        (?P<scales>(?:[\s-]?(?ai:{_SCALE})\b){{0,2}})
         (?(money)(?P<short>[kKmMbB]\b)?))
-    | (?P<spelt>(?i:(?:(?:half\ )?a(?=\ (?:{_SCALE})\b)|{_SMALL})
+    | (?P<spelt>(?ai:(?:(?:half\ )?a(?=\ (?:{_SCALE})\b)|{_SMALL})
         (?:\ (?:{_SCALE})\b(?:(?:\ and)?\ {_SMALL})?){{0,4}}))
       (?!-?\s?(?:thirds?|quarters?|half|{"|".join(ORDINALS[4:11])})s?\b|-(?:first|second)\b)
     )""",
@@ -123,7 +123,7 @@ def numerals_in(text: str) -> Iterator[Numeral]:
             yield Numeral(span, float(year[0]) if year else 0.0, date=True)
             continue
         unit, unit_span = (text_unit(found["money"]), found.span("money")) if found["money"] else _unit(text, span[1])
-        in_name = re.search(r"(?:[A-Z][a-z]?-|[#^]|\bNo\.\s)$", text[max(span[0] - 5, 0) : span[0]])
+        in_name = re.search(r"(?:[A-Z][a-z]?-|#|\bNo\.\s)$", text[max(span[0] - 5, 0) : span[0]])
         if unit is None and (in_name or found[0].lower() == "one" or text[span[1] : span[1] + 1].isalpha()):
             continue
         numeral = Numeral(span, _value(found), unit=unit, unit_span=unit_span)
@@ -140,7 +140,7 @@ def _value(found: re.Match[str]) -> float:
         value = int(found["units"] or 0) + unicodedata.numeric(found["vulgar"])
     else:
         value = float(re.sub(r"[^\d.]", "", found["digits"]) + "e" + (found["power"] or "0").replace("−", "-"))
-    for word in re.findall(_SCALE, found["scales"]):
+    for word in re.findall(_SCALE, found["scales"].lower()):
         value *= _SCALES[word]
     return value * _MONEY_SCALES.get((found["short"] or "").lower(), 1) * (-1 if found["sign"] else 1)
 

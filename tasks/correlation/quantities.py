@@ -41,6 +41,10 @@ _RANGE = re.compile(r"\s?[-–]\s?|[\s-]to[\s-]|\sor\s")
 _ASIDE = re.compile(r"(?:[\s-][a-z]+){0,2}\s?[(\[](?:(?:about|approximately|approx\.|c\.|roughly|or)\s|[~≈])?")
 _ALTERNATIVE = re.compile(r"\s?[;/]\s?|,?\sor\s(?:about\s)?")
 _BEFORE_YEAR = re.compile(r"(?:\b(?:in|since|until|during|year|circa|early|late|mid|c\.)|\()[\s-]?$", re.I)
+_BEFORE_NAME = re.compile(
+    r"(?:\b(?!(?:A|An|The|These|Those|Its|His|Her|Their|All|About|Around|Over|Under|Only|Some|Nearly|Almost|Another"
+    r"|Approximately|Roughly|With|Of|At|In|On|By|For|From|After|Just|Each|Every|I)\s)[A-Z][A-Za-z]*)\s$"
+)
 _COUNTED = re.compile(r"\s(?:people|men|women|children|(?!(?:was|has|as|is|its|his|this|census)\b)[a-z]+s)\b")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|Mt|Ft|Jr|Sr|Gen|Col|Lt|Capt|Rev|Gov|Sen|No|Nos|Vol|Fig|Inc|Co|Ltd|Corp|Jan|Feb"
@@ -58,6 +62,8 @@ class Quantity:
     extent: tuple[int, int]
     """All that belongs to it: the numeral, its unit and any restatement in other units."""
     is_date: bool = False
+    is_name: bool = False
+    """As in `Apollo 11`."""
     bounds: tuple[float, float] | None = None
     unit_span: tuple[int, int] | None = None
     unit: str | None = None
@@ -103,11 +109,13 @@ def _take(text: str, numerals: list[Numeral]) -> Quantity:
     if numerals and (joined := _feet_and_inches(text, first, numerals[0]) or _range(text, first, numerals[0])):
         del numerals[0]
         return joined
-    return _quantity(replace(first, date=first.date or _is_year(text, first)), first.extent)
+    if first.date or _is_year(text, first):
+        return Quantity(first.span, first.value, first.extent, is_date=True)
+    return replace(_quantity(first, first.extent), is_name=_is_name(text, first))
 
 
 def _quantity(numeral: Numeral, extent: tuple[int, int]) -> Quantity:
-    plain = Quantity(numeral.span, numeral.value, extent, numeral.date)
+    plain = Quantity(numeral.span, numeral.value, extent)
     if numeral.unit is None:
         return plain
     dimension, standard, factor, offset = _standard(numeral.unit)
@@ -141,6 +149,12 @@ def _is_year(text: str, numeral: Numeral) -> bool:
     return bool(dated or not counted or (numeral.value > 1800 and numeral.value % 50))
 
 
+def _is_name(text: str, numeral: Numeral) -> bool:
+    start, stop = numeral.span
+    named = _BEFORE_NAME.search(text, max(start - 30, 0), start)
+    return bool(named and not numeral.unit and text[start:stop].isdigit() and not _COUNTED.match(text, stop))
+
+
 def _feet_and_inches(text: str, feet: Numeral, inches: Numeral) -> Quantity | None:
     unit = re.compile(r"\s(?:inch(?:es)?|in)\b").match(text, inches.span[1])
     if not (unit and feet.unit == Unit("foot") and text[feet.extent[1] : inches.span[0]].isspace()):
@@ -158,7 +172,7 @@ def _range(text: str, low: Numeral, high: Numeral) -> Quantity | None:
     if high.date or low.date or dated:
         short = not gap.strip(" -–") and not high.unit
         joined = (high.date or short or _is_year(text, high)) and not low.unit
-        return Quantity(span, low.value if dated or low.date else high.value, extent, True) if joined else None
+        return Quantity(span, low.value if dated or low.date else high.value, extent, is_date=True) if joined else None
     if low.unit and low.unit != high.unit and (high.unit or low.unit.physical):
         return None
     scale = re.search(r"(?:thousand|[mb]illion|trillion)$", text[slice(*high.span)])

@@ -28,7 +28,7 @@ Passage = tuple[int | str, str]
 @dataclass(frozen=True)
 class Sentence:
     page_id: int | str
-    """Where the source has no pages: the file's name and the line or row."""
+    """Where the source has no pages: the file's name, and the number of the line or row."""
     text: str
 
 
@@ -61,6 +61,10 @@ def _passages(stream: Stream, path: Path) -> Iterator[Passage]:
             rows_in(stream, problems, "comment" if re.match(".*comment.*offset", head) else "text"), problems
         )
     return _plain(stream)
+
+
+def _page_id(written: str) -> int | str:
+    return int(written) if re.fullmatch(r"\d{1,18}", written) else written
 
 
 def _lines(stream: Stream) -> Iterator[tuple[int, str]]:
@@ -117,7 +121,7 @@ def _from_rows(rows: Iterable[Row], problems: list[str]) -> Iterator[Passage]:
             if column not in row.fields:
                 raise ValueError("it has neither `text` nor, as in WikiConvert, `comment`")
             page = row.word("page_id") or f"{Path(row.place.rpartition(',')[0]).name}:{number}"
-            yield int(page) if page.isdecimal() else page, row.word(column) or ""
+            yield _page_id(page), row.word(column) or ""
         except ValueError as error:
             problems.append(f"{row.place}: {error}.")
             if len(problems) > MAX_PROBLEMS:
@@ -141,7 +145,7 @@ def _dump(stream: Stream) -> Iterator[Passage]:
             elif name == "page":
                 if element.findtext("{*}ns", "0").strip() == "0" and element.find("{*}redirect") is None:
                     page = element.findtext("{*}id", "").strip() or element.findtext("{*}title", "")
-                    yield from ((int(page) if page.isdecimal() else page, each) for each in paragraphs(wikitext))
+                    yield from ((_page_id(page), each) for each in paragraphs(wikitext))
                 wikitext = ""
                 root.clear()
     except (ElementTree.ParseError, LookupError) as error:

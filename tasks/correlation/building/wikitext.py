@@ -33,6 +33,7 @@ _UNITS = {
     "cumi": "cu mi",
     "cuft/s": "cu ft/s",
     "oilbbl": "barrels",
+    "koilbbl/d": "thousand barrels per day",
     "oilbbl/d": "barrels per day",
     "Moilbbl": "million barrels",
     "Goilbbl": "billion barrels",
@@ -54,9 +55,9 @@ _NUMBER = re.compile(r"[-−+]?[\d.,]*\d(?:[+/]\d+)*(?:e-?\d+)?")
 def paragraphs(wikitext: str) -> list[str]:
     """Without headings, lists, tables, pictures and references."""
     text = re.sub(r"'{2,}|__[A-Z]+__", "", _shown(mwparserfromhell.parse(wikitext, skip_style_tags=True)))
-    lines = (line.strip() for line in text.split("\n"))
+    lines = (line.strip() for line in re.sub(r"\{\{|\}\}|\[\[|\]\]", HOLE, text).split("\n"))
     prose = "\n".join(line if line.strip(f"{HOLE} ") and line[0] not in "*#:;|!{=" else "" for line in lines)
-    return [each for each in re.split(r"\n{2,}", re.sub(r"\s*\([ ,;]*\)", "", prose)) if each.strip()]
+    return [each for each in re.split(r"\n{2,}", re.sub(r" ?\([ ,;]*\)", "", prose)) if each.strip()]
 
 
 def _shown(code: Wikicode) -> str:
