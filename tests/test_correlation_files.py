@@ -78,6 +78,7 @@ def test_bad_marks_are_refused_with_the_cause(text, cause):
         LINES,
         LINES.replace("\n", "\r\n\r\n").encode("utf-8-sig"),
         gzip.compress(LINES.encode()),
+        f"```jsonl\n{LINES}```".replace("é", "e\u0301"),
         json.dumps(ROWS),
         json.dumps(ROWS, indent=2),
         table().encode("utf-8-sig"),
@@ -85,7 +86,7 @@ def test_bad_marks_are_refused_with_the_cause(text, cause):
         table("\t").encode("utf-16"),
         "Our labels\r\n\r\n" + table().replace("id,text,label", "ID, Sentence ,Label") + ",,\r\n",
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_file_reads_the_same_however_it_was_saved(saved, content):
     read = read_labelled(saved(content))
@@ -93,7 +94,7 @@ def test_a_file_reads_the_same_however_it_was_saved(saved, content):
 
 
 def test_optional_fields(saved):
-    first, second = read_labelled(saved("text,label,page id,split\n**1** **2**,pos,25,Validation\n**3** **4**,neg,,"))
+    first, second = read_labelled(saved("text,label,page id,split\n**1** **2**,pos,25.0,Validation\n**3** **4**,neg,,"))
     assert (first.id, first.group, first.split) == (1, "25", "dev")
     assert (second.id, second.group, second.split) == (2, None, None)
 

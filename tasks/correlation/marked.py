@@ -122,5 +122,5 @@ def _labelled(row: Row, number: int) -> Labelled:
     marked, label = Marked.parse(row.needed("text")), label_of(row.needed("label"))
     if (split := row.word("split")) and split.lower() not in SPLITS:
         raise ValueError(f"`split` is {split!r:.40}, but must be train, dev or test")
-    group = row.word("group") or row.word("page_id")
+    group = row.key("group") or row.key("page_id")
     return Labelled(marked, label, _id(row, number), group, split and SPLITS[split.lower()])

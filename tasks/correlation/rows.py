@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -18,7 +19,7 @@ MAX_FILE = 256 << 20
 
 _SYNONYMS = {"sentence": "text", "pageid": "page_id", "labeler": "labeller", "annotator": "labeller"}
 _BLANK = " \t\r\n\xa0\u200b\ufeff"
-_GAP = re.compile(r"(?:[\s\ufeff]|(?<![^\n])(?:#|//).*)*+")
+_GAP = re.compile(r"(?:[\s\ufeff]|(?<![^\n])(?:#|//|```).*)*+")
 _JSON = re.compile(r'\{|\[\s*(?:[{\[\]"]|$)')
 _FORMULA = r"'*[=+\-@\t\r]"
 
@@ -39,7 +40,11 @@ class Row:
         value = self.fields.get(name)
         if isinstance(value, dict | list) or re.search("[\ud800-\udfff]", str(value)):
             raise ValueError(f"`{name}` must be a text or a number")
-        return None if value is None else str(value).strip(_BLANK) or None
+        return None if value is None else unicodedata.normalize("NFC", str(value)).strip(_BLANK) or None
+
+    def key(self, name: str) -> str | None:
+        """A field that names something. pandas writes `12.0` for 12 in a column with gaps."""
+        return (word := self.word(name)) and re.sub(r"^(\d+)\.0$", r"\1", word)
 
     def needed(self, name: str) -> str:
         if (value := self.word(name)) is None:
@@ -154,7 +159,7 @@ def _table(name: str, text: str, column: str, problems: list[str]) -> Iterator[R
         if any(cells[len(names) :]):
             counts = f"it has {len(cells)} cells, and the header {len(names)}"
             problems.append(f"{place}: {counts}. Quote a cell that holds {delimiter!r}.")
-        elif any(cells) and cells != titles and not (cells[0].startswith("#") and not any(cells[1:])):
+        elif any(cells) and cells != titles and not (cells[0].startswith(("#", "```")) and not any(cells[1:])):
             yield Row(place, dict(zip(names, cells, strict=False)))
 
 

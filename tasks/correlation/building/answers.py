@@ -47,7 +47,7 @@ def read_negatives(paths: Sequence[Path]) -> list[Answer]:
 
 
 def _labeller(row: Row) -> str:
-    return (row.word("labeller") or "").lower()
+    return (row.key("labeller") or "").lower()
 
 
 def _marked(row: Row) -> Marked:
@@ -57,7 +57,7 @@ def _marked(row: Row) -> Marked:
 def _vote(row: Row) -> tuple[Marked, str, str | None]:
     label = row.needed("label")
     label = UNANSWERABLE if label.lower().strip(" .") == UNANSWERABLE else label_of(label)
-    return _marked(row), label, row.word("page_id") or row.word("group")
+    return _marked(row), label, row.key("page_id") or row.key("group")
 
 
 def _negative(row: Row) -> tuple[Marked, str, str | None]:
@@ -110,11 +110,11 @@ def _annotations(row: Row) -> Iterator[Row]:
                 continue
             who = annotation.get("completed_by")
             record = data | {"labeller": who.get("id", who.get("email")) if isinstance(who, dict) else who}
-            for result in annotation["result"]:
-                if result["type"] == "choices":
-                    record["label"] = ", ".join(result["value"]["choices"])
-                elif result["type"] == "textarea" and "text" not in data:
-                    record["text"] = " ".join(result["value"]["text"])
+            for value in (result["value"] for result in annotation["result"]):
+                if "choices" in value:
+                    record["label"] = ", ".join(value["choices"])
+                elif "text" not in data:
+                    record["text"] = " ".join(value["text"])
             yield Row.of(f"{row.place}, task {row.word('id') or 'with no id'}", record)
     except (AttributeError, KeyError, TypeError) as error:
         raise ValueError("its `annotations` are not as Label Studio writes them; export the project as JSON") from error

@@ -54,7 +54,7 @@ def _passages(stream: Stream, path: Path) -> Iterator[Passage]:
     if re.match(r"\s*<(?:[?!]|mediawiki|html)", head):
         return _dump(stream)
     problems: list[str] = []
-    if re.match(r"\s*\{.*\}\s*\n\s*\{", head):
+    if re.match(r'\s*\{ *"', head):
         return _from_rows(_json_lines(stream, problems), problems)
     if looks_like_json(head) or re.search(r"\.[ct]sv\b[^/]*$", stream.name, re.I):
         return _from_rows(
@@ -96,7 +96,7 @@ def _runs_on(line: str, following: str) -> bool:
 
 def _json_lines(stream: Stream, problems: list[str]) -> Iterator[Row]:
     for number, line in _lines(stream):
-        if not line or line.startswith(("#", "//")):
+        if not line or line.startswith(("#", "//", "```")):
             continue
         try:
             yield Row.of(f"{stream.name}, line {number}", json.loads(line, strict=False))
@@ -120,7 +120,7 @@ def _from_rows(rows: Iterable[Row], problems: list[str]) -> Iterator[Passage]:
         try:
             if column not in row.fields:
                 raise ValueError("it has neither `text` nor, as in WikiConvert, `comment`")
-            page = row.word("page_id") or f"{Path(row.place.rpartition(',')[0]).name}:{number}"
+            page = row.key("page_id") or f"{Path(row.place.rpartition(',')[0]).name}:{number}"
             yield _page_id(page), row.word(column) or ""
         except ValueError as error:
             problems.append(f"{row.place}: {error}.")
