@@ -28,7 +28,7 @@ Passage = tuple[int | str, str]
 @dataclass(frozen=True)
 class Sentence:
     page_id: int | str
-    """Where the source has no pages: the file's name and the line or row."""
+    """Where the source has no pages: the file's name, and the number of the line or row."""
     text: str
 
 
@@ -54,13 +54,17 @@ def _passages(stream: Stream, path: Path) -> Iterator[Passage]:
     if re.match(r"\s*<(?:[?!]|mediawiki|html)", head):
         return _dump(stream)
     problems: list[str] = []
-    if re.match(r"\s*\{.*\}\s*\n\s*\{", head):
+    if re.match(r'\s*\{ *"', head):
         return _from_rows(_json_lines(stream, problems), problems)
     if looks_like_json(head) or re.search(r"\.[ct]sv\b[^/]*$", stream.name, re.I):
         return _from_rows(
             rows_in(stream, problems, "comment" if re.match(".*comment.*offset", head) else "text"), problems
         )
     return _plain(stream)
+
+
+def _page_id(written: str) -> int | str:
+    return int(written) if re.fullmatch(r"\d{1,18}", written) else written
 
 
 def _lines(stream: Stream) -> Iterator[tuple[int, str]]:
@@ -92,7 +96,7 @@ def _runs_on(line: str, following: str) -> bool:
 
 def _json_lines(stream: Stream, problems: list[str]) -> Iterator[Row]:
     for number, line in _lines(stream):
-        if not line or line.startswith(("#", "//")):
+        if not line or line.startswith(("#", "//", "```")):
             continue
         try:
             yield Row.of(f"{stream.name}, line {number}", json.loads(line, strict=False))
@@ -116,8 +120,8 @@ def _from_rows(rows: Iterable[Row], problems: list[str]) -> Iterator[Passage]:
         try:
             if column not in row.fields:
                 raise ValueError("it has neither `text` nor, as in WikiConvert, `comment`")
-            page = row.word("page_id") or f"{Path(row.place.rpartition(',')[0]).name}:{number}"
-            yield int(page) if page.isdecimal() else page, row.word(column) or ""
+            page = row.key("page_id") or f"{Path(row.place.rpartition(',')[0]).name}:{number}"
+            yield _page_id(page), row.word(column) or ""
         except ValueError as error:
             problems.append(f"{row.place}: {error}.")
             if len(problems) > MAX_PROBLEMS:
@@ -141,7 +145,7 @@ def _dump(stream: Stream) -> Iterator[Passage]:
             elif name == "page":
                 if element.findtext("{*}ns", "0").strip() == "0" and element.find("{*}redirect") is None:
                     page = element.findtext("{*}id", "").strip() or element.findtext("{*}title", "")
-                    yield from ((int(page) if page.isdecimal() else page, each) for each in paragraphs(wikitext))
+                    yield from ((_page_id(page), each) for each in paragraphs(wikitext))
                 wikitext = ""
                 root.clear()
     except (ElementTree.ParseError, LookupError) as error:
