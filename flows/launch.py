@@ -14,7 +14,9 @@ from numkb.tasks.pull.http import shown
 from numkb.tasks.settings import Settings
 
 
-def launch(flow: Literal["pipeline", "reproduce"], settings: Settings, store: Store, **parameters: Any) -> Any:
+def launch(
+    flow: Literal["pipeline", "reproduce", "correlate"], settings: Settings, store: Store, **parameters: Any
+) -> Any:
     with _server(store):
         if settings.runtime.dask:
             from numkb.flows.cluster import connect

@@ -12,8 +12,9 @@ from numkb.tasks.settings import Settings
 
 if TYPE_CHECKING:
     from numkb.tasks.answering.reply import Reply
+    from numkb.tasks.correlation.judge import Judgement
 
-__all__ = ["Model", "NumkbError", "Settings"]
+__all__ = ["CorrelationModel", "Model", "NumkbError", "Settings"]
 
 
 class Model:
@@ -30,3 +31,19 @@ class Model:
     def ask(self, question: str, topics: Sequence[str] = ()) -> "Reply":
         """The answers, best first. A topic is an IRI or a name; with none, it is found in the question."""
         return self._answerer.ask(question, topics)
+
+
+class CorrelationModel:
+    """What `numkb correlate run` trained: the last finished run's model, unless `version` names another."""
+
+    def __init__(self, store: str | Path = ".numkb", version: str | None = None) -> None:
+        from numkb.storage.store import Store
+        from numkb.tasks.correlation.judge import Judge
+
+        self._judge = Judge(Store(store), version or "")
+
+    def judge(self, text: str) -> list["Judgement"]:
+        """The judgement of the two numbers between `**`; or with no marks, one for each pair in a paragraph."""
+        from numkb.tasks.correlation.judge import checked_pairs
+
+        return self._judge(checked_pairs(text))

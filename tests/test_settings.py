@@ -62,6 +62,7 @@ def test_a_fault_is_named_with_its_place(tmp_path, content, message):
 
 
 def test_presets():
-    assert set(PRESETS) == {"geonames", "paper", "geoquery", "freebase-small", "webqsp", "cwq"}
+    correlation = {"correlation-reduced", "correlation-full"}
+    assert set(PRESETS) == {"geonames", "paper", "geoquery", "freebase-small", "webqsp", "cwq", *correlation}
     assert configure("geonames", [], None, []) == Settings()
     assert configure("paper", [], None, []).plugin.compare == "all"

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from numkb.cli import asking, exporting, inspecting, reproducing, running
+from numkb.cli import asking, correlating, exporting, inspecting, reproducing, running
 from numkb.cli.output import say
 from numkb.errors import NumkbError
 
@@ -26,6 +26,7 @@ for command in (
     running.ui,
 ):
     app.command()(command)
+app.add_typer(correlating.app, name="correlate")
 
 
 def _version(wanted: bool) -> None:

@@ -76,7 +76,9 @@ def run(
     _summarise({name: opened.get(name, each.version) for name, each in outcomes.items()}, selection.steps[-1], store)
 
 
-def launched(flow: Literal["pipeline", "reproduce"], settings: Settings, store: Store, **parameters: Any) -> Any:
+def launched(
+    flow: Literal["pipeline", "reproduce", "correlate"], settings: Settings, store: Store, **parameters: Any
+) -> Any:
     from numkb.flows.launch import launch
 
     signal.signal(signal.SIGINT, _interrupt)

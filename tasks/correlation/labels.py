@@ -22,9 +22,7 @@ def fingerprint(text: str) -> str:
 
 
 def gather(context: Context) -> Report:
-    read = [
-        (_source(path), each) for path in context.outside["labelled_files"] for each in read_labelled(path)
-    ]
+    read = [(_source(path), each) for path in context.outside["labelled_files"] for each in read_labelled(path)]
     distinct = list({str(each.marked): (source, each) for source, each in read}.values())
     rows = [
         {"source": source, "split": split, "group": each.group, "text": str(each.marked), "label": each.label}

@@ -123,6 +123,8 @@ class FinetuningSettings(ProbingSettings):
     """AdamW's highest rate. It falls to zero over the epochs. The paper has 0.00001."""
     models: list[ModelName] = []
     """Those of genbert, gemm, roberta and bart that are trained whole."""
+    dev: int | None = Field(default=None, ge=1)
+    """The most dev sentences on which the epoch is chosen. Empty means all."""
 
 
 class UnsupervisedSettings(Section):

@@ -27,7 +27,8 @@ def _step(name: str, function: str, needs: tuple[str, ...] = (), settings: tuple
 def _experiments(model: ModelName) -> list[Step]:
     pretrained = (PRETRAINED[model],) if model in PRETRAINED else ()
     own: dict[str, Any] = {"arguments": (model,), "outside": () if pretrained else (f"{model}_base",)}
-    probing, tuning = (("seed", *(f"{section}.{each}" for each in _SWEEPING)) for section in ("probing", "finetuning"))
+    probing = ("seed", *(f"probing.{each}" for each in _SWEEPING))
+    tuning = ("seed", *(f"finetuning.{each}" for each in (*_SWEEPING, "dev")))
     features, sets = f"features-{model}", (LABELS, WIKIPEDIA)
     return [
         _step(features, "paper.probing:features", (*sets, KB, *pretrained), ("probing.percents",), **own),

@@ -72,6 +72,11 @@ def tune(
 
     lengths = np.array([len(each.ids) for each in examples])
     objective = Objective(
-        len(examples), collate, lambda batch: loss(model(batch[0]), batch[1]), dev_score, lengths, backbones.WEIGHT_DECAY
+        len(examples),
+        collate,
+        lambda batch: loss(model(batch[0]), batch[1]),
+        dev_score,
+        lengths,
+        backbones.WEIGHT_DECAY,
     )
     return fit(model, objective, schedule, session)

@@ -18,7 +18,11 @@ def shipped_labels(context: Context) -> list[dict[str, str]]:
 
 def resolve(context: Context) -> Report:
     labels = shipped_labels(context)
-    pool = (text for path in context.outside["wikipedia_text"] for text in read_each(path, lambda row, _: row.needed("text")))
+    pool = (
+        text
+        for path in context.outside["wikipedia_text"]
+        for text in read_each(path, lambda row, _: row.needed("text"))
+    )
     texts = {fingerprint(text): text for text in pool}
     if lost := [row for row in labels if row["sha256"] not in texts]:
         raise NumkbError(
@@ -29,7 +33,9 @@ def resolve(context: Context) -> Report:
     for row in labels:
         first, second = ((int(row[f"{each}_start"]), int(row[f"{each}_end"])) for each in ("first", "second"))
         text = str(Marked(texts[row["sha256"]], first, second))
-        rows.append(row | {"source": "wikipedia", "group": row["page_id"], "text": text, "sought": row["found"] == "sought"})
+        rows.append(
+            row | {"source": "wikipedia", "group": row["page_id"], "text": text, "sought": row["found"] == "sought"}
+        )
     table = write_rows(context.out / SENTENCES_FILE, rows, SENTENCES)
     counts = {"sentences": len(rows), "negatives sought on purpose": int(table["sought"].sum())}
     return Report(counts=counts, tables=[census(table)])

@@ -31,6 +31,7 @@ from numkb.tasks.training import checkpoints
 
 FULL_SIZE = 500_000
 """With fewer measurements than this, the model is called reduced."""
+MAX_TOKENS = 256
 
 
 class Examples(NamedTuple):
@@ -80,7 +81,9 @@ def pretrain(context: Context) -> Report:
     history = fit(model, objective, settings, checkpoints.session_of(context))
     if history[-1].dev < max(each.dev for each in history) or not counts:
         dev_score()
-    counts["commonest dimension in dev %"] = round(100 * int(dimension_of[dev_units].bincount().max()) / len(dev.ids), 1)
+    counts["commonest dimension in dev %"] = round(
+        100 * int(dimension_of[dev_units].bincount().max()) / len(dev.ids), 1
+    )
     backbone.save(context.out / backbones.FOLDER)
     config = {"title": "GeMM" if len(train.ids) >= FULL_SIZE else "GeMM (reduced)", "units": names, "heads": heads}
     return checkpoints.save(context, model.heads, config, history, {"measurements": len(train.ids), **counts})

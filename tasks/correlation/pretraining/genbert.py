@@ -87,7 +87,9 @@ def questions(backbone: Backbone, exercises: Sequence[Exercise], shift: Random |
         text, answer = text[:MAX_TOKENS], backbone.tokens(each.answer).ids
         size, pieces = len(answer) - 2, backbone.tokenizer.convert_ids_to_tokens(text)
         found = [
-            at for at in range(len(text) - size) if text[at : at + size] == answer[1:-1] and pieces[at + size][:2] != "##"
+            at
+            for at in range(len(text) - size)
+            if text[at : at + size] == answer[1:-1] and pieces[at + size][:2] != "##"
         ]
         texts.append(text)
         answers.append(answer)

@@ -1,0 +1,49 @@
+"""The `evaluate-correlation` step: the default model's scores on every set that it did not train on."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import polars as pl
+
+from numkb.storage.manifest import Report, Table
+from numkb.tasks.context import Context
+from numkb.tasks.correlation import steps, train
+from numkb.tasks.correlation.marked import LABELS, read_labelled
+from numkb.tasks.correlation.scores import CLASSES, f1_scores, interval, macro_f1, majority, numbered
+from numkb.tasks.correlation.tables import JUDGED, SCORES, sentences_of, write_rows
+
+
+def evaluate(context: Context) -> Report:
+    held_out = sentences_of(context, steps.WIKIPEDIA, steps.LABELS, steps.KB).filter(pl.col("split") != "train")
+    rows = held_out.to_dicts() + [
+        {"source": path.name, "split": "test", "text": str(each.marked), "label": each.label}
+        for path in context.outside["test_files"]
+        for each in read_labelled(path)
+    ]
+    model = train.load(context.inputs[steps.TRAIN], context.settings.runtime.device)
+    for row, chances in zip(rows, train.judged(model, (row["text"] for row in rows), context.progress), strict=True):
+        row |= {"predicted": LABELS[chances.argmax()], "probabilities": chances.tolist()}
+    write_rows(context.out / "predictions.parquet", rows, JUDGED)
+    scores = write_rows(context.out / "scores.parquet", [_scores(*each) for each in _sets(rows)], SCORES)
+    shown = [
+        [name, count, right, *(round(each, 1) for each in f1), f"{low:.0f} to {high:.0f}", round(baseline, 1)]
+        for name, count, right, *f1, low, high, baseline in scores.rows()
+    ]
+    columns = ["set", "sentences", "right", "macro F1", *CLASSES, "95 % interval", "majority"]
+    return Report(counts={"sentences": len(rows)}, tables=[Table(title="F1, in %", columns=columns, rows=shown)])
+
+
+def _sets(rows: list[dict[str, Any]]) -> Iterator[tuple[str, list[dict[str, Any]]]]:
+    for source in dict.fromkeys(row["source"] for row in rows):
+        for split in ("test", "dev"):
+            if own := [row for row in rows if (row["source"], row["split"]) == (source, split)]:
+                yield f"{source}, {split}", own
+            if any(row.get("sought") for row in own):
+                yield f"{source}, {split}, less those sought", [row for row in own if not row["sought"]]
+
+
+def _scores(name: str, rows: list[dict[str, Any]]) -> dict[str, Any]:
+    gold, predicted = (numbered(row[column] for row in rows) for column in ("label", "predicted"))
+    low, high = interval(gold, predicted)
+    counts = {"set": name, "sentences": len(rows), "right": int((gold == predicted).sum())}
+    return counts | f1_scores(gold, predicted) | {"low": low, "high": high, "majority": macro_f1(gold, majority(gold))}

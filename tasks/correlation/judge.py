@@ -1,0 +1,77 @@
+"""Judges pairs of numbers with a trained model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from numkb.errors import NumkbError
+from numkb.storage.manifest import Version
+from numkb.storage.store import Store
+from numkb.tasks.context import Progress
+from numkb.tasks.correlation.marked import LABELS, Marked
+from numkb.tasks.correlation.pairing import pairs_in
+from numkb.tasks.correlation.steps import SLOPE, TRAIN
+
+
+@dataclass(frozen=True)
+class Judgement:
+    text: str
+    """The sentence, with the two numbers between `**`."""
+    numbers: tuple[str, str]
+    label: str
+    """`positive`, `negative` or `neutral`."""
+    probabilities: dict[str, float]
+    slope: float | None
+    """By how many % the second number changes when the first rises by 1 %.
+
+    None unless a KB has taught the model slopes, and the slope's sign agrees with the label.
+    """
+
+
+def checked_pairs(text: str) -> list[Marked]:
+    try:
+        return pairs_in(text)
+    except ValueError as error:
+        raise NumkbError(f"The text cannot be judged: {error}.") from error
+
+
+class Judge:
+    def __init__(self, store: Store, name: str = "") -> None:
+        """`name` is a version of `train-correlation`. With none, it is the last finished run's."""
+        self.version = _trained(store, name.removeprefix(TRAIN).removeprefix("@"))
+        from safetensors.torch import load_file
+
+        from numkb.tasks.correlation import train
+        from numkb.tasks.correlation.kb.slope import FILE
+
+        self._model, self._line = train.load(self.version, "auto"), None
+        run = next((run for run in store.runs() if run.versions.get(TRAIN) == self.version.manifest.version), None)
+        if run and SLOPE in run.versions and FILE in (fitted := store.get(SLOPE, run.versions[SLOPE])).manifest.files:
+            self._line = load_file(fitted / FILE)
+
+    def __call__(self, pairs: Sequence[Marked]) -> list[Judgement]:
+        from numkb.tasks.correlation.kb.slope import predicted
+        from numkb.tasks.correlation.train import probabilities
+
+        readings = [self._model.read(each.text, each.first, each.second) for each in pairs]
+        features = self._model.features_of(readings, Progress("correlate"))
+        slopes = predicted(self._line, features).tolist() if self._line else [0] * len(pairs)
+        return list(map(_judgement, pairs, probabilities(self._model, features).tolist(), slopes))
+
+
+def _trained(store: Store, version: str) -> Version:
+    if not store.versions(TRAIN):
+        raise NumkbError(
+            "The store has no correlation model yet. Train one with `numkb correlate run`, or give --store."
+        )
+    return store.get(TRAIN, version) if version else store.current(TRAIN)
+
+
+def _judgement(pair: Marked, chances: list[float], slope: float) -> Judgement:
+    best = chances.index(max(chances))
+    return Judgement(
+        str(pair),
+        (pair.text[slice(*pair.first)], pair.text[slice(*pair.second)]),
+        LABELS[best],
+        {label: round(chance, 4) for label, chance in zip(LABELS, chances, strict=True)},
+        round(slope, 2) if slope * (best - LABELS.index("neutral")) > 0 else None,
+    )

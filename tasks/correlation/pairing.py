@@ -1,0 +1,51 @@
+"""Finds the pairs of numbers to judge in a text."""
+
+import re
+from collections.abc import Iterator
+from itertools import combinations, islice
+from pathlib import Path
+
+from numkb.tasks.correlation.marked import MAX_LENGTH, Marked, read_each
+from numkb.tasks.correlation.quantities import find_quantities, sentences
+from numkb.tasks.correlation.rows import Row
+
+MOST_PAIRS = 300
+MOST_CHARACTERS = 50_000
+
+
+def pairs_in(text: str) -> list[Marked]:
+    """The marked pair; or with no marks, every two numbers of a paragraph. Raises ValueError, with the cause."""
+    if "**" in text:
+        return [Marked.parse(text)]
+    if len(text) > MOST_CHARACTERS:
+        raise ValueError(f"the text has {len(text):,} characters, and the limit is {MOST_CHARACTERS:,}")
+    if re.search("[\ud800-\udfff]", text):
+        raise ValueError("the text is not valid Unicode")
+    every = (pair for paragraph in re.split(r"\n\s*\n", text) for pair in _pairs(" ".join(paragraph.split())))
+    if not (pairs := list(islice(every, MOST_PAIRS + 1))):
+        raise ValueError("no two numbers were found together; mark each of two like **12**")
+    if len(pairs) > MOST_PAIRS:
+        raise ValueError(f"the text has more than {MOST_PAIRS} pairs of numbers; split it, or mark two like **12**")
+    return pairs
+
+
+def read_pairs(path: Path) -> list[tuple[str | int, list[Marked]]]:
+    """Each row's `id`, or else its number, and the pairs in its `text`."""
+
+    def read(row: Row, number: int) -> tuple[str | int, list[Marked]]:
+        id_ = row.fields["id"] if type(row.fields.get("id")) is int else row.word("id") or number
+        return id_, pairs_in(row.needed("text"))
+
+    return read_each(path, read)
+
+
+def _pairs(paragraph: str) -> Iterator[Marked]:
+    """Each comes with the one or two sentences that hold it. Dates count only where there is no pair without them."""
+    texts = [paragraph[start:stop] for start, stop in sentences(paragraph)]
+    found = [(at, each) for at, text in enumerate(texts) for each in find_quantities(text)]
+    undated = [(at, each) for at, each in found if not each.is_date]
+    for (one, first), (other, second) in combinations(undated if len(undated) > 1 else found, 2):
+        before = "" if one == other else f"{texts[one]} "
+        if len(text := before + texts[other]) > 2 * MAX_LENGTH:
+            raise ValueError(f"a sentence is longer than the limit of {MAX_LENGTH:,} characters")
+        yield Marked(text, first.span, (second.span[0] + len(before), second.span[1] + len(before)))
