@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from numkb.models.device import device_of
 from numkb.models.encoder import load_pretrained
 
-BATCH = 16
+BATCH = 32
 Span = tuple[int, int]
 
 
@@ -49,14 +49,6 @@ class Backbone(nn.Module):
         super().train(mode)
         self.network.eval()
         return self
-
-    def freeze(self, share: float) -> None:
-        """Train only the layers above this share of them. Gradients then stop there, which saves their time."""
-        if share:
-            layers = [layer for each in self.network.modules() if isinstance(each, nn.ModuleList) for layer in each]
-            self.network.requires_grad_(False)
-            for layer in layers[int(share * len(layers)) :]:
-                layer.requires_grad_(True)
 
     def tokens(self, text: str) -> Tokens:
         encoded = self.tokenizer(text, return_offsets_mapping=True, verbose=False)

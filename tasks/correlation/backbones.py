@@ -19,9 +19,8 @@ def revision_of(source: EncoderSource) -> str | None:
     return None if Path(source.name).is_absolute() else source.commit
 
 
-def base(context: Context, which: str) -> Backbone:
+def base(source: EncoderSource, which: str) -> Backbone:
     """The model that a setting of `bases` names."""
-    source = context.outside[f"{which}_base"]
     try:
         backbone = Backbone(source.name, revision_of(source))
         backbone.eval()(backbone.pad([backbone.tokens("a trial").ids, backbone.tokens("").ids]))
@@ -43,4 +42,5 @@ def compared(context: Context, model: str) -> tuple[Backbone, str]:
     if model in PRETRAINED:
         version = context.inputs[PRETRAINED[model]]
         return stored(version), read_json(version / "config.json")["title"]
-    return base(context, model), Path(context.outside[f"{model}_base"].name).name
+    source = context.outside[f"{model}_base"]
+    return base(source, model), Path(source.name).name

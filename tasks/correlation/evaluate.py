@@ -20,8 +20,9 @@ def evaluate(context: Context) -> Report:
         for path in context.outside["test_files"]
         for each in read_labelled(path)
     ]
-    model = train.load(context.inputs[steps.TRAIN], context.settings.runtime.device)
-    for row, chances in zip(rows, train.judged(model, (row["text"] for row in rows), context.progress), strict=True):
+    reader, head = train.load(context.inputs[steps.TRAIN], context.settings.runtime.device)
+    features = train.features_of(reader, (row["text"] for row in rows), context.progress)
+    for row, chances in zip(rows, head(features).softmax(1).numpy(), strict=True):
         row |= {"predicted": LABELS[chances.argmax()], "probabilities": chances.tolist()}
     write_rows(context.out / "predictions.parquet", rows, JUDGED)
     scores = write_rows(context.out / "scores.parquet", [_scores(*each) for each in _sets(rows)], SCORES)

@@ -43,19 +43,18 @@ class Judge:
         from numkb.tasks.correlation import train
         from numkb.tasks.correlation.kb.slope import FILE
 
-        self._model, self._line = train.load(self.version, "auto"), None
+        (self._reader, self._head), self._line = train.load(self.version, "auto"), None
         run = next((run for run in store.runs() if run.versions.get(TRAIN) == self.version.manifest.version), None)
         if run and SLOPE in run.versions and FILE in (fitted := store.get(SLOPE, run.versions[SLOPE])).manifest.files:
             self._line = load_file(fitted / FILE)
 
     def __call__(self, pairs: Sequence[Marked]) -> list[Judgement]:
         from numkb.tasks.correlation.kb.slope import predicted
-        from numkb.tasks.correlation.train import probabilities
 
-        readings = [self._model.read(each.text, each.first, each.second) for each in pairs]
-        features = self._model.features_of(readings, Progress("correlate"))
-        slopes = predicted(self._line, features).tolist() if self._line else [0] * len(pairs)
-        return list(map(_judgement, pairs, probabilities(self._model, features).tolist(), slopes))
+        readings = [self._reader.read(each.text, each.first, each.second) for each in pairs]
+        features = self._reader.features_of(readings, Progress("correlate"))
+        slopes = predicted(self._line, features.flatten(1)).tolist() if self._line else [0] * len(pairs)
+        return list(map(_judgement, pairs, self._head(features).softmax(1).tolist(), slopes))
 
 
 def _trained(store: Store, version: str) -> Version:

@@ -60,7 +60,7 @@ def split_groups(groups: Sequence[str], held_out: float) -> dict[str, str]:
 
 
 def _source(path: Path) -> str:
-    return "starter" if path.parent == DATA else "given"
+    return path.stem if path.parent == DATA else "given"
 
 
 def _with_splits(rows: list[Labelled], context: Context) -> list[tuple[Labelled, str]]:

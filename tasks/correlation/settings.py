@@ -50,8 +50,8 @@ class KbLabelSettings(Section):
 
 
 class BaseSettings(Section):
-    default: str = "cross-encoder/nli-deberta-v3-base"
-    """What the default model starts from. Each of these is a name on the Hugging Face Hub, or a folder."""
+    default: str = "cross-encoder/nli-deberta-v3-large"
+    """The default model's frozen encoder. Each of these is a name on the Hugging Face Hub, or a folder."""
     roberta: str = "FacebookAI/roberta-base"
     """RoBERTa, which GeMM also starts from."""
     bert: str = "google-bert/bert-base-uncased"
@@ -69,9 +69,27 @@ class Tuning(Training):
     """AdamW's highest rate. It falls to zero over the epochs."""
 
 
-class CorrelationSettings(Tuning):
-    frozen: float = Field(default=0.34, ge=0, lt=1)
-    """The share of the layers, from the bottom, that is not trained. Above 0, nor are the embeddings."""
+class CorrelationSettings(Training):
+    epochs: int = Field(default=20, ge=1)
+    """The most passes over the training set."""
+    batch_size: int = Field(default=256, ge=1)
+    """Examples in one update."""
+    learning_rate: float = Field(default=1e-3, gt=0)
+    """Adam's highest rate. It falls to zero over the epochs."""
+    penalty: float = Field(default=300.0, ge=0)
+    """What the head's squared weights cost, against the summed loss of the sentences."""
+    plain_weight: float = Field(default=0.3, gt=0)
+    """What a sentence of the plain starter set or of the KB counts, against any other."""
+    lowest: float = Field(default=0.58, gt=0, le=1)
+    """The lowest layer that is read, as a share of the encoder's depth."""
+    highest: float = Field(default=0.75, gt=0, le=1)
+    """The highest layer that is read. Those above it are not run."""
+
+    @model_validator(mode="after")
+    def _in_order(self) -> "CorrelationSettings":
+        if self.lowest > self.highest:
+            raise ValueError("lowest must not be above highest")
+        return self
 
 
 class PretrainingSettings(Section):

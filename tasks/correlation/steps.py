@@ -10,7 +10,7 @@ from numkb.tasks.step import Optional, Step
 
 LABELS, WIKIPEDIA, KB = "correlation-labels", "correlation-wikipedia", "correlation-kb"
 TRAIN, SLOPE, EVALUATE, REPORT = "train-correlation", "fit-slope", "evaluate-correlation", "correlation-report"
-TEXT, UNSUPERVISED = "pretraining-text", "probe-unsupervised"
+FEATURES, TEXT, UNSUPERVISED = "correlation-features", "pretraining-text", "probe-unsupervised"
 PRETRAINED = {"gemm": "pretrain-gemm", "genbert": "pretrain-genbert"}
 """The models that a step makes. The others are read from the Hub."""
 SWEEPS = tuple(f"{method}-{model}" for method in ("probe", "finetune") for model in MODELS)
@@ -42,7 +42,9 @@ _STEPS = (
     _step(LABELS, "labels:gather", settings=("labels.held_out",), outside=("labelled_files",)),
     _step(WIKIPEDIA, "wikipedia:resolve", outside=("wikipedia_labels", "wikipedia_text")),
     _step(KB, "kb.step:label", ("normalise",), tuple(f"kb_labels.{each}" for each in _MEASURING)),
-    _step(TRAIN, "train:train", (LABELS, KB), ("correlation", "seed"), outside=("default_base",), **_TRAINS),
+    _step(FEATURES, "train:features", (LABELS,), ("correlation.lowest", "correlation.highest"),
+          outside=("default_base",)),
+    _step(TRAIN, "train:train", (LABELS, KB, FEATURES), ("correlation", "seed"), outside=("default_base",)),
     _step(SLOPE, "kb.slope:fit_slope", (KB, TRAIN)),
     _step(EVALUATE, "evaluate:evaluate", (LABELS, WIKIPEDIA, KB, TRAIN), outside=("test_files",)),
     _step(TEXT, "pretraining.text:gather", (LABELS,), ("pretraining.sentences",),
@@ -92,5 +94,5 @@ def wired(settings: Settings) -> dict[str, Step]:
     if settings.kb_labels.source == "store":
         steps[KB] = replace(steps[KB], needs=(), outside=("stored_kb",))
     if not settings.kb_labels.train:
-        steps[TRAIN] = replace(steps[TRAIN], needs=(LABELS,))
+        steps[TRAIN] = replace(steps[TRAIN], needs=(LABELS, FEATURES))
     return steps

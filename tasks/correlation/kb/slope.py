@@ -40,10 +40,8 @@ def fit_slope(context: Context) -> Report:
     if min(counts.values()) < LEAST_PAIRS:
         context.progress(f"no slope is learnt, since the KB gives fewer than {LEAST_PAIRS} pairs a split", True)
         return Report(counts=counts)
-    model = train.load(context.inputs[TRAIN], context.settings.runtime.device)
-    x = {
-        split: model.features_of(train.readings(model, each["text"]), context.progress) for split, each in sets.items()
-    }
+    reader, _ = train.load(context.inputs[TRAIN], context.settings.runtime.device)
+    x = {split: train.features_of(reader, each["text"], context.progress).flatten(1) for split, each in sets.items()}
     y = {split: torch.tensor(each["slope"].to_list()) for split, each in sets.items()}
 
     def error(guess: Tensor, split: str) -> float:

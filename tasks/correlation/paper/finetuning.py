@@ -4,18 +4,24 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
+import torch
+from torch import Tensor
 
-from numkb.models.correlation.classifier import PairClassifier
+from numkb.models.correlation.classifier import PairClassifier, balanced, weighted_loss
+from numkb.models.correlation.pairs import Batch
 from numkb.models.device import pick_device
+from numkb.models.trainer import Objective, fit
 from numkb.models.training_state import best_epoch
+from numkb.storage.arrays import Array
 from numkb.storage.files import read_json, write_json
 from numkb.storage.manifest import Report
 from numkb.tasks.context import Context
 from numkb.tasks.correlation import backbones
 from numkb.tasks.correlation.paper import sweep
-from numkb.tasks.correlation.scores import f1_scores, numbered
-from numkb.tasks.correlation.train import judged, tune
+from numkb.tasks.correlation.scores import f1_scores, macro_f1, numbered
+from numkb.tasks.correlation.train import features_of, readings
 from numkb.tasks.training.checkpoints import session_of
 
 
@@ -38,7 +44,25 @@ def _trial(context: Context, name: str, training: pl.DataFrame, seed: int, check
     settings, (backbone, title) = context.settings, backbones.compared(context, name)
     model = PairClassifier(backbone).to(pick_device(settings.runtime.device))
     dev, test = sweep.scored_on(context, "dev", settings.finetuning.dev), sweep.scored_on(context, "test")
+    examples, labels = readings(model, training["text"]), torch.from_numpy(numbered(training["label"]))
+    weights = balanced(labels)
+
+    def collate(rows: Array, rng: np.random.Generator) -> tuple[Batch, Tensor, Tensor]:
+        return model.collate([examples[row] for row in rows]), labels[rows], weights[rows]
+
+    def gold_and_predicted(sentences: pl.DataFrame) -> tuple[Array, Array]:
+        logits = model(features_of(model, sentences["text"], context.progress))
+        return numbered(sentences["label"]), logits.argmax(1).cpu().numpy()
+
+    objective = Objective(
+        len(examples),
+        collate,
+        lambda batch: weighted_loss(model(model.features(batch[0])), *batch[1:]),
+        lambda: macro_f1(*gold_and_predicted(dev)) / 100,
+        np.array([len(each.ids) for each in examples]),
+        backbones.WEIGHT_DECAY,
+    )
     session = replace(session_of(context), seed=settings.seed + seed, checkpoint=checkpoint)
-    history = tune(model, training, dev, settings.finetuning, session)
-    scores = f1_scores(numbered(test["label"]), judged(model, test["text"], context.progress).argmax(1))
+    history = fit(model, objective, settings.finetuning, session)
+    scores = f1_scores(*gold_and_predicted(test))
     return {"method": sweep.FINETUNING, "model": title, "dev": 100 * best_epoch(history).dev, **scores}

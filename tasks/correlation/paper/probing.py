@@ -8,7 +8,7 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from numkb.models.correlation.classifier import PairClassifier, balanced_loss, zeroed
+from numkb.models.correlation.classifier import PairClassifier, balanced, weighted_loss, zeroed
 from numkb.models.device import pick_device
 from numkb.models.trainer import Objective, Session, fit
 from numkb.models.training_state import best_epoch
@@ -21,10 +21,8 @@ from numkb.tasks.correlation import backbones
 from numkb.tasks.correlation.paper import sweep
 from numkb.tasks.correlation.scores import f1_scores, macro_f1, numbered
 from numkb.tasks.correlation.steps import KB
-from numkb.tasks.correlation.tables import SENTENCES, SENTENCES_FILE, sentences_of
-from numkb.tasks.correlation.train import readings
-
-FILE = "features.safetensors"
+from numkb.tasks.correlation.tables import FEATURES_FILE, SENTENCES, SENTENCES_FILE, sentences_of
+from numkb.tasks.correlation.train import features_of
 
 
 def features(context: Context, name: str) -> Report:
@@ -33,8 +31,8 @@ def features(context: Context, name: str) -> Report:
     training, labelled = sweep.largest_set(context, context.settings.probing.percents)
     from_kb = sentences_of(context, KB).filter(split="train").with_columns(split=pl.lit("kb"))
     sentences = pl.concat([training, from_kb, sweep.scored_on(context, "dev"), sweep.scored_on(context, "test")])
-    vectors = model.features_of(readings(model, sentences["text"]), context.progress)
-    save_file({"features": vectors}, context.out / FILE)
+    vectors = features_of(model, sentences["text"], context.progress)
+    save_file({"features": vectors}, context.out / FEATURES_FILE)
     write_table(context.out / SENTENCES_FILE, sentences, SENTENCES)
     write_json(context.out / "config.json", {"title": title, "labelled": labelled})
     return Report(counts={"sentences": len(vectors), "width": vectors.shape[1]})
@@ -43,7 +41,7 @@ def features(context: Context, name: str) -> Report:
 def probe(context: Context, name: str) -> Report:
     """Every trial is run twice if there are KB labels: without them, and with them."""
     version, sentences = context.inputs[f"features-{name}"], sentences_of(context, f"features-{name}")
-    config, vectors = read_json(version / "config.json"), load_file(version / FILE)["features"]
+    config, vectors = read_json(version / "config.json"), load_file(version / FEATURES_FILE)["features"]
     labels = numbered(sentences["label"])
     rows = {split: np.flatnonzero(sentences["split"] == split) for split in ("train", "kb", "dev", "test")}
     methods = {sweep.PROBING: rows["kb"][:0]} | ({sweep.WITH_KB: rows["kb"]} if len(rows["kb"]) else {})
@@ -62,16 +60,16 @@ def _trial(context: Context, vectors: Tensor, labels: Array, rows: dict[str, Arr
     seen = vectors[rows["train"]]
     x = {split: (vectors[own] - seen.mean(0)) / seen.std(0).clamp(min=1e-6) for split, own in rows.items()}
     gold, head = torch.from_numpy(labels[rows["train"]]), zeroed(vectors.shape[1])
-    loss = balanced_loss(gold)
+    weights = balanced(gold)
 
     def predicted(split: str) -> Array:
         chosen: Array = head(x[split]).argmax(1).numpy()
         return chosen
 
-    objective: Objective[tuple[Tensor, Tensor]] = Objective(
+    objective: Objective[tuple[Tensor, Tensor, Tensor]] = Objective(
         len(gold),
-        lambda numbers, rng: (x["train"][numbers], gold[numbers]),
-        lambda batch: loss(head(batch[0]), batch[1]),
+        lambda numbers, rng: (x["train"][numbers], gold[numbers], weights[numbers]),
+        lambda batch: weighted_loss(head(batch[0]), *batch[1:]),
         lambda: macro_f1(labels[rows["dev"]], predicted("dev")) / 100,
         weight_decay=backbones.WEIGHT_DECAY,
     )

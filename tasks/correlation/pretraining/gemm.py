@@ -40,7 +40,7 @@ class Examples(NamedTuple):
 
 
 def pretrain(context: Context) -> Report:
-    settings, backbone = context.settings.gemm, backbones.base(context, "roberta")
+    settings, backbone = context.settings.gemm, backbones.base(context.outside["roberta_base"], "roberta")
     with seeded(context.settings.seed):
         add_masks(backbone)
     table = read_table(context.inputs[TEXT] / FILE).with_columns(log=pl.col("value").log())

@@ -72,7 +72,7 @@ def pretrain(context: Context) -> Report:
 
 
 def _untrained(context: Context) -> GenBERT:
-    backbone, source = backbones.base(context, "bert"), context.outside["bert_base"]
+    backbone = backbones.base(source := context.outside["bert_base"], "bert")
     if backbone.config.model_type != "bert":
         raise NumkbError(f"bases.bert is {source.name}, a {backbone.config.model_type}, but GenBERT needs a BERT.")
     whole, _ = load_pretrained(source.name, backbones.revision_of(source), "AutoModelForMaskedLM")
