@@ -1,5 +1,6 @@
 """The frozen text encoder."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -49,6 +50,10 @@ class Encoder:
         self._centre = np.zeros(self.width, np.float32)
         if pooling == "first":
             self._centre = np.mean([tokens[0] for tokens in self.tokens(_COMMON)], axis=0)
+
+    def save(self, folder: Path) -> None:
+        self._model.save_pretrained(folder)
+        self._tokenizer.save_pretrained(folder)
 
     @torch.inference_mode()
     def tokens(self, texts: list[str]) -> list[Vectors]:

@@ -1,18 +1,17 @@
 """Runs as a real Prefect server records them, and as a real browser shows them."""
 
 import os
-import re
 import shutil
 import subprocess
 import sys
 
 import httpx
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from numkb.tasks.settings import Settings
 from numkb.tasks.steps import steps_under
-from tests.helpers import ntriples, numkb, ui
+from tests.helpers import ROOT, browser, ntriples, numkb, ui
 
 STEPS = [name for name, step in steps_under(Settings()).items() if step.flow != "correlate"]
 
@@ -33,9 +32,8 @@ def test_the_ui_has_the_run_with_every_task_and_an_artifact_for_each(url):
         STEPS, "COMPLETED"
     )
     assert {flow["name"] for flow in listed(url, "flows")} == {"numkb", "prepare", "pretrain", "train"}
-    assert {each["key"]: each["task_run_id"] for each in listed(url, "artifacts")} == {
-        name: tasks[name]["id"] for name in STEPS
-    }
+    artifacts = {each["key"]: each["task_run_id"] for each in listed(url, "artifacts") if each["type"] == "markdown"}
+    assert artifacts == {name: tasks[name]["id"] for name in STEPS} | {"model-card": None}
     assert [each["id"] for each in tasks["parse"]["task_inputs"]["inputs"]] == [tasks["pull"]["id"]]
     logs = listed(url, "logs", logs={"task_run_id": {"any_": [tasks["train-plugin"]["id"]]}})
     assert any("epoch 1/" in line["message"] for line in logs)
@@ -43,8 +41,14 @@ def test_the_ui_has_the_run_with_every_task_and_an_artifact_for_each(url):
 
 def test_independent_branches_overlap(url):
     tasks = {run["name"]: run for run in listed(url, "task_runs")}
-    assert tasks["train-reasoner"]["start_time"] < tasks["pretrain-transformer"]["end_time"]
-    assert tasks["pretrain-gnn"]["start_time"] < tasks["train-reasoner"]["end_time"]
+    assert tasks["pretrain-gnn"]["start_time"] < tasks["pretrain-planner"]["end_time"]
+    assert tasks["train-reasoner"]["start_time"] < tasks["pretrain-planner"]["end_time"]
+
+
+def test_a_long_step_has_a_progress_bar_that_ends_full(url):
+    (task,) = listed(url, "task_runs", task_runs={"name": {"any_": ["pretrain-planner"]}})
+    (bar,) = listed(url, "artifacts", artifacts={"task_run_id": {"any_": [task["id"]]}, "type": {"any_": ["progress"]}})
+    assert (bar["data"], bar["description"]) == (100, "pretrain-planner: done")
 
 
 def test_the_users_own_prefect_home_is_left_alone(trained):
@@ -52,12 +56,8 @@ def test_the_users_own_prefect_home_is_left_alone(trained):
 
 
 def test_an_artifact_shows_text_from_the_data_as_text(url):
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")):
-        pytest.skip("Chromium is not installed")
     (artifact,) = listed(url, "artifacts", artifacts={"key": {"any_": ["parse"]}})
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page()
-        page.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), lambda route: route.abort())
+    with browser() as page:
         page.goto(f"{url}/artifacts/artifact/{artifact['id']}")
         expect(page.get_by_role("cell", name="<b>bad ![x](y)")).to_be_visible(timeout=60_000)
         assert page.locator("td b, td img, td a").count() == 0
@@ -86,3 +86,33 @@ print(*prepare(numkb.Settings(pull={"dumps": ["kb.nt"]}), steps=["graph", "norma
     assert not (tmp_path / ".numkb" / "prefect").exists()
     env["PREFECT_CLIENT_MAX_RETRIES"] = "0"
     assert "no Prefect server answers" in numkb(*command, cwd=tmp_path, env=env, check=False).stderr
+
+
+def test_plain_prefect_deploys_and_with_no_gpu_worker_training_runs_in_place(url, tiny, tmp_path):
+    env = os.environ | {"PREFECT_API_URL": f"{url}/api", "PREFECT_HOME": str(tmp_path / "home")}
+
+    def prefect(*arguments, cwd):
+        done = subprocess.run(
+            [sys.executable, "-m", "prefect", *arguments], cwd=cwd, env=env, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout + done.stderr
+
+    for pool in ("cpu", "gpu"):
+        prefect("work-pool", "create", pool, "--type", "process", cwd=tmp_path)
+    prefect("deploy", "--all", cwd=ROOT)
+    deployments = {each["name"]: each for each in listed(url, "deployments")}
+    assert [name for name, each in sorted(deployments.items()) if each["work_pool_name"] == "gpu"] == [
+        "pretrain",
+        "train",
+    ]
+    assert [name for name, each in deployments.items() if each["schedules"]] == ["pipeline"]
+
+    shutil.copytree(tiny.store.root, tmp_path / ".numkb")
+    address = f"{url}/api/deployments/{deployments['rerun']['id']}/create_flow_run"
+    run = httpx.post(address, json={"parameters": {"step": "pretrain-gnn"}}, trust_env=False).json()
+    prefect("worker", "start", "--pool", "cpu", "--run-once", cwd=tmp_path)
+    (run,) = listed(url, "flow_runs", flow_runs={"id": {"any_": [run["id"]]}})
+    said = [line["message"] for line in listed(url, "logs", logs={"flow_run_id": {"any_": [run["id"]]}})]
+    assert run["state_type"] == "COMPLETED", said
+    assert "there is no GPU work pool with a worker, so training runs in place" in said
