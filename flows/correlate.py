@@ -3,9 +3,9 @@
 from prefect import flow
 from prefect.task_runners import ThreadPoolTaskRunner
 
-from numkb.flows.pipeline import DEFAULTS, STORE
+from numkb.flows.parameters import DEFAULTS, STORE, open_store
 from numkb.flows.stepping import Outcomes, run_tasks
-from numkb.storage.store import Store
+from numkb.flows.unattended import result, skipped, turn
 from numkb.tasks.context import stop
 from numkb.tasks.correlation.run import check, fitted_to_store, record, selected
 from numkb.tasks.settings import Settings
@@ -22,14 +22,18 @@ def correlate(
 
     Args:
         settings: Every setting of the run.
-        store: The store's folder or URL.
+        store: The store's folder or s3:// URL.
         until: Stop after this step.
         only: Rerun this step, and stop after it.
     """
-    settings = fitted_to_store(settings, opened := Store(store))
-    selection = selected(settings, until, only)
-    check(settings, opened, selection)
-    stop.clear()
-    done = run_tasks(settings, store, list(selection.steps), sorted(selection.forced), {})
-    record(settings, opened, done)
-    return done
+    opened = open_store(store)
+    with turn(opened) as ours, opened.claiming():
+        if not ours:
+            return skipped()  # type: ignore[no-any-return]
+        settings = fitted_to_store(settings, opened)
+        selection = selected(settings, until, only)
+        check(settings, opened, selection)
+        stop.clear()
+        done = run_tasks(settings, opened.address, list(selection.steps), selection.forced, {})
+        record(settings, opened, done)
+    return result(done)  # type: ignore[no-any-return]

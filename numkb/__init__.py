@@ -47,6 +47,6 @@ class CorrelationModel:
 
     def judge(self, text: str) -> list["Judgement"]:
         """The judgement of the two numbers between `**`; or with no marks, one for each pair in a paragraph."""
-        from numkb.tasks.correlation.judge import checked_pairs
+        from numkb.tasks.correlation.pairing import checked_pairs
 
         return self._judge(checked_pairs(text))

@@ -34,7 +34,7 @@ QUICK = {"percents": [10, 40], "seeds": 2, "epochs": 3}
 TINY = {
     "labels": {"starter": False, "held_out": 0.3},
     "kb_labels": {"least_entities": 20},
-    "correlation": {"epochs": 12, "learning_rate": 0.01, "frozen": 0},
+    "correlation": {"batch_size": 16, "learning_rate": 0.02, "penalty": 1},
     "gemm": {"train": 64, "dev": 8, "epochs": 4, "learning_rate": 0.01},
     "genbert": {"numeric": 16, "textual": 8, "masked": 8, "dev": 4},
     "probing": QUICK | {"models": list(MODELS)},
@@ -68,7 +68,7 @@ def tiny_models(folder):
         with seeded(0):
             transformers.AutoModel.from_config(config).save_pretrained(folder / name)
         tokenizer.save_pretrained(folder / name)
-    return {name: str(folder / name) for name in configs} | {"default": str(folder / "bert")}
+    return {name: str(folder / name) for name in configs} | {"default": ENCODER}
 
 
 def things():
@@ -135,7 +135,7 @@ def test_the_model_learns_and_is_scored_on_what_it_has_not_seen(ran):
 
 
 def test_a_second_run_has_nothing_to_do_and_the_kb_keeps_its_defaults(ran):
-    assert "Nothing to do: all 22 steps" in correlate(ran, *ran.command)
+    assert "Nothing to do: all 25 steps" in correlate(ran, *ran.command)
     assert len(ran.store.versions("normalise")) == 2
     assert ran.store.current("normalise").manifest.version == ran.before.versions["normalise"]
     assert next(ran.store.runs()).settings["pull"] == ran.before.settings["pull"]
@@ -148,7 +148,8 @@ def test_a_second_run_has_nothing_to_do_and_the_kb_keeps_its_defaults(ran):
             {"gemm.train": 9},
             "pretrain-gemm features-gemm probe-gemm finetune-gemm probe-unsupervised correlation-report",
         ),
-        ({"kb_labels.train": True}, "train-correlation fit-slope evaluate-correlation"),
+        ({"kb_labels.train": True}, "train-correlation evaluate-correlation"),
+        ({"correlation.penalty": 2}, "train-correlation evaluate-correlation"),
         ({"finetuning.seeds": 2}, "finetune-gemm correlation-report"),
     ],
 )

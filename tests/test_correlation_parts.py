@@ -13,9 +13,11 @@ from transformers import BertForMaskedLM
 
 from numkb.cli.configure import configure
 from numkb.models.correlation.backbone import Backbone
-from numkb.models.correlation.classifier import MAX_TOKENS, PairClassifier
+from numkb.models.correlation.classifier import PairClassifier, balanced
+from numkb.models.correlation.frozen import MiddleLayers
 from numkb.models.correlation.gemm import Guess, MeasurementHeads
 from numkb.models.correlation.genbert import GenBERT
+from numkb.models.correlation.pairs import MAX_TOKENS
 from numkb.models.device import seeded
 from numkb.models.trainer import Objective, Session, fit
 from numkb.tasks.correlation.kb.slope import predicted, ridge
@@ -68,16 +70,24 @@ def test_both_numbers_survive_in_a_long_text_and_padding_changes_nothing(backbon
     long = Marked.parse("so " * 200 + "**12** cats " + "and " * 200 + "**3.5** dogs")
     short = Marked.parse("**1** or **2**")
     readings = [model.read(each.text, each.first, each.second) for each in (long, short)]
-    weighted = {backbone.tokenizer.decode([id_]): weight for id_, weight in zip(*readings[0], strict=True) if weight}
-    assert (len(readings[0].ids), weighted) == (MAX_TOKENS, {"12": 1 / 2, "3": 1 / 6, ".": 1 / 6, "5": 1 / 6})
+    ids, *numbers = map(np.array, readings[0])
+    assert (len(ids), *(backbone.tokenizer.decode(ids[each]) for each in numbers)) == (MAX_TOKENS, "12", "3. 5")
     together, alone = (model.features_of(each, lambda _: None) for each in (readings, readings[1:]))
     assert torch.allclose(together[1], alone[0], atol=1e-4)
 
 
-def test_only_the_upper_layers_are_trained(backbone):
-    backbone.freeze(0.5)
-    trained = {re.sub(r"(\d)\..*", r"\1", name) for name, each in backbone.named_parameters() if each.requires_grad}
-    assert trained == {f"network.encoder.layer.{number}" for number in (3, 4, 5)}
+def test_the_default_model_reads_the_middle_layers_at_the_two_numbers(backbone):
+    ids = torch.tensor([backbone.tokens("[1] or [2]").ids])
+    states = torch.stack(backbone.eval().network(ids, output_hidden_states=True).hidden_states[3:5]).mean(0)[0]
+    model = MiddleLayers(backbone, 0.5, 0.7)
+    (found,) = model.features_of([model.read("1 or 2", (0, 1), (5, 6))], lambda _: None)
+    assert torch.allclose(found, torch.stack([states.mean(0), states[2], states[6]]), atol=1e-4)
+    assert len(backbone.network.encoder.layer) == 4
+
+
+def test_each_class_weighs_the_same():
+    weights = balanced(torch.tensor([0, 0, 0, 2]), torch.tensor([1.0, 1.0, 2.0, 5.0]))
+    assert weights.tolist() == [0.5, 0.5, 1, 2]
 
 
 def test_batches_of_like_length_cover_every_example_once():

@@ -21,6 +21,7 @@ from numkb.tasks.correlation.steps import EVALUATE, KB, REPORT, SLOPE
 
 if TYPE_CHECKING:
     from numkb.tasks.correlation.judge import Judgement
+    from numkb.tasks.correlation.marked import Marked
 
 ModelOption = Annotated[
     str, typer.Option(metavar="VERSION", show_default=False, help="A version of train-correlation.")
@@ -110,20 +111,26 @@ def judge(
     store: StoreOption = STORE,
 ) -> None:
     """Judge the two numbers between **, or with no marks every pair. The word judge may be left out."""
-    from numkb.tasks.correlation.judge import Judge, checked_pairs
+    from numkb.tasks.correlation.pairing import checked_pairs
 
     if options := [word for word in text if word.startswith("--")]:
         raise NumkbError(f"There is no option {options[0]}. {suggest(options[0], ['--json', '--model', '--store'])}")
     if text[0].isalpha() and not any(map(str.isdigit, "".join(text))):
         raise NumkbError(f"There is no command {text[0]!r}. {suggest(text[0], _COMMANDS)}")
     pairs, shown = checked_pairs(" ".join(text)), None
-    for judgement in Judge(Store(store), model)(pairs):
+    for judgement in _judged(store, model, pairs):
         if json:
             say_json(asdict(judgement))
             continue
         if shown != (shown := judgement.text.replace("**", "")) and len(pairs) > 1:
             say(shown)
         say("  " * (len(pairs) > 1) + _line(judgement))
+
+
+def _judged(store: str, model: str, pairs: list["Marked"]) -> list["Judgement"]:
+    from numkb.tasks.correlation.judge import Judge
+
+    return Judge(Store(store), model)(pairs)
 
 
 def _line(judgement: "Judgement") -> str:
@@ -143,11 +150,10 @@ def predict(
 
     A row with no marks and several pairs gets its first pair's, and all of them under `pairs`.
     """
-    from numkb.tasks.correlation.judge import Judge
     from numkb.tasks.correlation.pairing import read_pairs
 
     rows = read_pairs(file)
-    judged = map(asdict, Judge(Store(store), model)([pair for _, pairs in rows for pair in pairs]))
+    judged = map(asdict, _judged(store, model, [pair for _, pairs in rows for pair in pairs]))
     for id_, pairs in rows:
         own = list(islice(judged, len(pairs)))
         say_json({"id": id_, **own[0], **({"pairs": own} if len(own) > 1 else {})})

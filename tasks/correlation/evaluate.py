@@ -7,21 +7,18 @@ import polars as pl
 
 from numkb.storage.manifest import Report, Table
 from numkb.tasks.context import Context
-from numkb.tasks.correlation import steps, train
-from numkb.tasks.correlation.marked import LABELS, read_labelled
+from numkb.tasks.correlation import steps
+from numkb.tasks.correlation.features import cached
+from numkb.tasks.correlation.marked import LABELS
 from numkb.tasks.correlation.scores import CLASSES, f1_scores, interval, macro_f1, majority, numbered
-from numkb.tasks.correlation.tables import JUDGED, SCORES, sentences_of, write_rows
+from numkb.tasks.correlation.tables import JUDGED, SCORES, write_rows
+from numkb.tasks.correlation.train import load_head
 
 
 def evaluate(context: Context) -> Report:
-    held_out = sentences_of(context, steps.WIKIPEDIA, steps.LABELS, steps.KB).filter(pl.col("split") != "train")
-    rows = held_out.to_dicts() + [
-        {"source": path.name, "split": "test", "text": str(each.marked), "label": each.label}
-        for path in context.outside["test_files"]
-        for each in read_labelled(path)
-    ]
-    reader, head = train.load(context.inputs[steps.TRAIN], context.settings.runtime.device)
-    features = train.features_of(reader, (row["text"] for row in rows), context.progress)
+    sets = (steps.TEST_FEATURES, steps.FEATURES, steps.KB_FEATURES)
+    held_out, features = cached(context, *sets, where=pl.col("split") != "train")
+    rows, head = held_out.to_dicts(), load_head(context.inputs[steps.TRAIN])
     for row, chances in zip(rows, head(features).softmax(1).numpy(), strict=True):
         row |= {"predicted": LABELS[chances.argmax()], "probabilities": chances.tolist()}
     write_rows(context.out / "predictions.parquet", rows, JUDGED)
@@ -39,7 +36,7 @@ def _sets(rows: list[dict[str, Any]]) -> Iterator[tuple[str, list[dict[str, Any]
         for split in ("test", "dev"):
             if own := [row for row in rows if (row["source"], row["split"]) == (source, split)]:
                 yield f"{source}, {split}", own
-            if any(row.get("sought") for row in own):
+            if any(row["sought"] for row in own):
                 yield f"{source}, {split}, less those sought", [row for row in own if not row["sought"]]
 
 

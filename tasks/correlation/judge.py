@@ -3,13 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from safetensors.torch import load_file
+
 from numkb.errors import NumkbError
 from numkb.storage.manifest import Version
 from numkb.storage.store import Store
 from numkb.tasks.context import Progress
+from numkb.tasks.correlation.features import middle_layers
+from numkb.tasks.correlation.kb.slope import FILE, predicted
 from numkb.tasks.correlation.marked import LABELS, Marked
-from numkb.tasks.correlation.pairing import pairs_in
 from numkb.tasks.correlation.steps import SLOPE, TRAIN
+from numkb.tasks.correlation.train import load_head
+from numkb.tasks.embed.source import encoder_of
+from numkb.tasks.training.checkpoints import config_of
 
 
 @dataclass(frozen=True)
@@ -27,33 +33,20 @@ class Judgement:
     """
 
 
-def checked_pairs(text: str) -> list[Marked]:
-    try:
-        return pairs_in(text)
-    except ValueError as error:
-        raise NumkbError(f"The text cannot be judged: {error}.") from error
-
-
 class Judge:
     def __init__(self, store: Store, name: str = "") -> None:
         """`name` is a version of `train-correlation`. With none, it is the last finished run's."""
-        self.version = _trained(store, name.removeprefix(TRAIN).removeprefix("@"))
-        from safetensors.torch import load_file
-
-        from numkb.tasks.correlation import train
-        from numkb.tasks.correlation.kb.slope import FILE
-
-        (self._reader, self._head), self._line = train.load(self.version, "auto"), None
-        run = next((run for run in store.runs() if run.versions.get(TRAIN) == self.version.manifest.version), None)
+        version = _trained(store, name.removeprefix(TRAIN).removeprefix("@"))
+        self._reader = middle_layers(encoder_of(store, version), config_of(version)["layers"], "auto")
+        self._head, self._line = load_head(version), None
+        run = next((run for run in store.runs() if run.versions.get(TRAIN) == version.manifest.version), None)
         if run and SLOPE in run.versions and FILE in (fitted := store.get(SLOPE, run.versions[SLOPE])).manifest.files:
             self._line = load_file(fitted / FILE)
 
     def __call__(self, pairs: Sequence[Marked]) -> list[Judgement]:
-        from numkb.tasks.correlation.kb.slope import predicted
-
         readings = [self._reader.read(each.text, each.first, each.second) for each in pairs]
         features = self._reader.features_of(readings, Progress("correlate"))
-        slopes = predicted(self._line, features.flatten(1)).tolist() if self._line else [0] * len(pairs)
+        slopes = predicted(self._line, features).tolist() if self._line else [0] * len(pairs)
         return list(map(_judgement, pairs, self._head(features).softmax(1).tolist(), slopes))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import combinations, islice
 from pathlib import Path
 
+from numkb.errors import NumkbError
 from numkb.tasks.correlation.marked import MAX_LENGTH, Marked, read_each
 from numkb.tasks.correlation.quantities import find_quantities, sentences
 from numkb.tasks.correlation.rows import Row
@@ -27,6 +28,13 @@ def pairs_in(text: str) -> list[Marked]:
     if len(pairs) > MOST_PAIRS:
         raise ValueError(f"the text has more than {MOST_PAIRS} pairs of numbers; split it, or mark two like **12**")
     return pairs
+
+
+def checked_pairs(text: str) -> list[Marked]:
+    try:
+        return pairs_in(text)
+    except ValueError as error:
+        raise NumkbError(f"The text cannot be judged: {error}.") from error
 
 
 def read_pairs(path: Path) -> list[tuple[str | int, list[Marked]]]:

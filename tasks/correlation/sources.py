@@ -52,7 +52,7 @@ def _wikipedia_text(settings: Settings) -> list[Path]:
 def _pretraining_text(settings: Settings) -> list[Path]:
     if settings.pretraining.text:
         return _readable("pretraining.text", settings.pretraining.text)
-    if settings.labels.wikipedia is None:
+    if not settings.labels.wikipedia:
         raise NumkbError("GeMM and GenBERT need text to pretrain on. Set pretraining.text or labels.wikipedia.")
     return _wikipedia_text(settings)
 

@@ -10,12 +10,14 @@ from numkb.tasks.step import Optional, Step
 
 LABELS, WIKIPEDIA, KB = "correlation-labels", "correlation-wikipedia", "correlation-kb"
 TRAIN, SLOPE, EVALUATE, REPORT = "train-correlation", "fit-slope", "evaluate-correlation", "correlation-report"
-FEATURES, TEXT, UNSUPERVISED = "correlation-features", "pretraining-text", "probe-unsupervised"
+FEATURES, KB_FEATURES, TEST_FEATURES = "correlation-features", "kb-features", "test-features"
+TEXT, UNSUPERVISED = "pretraining-text", "probe-unsupervised"
 PRETRAINED = {"gemm": "pretrain-gemm", "genbert": "pretrain-genbert"}
 """The models that a step makes. The others are read from the Hub."""
 SWEEPS = tuple(f"{method}-{model}" for method in ("probe", "finetune") for model in MODELS)
 
 _TRAINS: dict[str, Any] = {"resumes": True, "trains": True}
+_LAYERS = ("correlation.lowest", "correlation.highest")
 _MEASURING = ("least_entities", "correlated", "uncorrelated", "pairs", "sentences")
 _SWEEPING = ("epochs", "patience", "batch_size", "learning_rate", "percents", "seeds")
 
@@ -31,7 +33,7 @@ def _experiments(model: ModelName) -> list[Step]:
     tuning = ("seed", *(f"finetuning.{each}" for each in (*_SWEEPING, "dev")))
     features, sets = f"features-{model}", (LABELS, WIKIPEDIA)
     return [
-        _step(features, "paper.probing:features", (*sets, KB, *pretrained), ("probing.percents",), **own),
+        _step(features, "paper.probing:extract", (*sets, KB, *pretrained), ("probing.percents",), **own),
         _step(f"probe-{model}", "paper.probing:probe", (features,), probing, arguments=(model,)),
         _step(f"finetune-{model}", "paper.finetuning:finetune", (*sets, *pretrained), tuning, resumes=True, **own),
     ]
@@ -42,11 +44,12 @@ _STEPS = (
     _step(LABELS, "labels:gather", settings=("labels.held_out",), outside=("labelled_files",)),
     _step(WIKIPEDIA, "wikipedia:resolve", outside=("wikipedia_labels", "wikipedia_text")),
     _step(KB, "kb.step:label", ("normalise",), tuple(f"kb_labels.{each}" for each in _MEASURING)),
-    _step(FEATURES, "train:features", (LABELS,), ("correlation.lowest", "correlation.highest"),
-          outside=("default_base",)),
-    _step(TRAIN, "train:train", (LABELS, KB, FEATURES), ("correlation", "seed"), outside=("default_base",)),
-    _step(SLOPE, "kb.slope:fit_slope", (KB, TRAIN)),
-    _step(EVALUATE, "evaluate:evaluate", (LABELS, WIKIPEDIA, KB, TRAIN), outside=("test_files",)),
+    _step(FEATURES, "features:extract", (LABELS,), _LAYERS, outside=("default_base",)),
+    _step(KB_FEATURES, "features:extract", (KB,), _LAYERS, outside=("default_base",)),
+    _step(TEST_FEATURES, "features:extract", (WIKIPEDIA,), _LAYERS, outside=("default_base", "test_files")),
+    _step(TRAIN, "train:train", (FEATURES, KB_FEATURES), ("correlation", "seed")),
+    _step(SLOPE, "kb.slope:fit_slope", (KB_FEATURES,)),
+    _step(EVALUATE, "evaluate:evaluate", (FEATURES, KB_FEATURES, TEST_FEATURES, TRAIN)),
     _step(TEXT, "pretraining.text:gather", (LABELS,), ("pretraining.sentences",),
           outside=("pretraining_text", "wikipedia_labels")),
     _step("pretrain-gemm", "pretraining.gemm:pretrain", (TEXT,), ("gemm", "seed"), outside=("roberta_base",),
@@ -77,8 +80,9 @@ def _listed(model: str, section: str, *steps: str) -> Optional:
 
 
 OPTIONAL: list[Optional] = [
-    ((WIKIPEDIA,), lambda settings: settings.labels.wikipedia is not None, "labels.wikipedia is empty"),
-    ((KB, SLOPE), lambda settings: settings.kb_labels.source != "none", "kb_labels.source is none"),
+    ((WIKIPEDIA,), lambda settings: bool(settings.labels.wikipedia), "labels.wikipedia is empty"),
+    ((TEST_FEATURES,), lambda settings: bool(settings.labels.wikipedia or settings.labels.tests), "it has no test set"),
+    ((KB, KB_FEATURES, SLOPE), lambda settings: settings.kb_labels.source != "none", "kb_labels.source is none"),
     ((UNSUPERVISED,), lambda settings: settings.unsupervised.enabled, "unsupervised.enabled is false"),
     ((REPORT,), _uses(*MODELS), "it has no experiment, as the preset correlation-reduced has"),
     ((TEXT,), _uses(*PRETRAINED), "no experiment uses gemm or genbert"),
@@ -94,5 +98,5 @@ def wired(settings: Settings) -> dict[str, Step]:
     if settings.kb_labels.source == "store":
         steps[KB] = replace(steps[KB], needs=(), outside=("stored_kb",))
     if not settings.kb_labels.train:
-        steps[TRAIN] = replace(steps[TRAIN], needs=(LABELS, FEATURES))
+        steps[TRAIN] = replace(steps[TRAIN], needs=(FEATURES,))
     return steps

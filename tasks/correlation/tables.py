@@ -34,7 +34,7 @@ _F1 = dict.fromkeys(("macro", "neutral", "positive", "negative"), REAL)
 SCORES = pa.schema({"set": TEXT, "sentences": INT, "right": INT, **_F1, "low": REAL, "high": REAL, "majority": REAL})
 TRIALS = pa.schema({"method": TEXT, "model": TEXT, "percent": INT, "sentences": INT, "seed": INT, "dev": REAL, **_F1})
 
-SENTENCES_FILE, TRIALS_FILE, FEATURES_FILE = "sentences.parquet", "trials.parquet", "features.safetensors"
+SENTENCES_FILE, TRIALS_FILE = "sentences.parquet", "trials.parquet"
 
 
 def write_rows(path: Path, rows: Sequence[Mapping[str, Any]], schema: pa.Schema) -> pl.DataFrame:

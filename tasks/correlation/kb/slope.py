@@ -7,10 +7,9 @@ from torch import Tensor
 
 from numkb.storage.manifest import Report, Table
 from numkb.tasks.context import Context
-from numkb.tasks.correlation import train
+from numkb.tasks.correlation.features import cached
 from numkb.tasks.correlation.labels import SPLITS
-from numkb.tasks.correlation.steps import KB, TRAIN
-from numkb.tasks.correlation.tables import sentences_of
+from numkb.tasks.correlation.steps import KB_FEATURES
 
 FILE = "slope.safetensors"
 """Written only if the regression beats the constant guess on dev."""
@@ -20,6 +19,7 @@ PENALTIES = [10.0**power for power in range(1, 6)]
 
 def ridge(features: Tensor, targets: Tensor, penalty: float) -> dict[str, Tensor]:
     """Least squares on standardised features Z, in the dual, which suits few rows: w = Zᵀ(ZZᵀ + λI)⁻¹(y − ȳ)."""
+    features = features.flatten(1)
     mean, spread = features.mean(0), features.std(0).clamp(min=1e-6)
     z = ((features - mean) / spread).double()
     dual = torch.linalg.solve(z @ z.T + penalty * torch.eye(len(z)), (targets - targets.mean()).double())
@@ -28,21 +28,18 @@ def ridge(features: Tensor, targets: Tensor, penalty: float) -> dict[str, Tensor
 
 
 def predicted(line: dict[str, Tensor], features: Tensor) -> Tensor:
-    return features @ line["weights"] + line["bias"]
+    return features.flatten(1) @ line["weights"] + line["bias"]
 
 
 def fit_slope(context: Context) -> Report:
-    sloped = sentences_of(context, KB).filter(pl.col("slope").is_not_null())
-    sets = {split: sloped.filter(split=split) for split in SPLITS}
-    counts: dict[str, float] = {
-        f"pairs with a slope, {split}": each["group"].n_unique() for split, each in sets.items()
-    }
+    x, y, counts = {}, {}, dict[str, float]()
+    for split in SPLITS:
+        own, features = cached(context, KB_FEATURES, where=(pl.col("split") == split) & pl.col("slope").is_not_null())
+        x[split], y[split] = features, torch.tensor(own["slope"].to_list())
+        counts[f"pairs with a slope, {split}"] = own["group"].n_unique()
     if min(counts.values()) < LEAST_PAIRS:
         context.progress(f"no slope is learnt, since the KB gives fewer than {LEAST_PAIRS} pairs a split", True)
         return Report(counts=counts)
-    reader, _ = train.load(context.inputs[TRAIN], context.settings.runtime.device)
-    x = {split: train.features_of(reader, each["text"], context.progress).flatten(1) for split, each in sets.items()}
-    y = {split: torch.tensor(each["slope"].to_list()) for split, each in sets.items()}
 
     def error(guess: Tensor, split: str) -> float:
         return (guess - y[split]).abs().mean().item()

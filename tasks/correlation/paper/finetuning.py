@@ -19,9 +19,9 @@ from numkb.storage.files import read_json, write_json
 from numkb.storage.manifest import Report
 from numkb.tasks.context import Context
 from numkb.tasks.correlation import backbones
+from numkb.tasks.correlation.features import features_of, readings
 from numkb.tasks.correlation.paper import sweep
 from numkb.tasks.correlation.scores import f1_scores, macro_f1, numbered
-from numkb.tasks.correlation.train import features_of, readings
 from numkb.tasks.training.checkpoints import session_of
 
 

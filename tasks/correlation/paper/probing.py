@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import polars as pl
 import torch
-from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from numkb.models.correlation.classifier import PairClassifier, balanced, weighted_loss, zeroed
@@ -15,33 +14,28 @@ from numkb.models.training_state import best_epoch
 from numkb.storage.arrays import Array
 from numkb.storage.files import read_json, write_json
 from numkb.storage.manifest import Report
-from numkb.storage.tables import write_table
 from numkb.tasks.context import Context
-from numkb.tasks.correlation import backbones
+from numkb.tasks.correlation import backbones, features
 from numkb.tasks.correlation.paper import sweep
 from numkb.tasks.correlation.scores import f1_scores, macro_f1, numbered
 from numkb.tasks.correlation.steps import KB
-from numkb.tasks.correlation.tables import FEATURES_FILE, SENTENCES, SENTENCES_FILE, sentences_of
-from numkb.tasks.correlation.train import features_of
+from numkb.tasks.correlation.tables import sentences_of
 
 
-def features(context: Context, name: str) -> Report:
+def extract(context: Context, name: str) -> Report:
     backbone, title = backbones.compared(context, name)
     model = PairClassifier(backbone).to(pick_device(context.settings.runtime.device)).eval()
     training, labelled = sweep.largest_set(context, context.settings.probing.percents)
     from_kb = sentences_of(context, KB).filter(split="train").with_columns(split=pl.lit("kb"))
     sentences = pl.concat([training, from_kb, sweep.scored_on(context, "dev"), sweep.scored_on(context, "test")])
-    vectors = features_of(model, sentences["text"], context.progress)
-    save_file({"features": vectors}, context.out / FEATURES_FILE)
-    write_table(context.out / SENTENCES_FILE, sentences, SENTENCES)
     write_json(context.out / "config.json", {"title": title, "labelled": labelled})
-    return Report(counts={"sentences": len(vectors), "width": vectors.shape[1]})
+    return features.save(context, model, sentences)
 
 
 def probe(context: Context, name: str) -> Report:
     """Every trial is run twice if there are KB labels: without them, and with them."""
-    version, sentences = context.inputs[f"features-{name}"], sentences_of(context, f"features-{name}")
-    config, vectors = read_json(version / "config.json"), load_file(version / FEATURES_FILE)["features"]
+    sentences, vectors = features.cached(context, f"features-{name}", where=pl.lit(True))
+    config = read_json(context.inputs[f"features-{name}"] / "config.json")
     labels = numbered(sentences["label"])
     rows = {split: np.flatnonzero(sentences["split"] == split) for split in ("train", "kb", "dev", "test")}
     methods = {sweep.PROBING: rows["kb"][:0]} | ({sweep.WITH_KB: rows["kb"]} if len(rows["kb"]) else {})
