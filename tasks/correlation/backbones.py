@@ -7,6 +7,7 @@ from numkb.models.correlation.backbone import Backbone
 from numkb.storage.files import read_json
 from numkb.storage.manifest import Version
 from numkb.tasks.context import Context
+from numkb.tasks.correlation.sources import about_base
 from numkb.tasks.correlation.steps import PRETRAINED
 from numkb.tasks.embed.source import EncoderSource, cannot_load
 
@@ -25,7 +26,7 @@ def base(source: EncoderSource, which: str) -> Backbone:
         backbone = Backbone(source.name, revision_of(source))
         backbone.eval()(backbone.pad([backbone.tokens("a trial").ids, backbone.tokens("").ids]))
     except Exception as error:  # transformers passes on the errors of several libraries.
-        raise NumkbError(str(cannot_load(source.name, error)).replace("encoder.name", f"bases.{which}")) from error
+        raise about_base(cannot_load(source.name, error), which) from error
     return backbone
 
 

@@ -43,7 +43,7 @@ def kb_pairs(pairs: pl.DataFrame, settings: KbLabelSettings) -> Figure:
         own = pairs.filter(pl.col("label").eq_missing(label)).drop_nulls("slope")
         cloud.scatter(own["rank_correlation"], own["slope"], 14, color=colour, label=label or "no label")
     cloud.set(ylabel="slope, on logarithmic scales")
-    cloud.legend(frameon=False)
+    cloud.legend(frameon=False, loc="upper left")
     for axes in (bars, cloud):
         axes.set(xlim=(-1, 1), xlabel="rank correlation")
         axes.spines[["top", "right"]].set_visible(False)

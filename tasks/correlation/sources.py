@@ -1,7 +1,9 @@
 """Finds the files and the language models that the correlation steps read from outside the store."""
 
+import logging
 import os
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 from numkb.errors import NumkbError, raise_all
@@ -10,22 +12,39 @@ from numkb.tasks.correlation.settings import BaseSettings
 from numkb.tasks.embed.source import EncoderSource, locate_encoder
 from numkb.tasks.settings import EncoderSettings, Settings
 
+log = logging.getLogger("numkb")
+
 DATA = Path(__file__).parent / "data"
-STAND_INS = {BaseSettings().bart: "facebook/bart-large-mnli"}
+STAND_INS = {
+    ("bart", BaseSettings().bart): ["facebook/bart-large-mnli"],
+    ("default", BaseSettings().default): ["cross-encoder/nli-deberta-v3-base", "FacebookAI/roberta-base"],
+}
+"""What is tried in turn where a default cannot be had, as behind a mirror that lacks it."""
 POOL = "*.jsonl.gz"
 
 
 def locate_base(which: str, settings: Settings, store: Store) -> EncoderSource:
-    name = getattr(settings.bases, which)
-    try:
+    asked, errors = getattr(settings.bases, which), []
+    for name in [asked, *STAND_INS.get((which, asked), [])]:
         try:
-            return locate_encoder(EncoderSettings(name=name, fallback=None), store)
-        except NumkbError:
-            if name not in STAND_INS:
-                raise
-            return locate_encoder(EncoderSettings(name=STAND_INS[name]), store)
-    except NumkbError as error:
-        raise NumkbError(str(error).replace("encoder.name", f"bases.{which}")) from error
+            source = locate_encoder(EncoderSettings(name=name, fallback=None), store)
+        except NumkbError as error:
+            errors.append(error)
+            continue
+        if errors:
+            _mention_once(f"{asked} cannot be had here, so {name} stands in (bases.{which})")
+        return source
+    raise about_base(errors[0], which)
+
+
+def about_base(error: NumkbError, which: str) -> NumkbError:
+    """The encoder's error, but naming the setting that is at fault."""
+    return NumkbError(str(error).replace("encoder.name", f"bases.{which}"))
+
+
+@cache
+def _mention_once(message: str) -> None:
+    log.warning(message)
 
 
 def _readable(setting: str, names: list[str]) -> list[Path]:
