@@ -14,6 +14,9 @@ from numkb.tasks.correlation.scores import CLASSES, f1_scores, interval, macro_f
 from numkb.tasks.correlation.tables import JUDGED, SCORES, write_rows
 from numkb.tasks.correlation.train import load_head
 
+LEAST_FROM_KB = 20
+"""A small KB gives too few sentences for a score to mean anything."""
+
 
 def evaluate(context: Context) -> Report:
     sets = (steps.TEST_FEATURES, steps.FEATURES, steps.KB_FEATURES)
@@ -34,7 +37,8 @@ def evaluate(context: Context) -> Report:
 def _sets(rows: list[dict[str, Any]]) -> Iterator[tuple[str, list[dict[str, Any]]]]:
     for source in dict.fromkeys(row["source"] for row in rows):
         for split in ("test", "dev"):
-            if own := [row for row in rows if (row["source"], row["split"]) == (source, split)]:
+            own = [row for row in rows if (row["source"], row["split"]) == (source, split)]
+            if len(own) >= (LEAST_FROM_KB if source == "kb" else 1):
                 yield f"{source}, {split}", own
             if any(row["sought"] for row in own):
                 yield f"{source}, {split}, less those sought", [row for row in own if not row["sought"]]

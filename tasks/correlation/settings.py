@@ -78,7 +78,7 @@ class CorrelationSettings(Training):
     """Adam's highest rate. It falls to zero over the epochs."""
     penalty: float = Field(default=300.0, ge=0)
     """What the head's squared weights cost, against the summed loss of the sentences."""
-    plain_weight: float = Field(default=0.3, gt=0)
+    plain_weight: float = Field(default=0.1, gt=0)
     """What a sentence of the plain starter set or of the KB counts, against any other."""
     lowest: float = Field(default=0.58, gt=0, le=1)
     """The lowest layer that is read, as a share of the encoder's depth."""
