@@ -4,7 +4,6 @@ import gzip
 import json
 import math
 import random
-import shutil
 from types import SimpleNamespace
 
 import polars as pl
@@ -15,9 +14,11 @@ from typer.testing import CliRunner
 from numkb import CorrelationModel, NumkbError
 from numkb.cli import app
 from numkb.cli.configure import configure
+from numkb.models.correlation.pairs import PairReader
 from numkb.models.device import seeded
 from numkb.storage.store import Store
 from numkb.storage.tables import read_table
+from numkb.tasks.context import Stopped
 from numkb.tasks.correlation.marked import Marked
 from numkb.tasks.correlation.run import check, fitted_to_store, selected
 from numkb.tasks.correlation.settings import MODELS
@@ -159,13 +160,33 @@ def test_a_setting_outdates_only_what_depends_on_it(ran, change, due):
     assert [name for name, state in planned.items() if isinstance(state, str)] == due.split()
 
 
-def test_the_stores_kb_is_measured_without_its_dump(ran, tmp_path):
-    store = Store(shutil.copytree(ran.store.root, tmp_path / "store", ignore=shutil.ignore_patterns("prefect")))
+def test_the_stores_kb_is_measured_without_its_dump(tmp_path):
+    (tmp_path / "kb.nt").write_text(things())
+    run_steps(settings_for(tmp_path / "kb.nt"), store := Store(tmp_path / "store"), Selection.of(until="normalise"))
+    (tmp_path / "kb.nt").unlink()
     settings = fitted_to_store(Settings(), store)
     assert "pull" not in selected(settings).steps
     assert "pull" in selected(fitted_to_store(Settings(), Store(tmp_path / "empty"))).steps
     made = store.get("correlation-kb", run_step("correlation-kb", settings, store, {}).version)
-    assert made.manifest.counts["pairs measured"] == 0
+    assert made.manifest.counts["pairs measured"] == 21
+
+
+def test_interrupted_features_go_on_from_their_shards_to_the_same_bytes(ran, tmp_path, monkeypatch):
+    store, shards, compute = Store(tmp_path), [], PairReader.features_of
+
+    def stop_once(model, readings, say):
+        shards.append(len(readings))
+        if len(shards) == 2:
+            raise Stopped
+        return compute(model, readings, say)
+
+    monkeypatch.setattr("numkb.tasks.correlation.features.SHARD", 64)
+    monkeypatch.setattr(PairReader, "features_of", stop_once)
+    versions = {"correlation-labels": run_step("correlation-labels", ran.settings, store, {}).version}
+    with pytest.raises(Stopped):
+        run_step("correlation-features", ran.settings, store, versions)
+    made = run_step("correlation-features", ran.settings, store, versions)
+    assert (shards, made.version) == ([64, 56, 56], ran.store.current("correlation-features").manifest.version)
 
 
 def test_the_kb_gives_the_true_correlations_and_slopes(ran):

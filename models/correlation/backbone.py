@@ -94,4 +94,4 @@ def by_length(compute: Callable[[list[int]], Tensor], lengths: Sequence[int], sa
     for start in range(0, len(order), BATCH):
         say(f"read {start:,} of {len(order):,} sentences")
         rows.append(compute(order[start : start + BATCH]).float().cpu())
-    return torch.cat(rows)[torch.tensor(order).argsort()] if rows else torch.empty(0)
+    return torch.cat(rows)[torch.tensor(order).argsort()]

@@ -32,13 +32,13 @@ EXAMPLE = "The dam is 92 metres high and holds back 640 million cubic metres of 
 class _TextOrCommand(TyperGroup):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         """What does not start with a command is a text to judge."""
-        words = (at for at, word in enumerate(args) if word[:2] != "--" and args[at - 1 : at] not in _TAKE_A_VALUE)
+        valued = (["--store"], ["--model"])
+        words = (at for at, word in enumerate(args) if word[:2] != "--" and args[at - 1 : at] not in valued)
         if (at := next(words, None)) is not None:
             args = [args[at], *args[:at], *args[at + 1 :]] if args[at] in self.commands else ["judge", *args]
         return super().parse_args(ctx, args)
 
 
-_TAKE_A_VALUE = (["--store"], ["--model"])
 app = typer.Typer(
     cls=_TextOrCommand,
     no_args_is_help=True,
@@ -74,10 +74,8 @@ def run(
     from numkb.tasks.correlation.run import check, fitted_to_store, record, selected
     from numkb.tasks.runner import Outcome
 
-    settings, opened = (
-        configure(config, dump or [], None, ["kb_labels.source=dump"] * bool(dump) + (set_ or [])),
-        Store(store),
-    )
+    overrides = ["kb_labels.source=dump"] * bool(dump) + (set_ or [])
+    settings, opened = configure(config, dump or [], None, overrides), Store(store)
     files = [*settings.labels.files, *(str(path.expanduser().absolute()) for path in labels or [])]
     settings = fitted_to_store(settings.changed({"labels.files": files}), opened)
     planned = check(settings, opened, selected(settings, until, only), load=not dry_run)
@@ -122,8 +120,8 @@ def judge(
         if json:
             say_json(asdict(judgement))
             continue
-        if shown != (shown := judgement.text.replace("**", "")) and len(pairs) > 1:
-            say(shown)
+        if len(pairs) > 1 and (sentence := judgement.text.replace("**", "")) != shown:
+            say(shown := sentence)
         say("  " * (len(pairs) > 1) + _line(judgement))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 
+import numpy as np
 import polars as pl
 import pyarrow as pa
 import torch
@@ -22,6 +23,7 @@ from numkb.tasks.correlation.tables import SENTENCES, SENTENCES_FILE, sentences_
 from numkb.tasks.embed.source import EncoderSource
 
 FILE = "features.safetensors"
+SHARD = 128
 
 
 def extract(context: Context) -> Report:
@@ -54,7 +56,19 @@ def features_of(model: PairReader, texts: Iterable[str], say: Callable[[str], No
 
 
 def save(context: Context, model: PairReader, sentences: pl.DataFrame) -> Report:
-    save_file({"features": features_of(model, sentences["text"], context.progress)}, context.out / FILE)
+    """An interrupted step goes on from its last finished shard."""
+    read, parts = readings(model, sentences["text"]), [torch.empty(0)]
+    order = np.argsort([len(each.ids) for each in read], kind="stable")
+    for start in range(0, len(order), SHARD):
+        context.progress(f"read {start:,} of {len(order):,} sentences", share=start / len(order))
+        if not (shard := context.scratch / f"{start}.safetensors").exists():
+            vectors = model.features_of(
+                [read[row] for row in order[start : start + SHARD]], lambda _: context.progress()
+            )
+            save_file({"features": vectors}, draft := shard.with_suffix(".part"))
+            draft.replace(shard)
+        parts.append(load_file(shard)["features"])
+    save_file({"features": torch.cat(parts)[order.argsort()]}, context.out / FILE)
     write_table(context.out / SENTENCES_FILE, sentences, SENTENCES)
     return Report(counts={"sentences": sentences.height, "width": model.backbone.width})
 

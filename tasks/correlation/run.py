@@ -20,10 +20,10 @@ _OWN = {name for name, field in Settings.model_fields.items() if type(field.defa
 
 def fitted_to_store(settings: Settings, store: Store) -> Settings:
     """A dump is measured in place of the store's KB if one is named, or if no run has made a KB."""
-    stored = settings.pull.dumps == PullSettings().dumps and any("normalise" in run.versions for run in store.runs())
-    return (
-        settings if settings.kb_labels.source != "store" or stored else settings.changed({"kb_labels.source": "dump"})
-    )
+    named = settings.pull.dumps != PullSettings().dumps
+    if settings.kb_labels.source == "store" and (named or not any("normalise" in run.versions for run in store.runs())):
+        return settings.changed({"kb_labels.source": "dump"})
+    return settings
 
 
 def selected(settings: Settings, until: str | None = None, only: str | None = None) -> Selection:

@@ -28,14 +28,14 @@ def _step(name: str, function: str, needs: tuple[str, ...] = (), settings: tuple
 
 def _experiments(model: ModelName) -> list[Step]:
     pretrained = (PRETRAINED[model],) if model in PRETRAINED else ()
-    own: dict[str, Any] = {"arguments": (model,), "outside": () if pretrained else (f"{model}_base",)}
+    own: dict[str, Any] = {"arguments": (model,), "outside": () if pretrained else (f"{model}_base",), "resumes": True}
     probing = ("seed", *(f"probing.{each}" for each in _SWEEPING))
     tuning = ("seed", *(f"finetuning.{each}" for each in (*_SWEEPING, "dev")))
     features, sets = f"features-{model}", (LABELS, WIKIPEDIA)
     return [
         _step(features, "paper.probing:extract", (*sets, KB, *pretrained), ("probing.percents",), **own),
         _step(f"probe-{model}", "paper.probing:probe", (features,), probing, arguments=(model,)),
-        _step(f"finetune-{model}", "paper.finetuning:finetune", (*sets, *pretrained), tuning, resumes=True, **own),
+        _step(f"finetune-{model}", "paper.finetuning:finetune", (*sets, *pretrained), tuning, **own),
     ]
 
 
@@ -44,9 +44,10 @@ _STEPS = (
     _step(LABELS, "labels:gather", settings=("labels.held_out",), outside=("labelled_files",)),
     _step(WIKIPEDIA, "wikipedia:resolve", outside=("wikipedia_labels", "wikipedia_text")),
     _step(KB, "kb.step:label", ("normalise",), tuple(f"kb_labels.{each}" for each in _MEASURING)),
-    _step(FEATURES, "features:extract", (LABELS,), _LAYERS, outside=("default_base",)),
-    _step(KB_FEATURES, "features:extract", (KB,), _LAYERS, outside=("default_base",)),
-    _step(TEST_FEATURES, "features:extract", (WIKIPEDIA,), _LAYERS, outside=("default_base", "test_files")),
+    _step(FEATURES, "features:extract", (LABELS,), _LAYERS, outside=("default_base",), resumes=True),
+    _step(KB_FEATURES, "features:extract", (KB,), _LAYERS, outside=("default_base",), resumes=True),
+    _step(TEST_FEATURES, "features:extract", (WIKIPEDIA,), _LAYERS, outside=("default_base", "test_files"),
+          resumes=True),
     _step(TRAIN, "train:train", (FEATURES, KB_FEATURES), ("correlation", "seed")),
     _step(SLOPE, "kb.slope:fit_slope", (KB_FEATURES,)),
     _step(EVALUATE, "evaluate:evaluate", (FEATURES, KB_FEATURES, TEST_FEATURES, TRAIN)),

@@ -5,7 +5,7 @@ import torch
 from safetensors.torch import save_file
 from torch import Tensor
 
-from numkb.storage.manifest import Report, Table
+from numkb.storage.manifest import Cell, Report, Table
 from numkb.tasks.context import Context
 from numkb.tasks.correlation.features import cached
 from numkb.tasks.correlation.labels import SPLITS
@@ -51,6 +51,8 @@ def fit_slope(context: Context) -> Report:
     }
     if errors["dev"][0] < errors["dev"][1]:
         save_file(line, context.out / FILE)
-    rows = [[split, len(y[split]), *(round(each, 3) for each in pair)] for split, pair in errors.items()]
+    rows: list[list[Cell]] = [
+        [split, len(y[split]), *(round(each, 3) for each in pair)] for split, pair in errors.items()
+    ]
     columns = ["split", "sentences", "model", "constant guess"]
     return Report(counts=counts, tables=[Table(title="Mean absolute error of the slope", columns=columns, rows=rows)])
