@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from numkb.cli import asking, exporting, inspecting, keeping, reproducing, running, serving
+from numkb.cli import asking, correlating, exporting, inspecting, keeping, reproducing, running, serving
 from numkb.cli.output import say
 from numkb.errors import NumkbError
 
@@ -32,6 +32,7 @@ for command in (
     serving.serve,
 ):
     app.command()(command)
+app.add_typer(correlating.app, name="correlate")
 
 
 def _version(wanted: bool) -> None:

@@ -1,0 +1,39 @@
+"""The flow that trains a model of numerical correlation in text, and repeats that paper's experiments."""
+
+from prefect import flow
+from prefect.task_runners import ThreadPoolTaskRunner
+
+from numkb.flows.parameters import DEFAULTS, STORE, open_store
+from numkb.flows.stepping import Outcomes, run_tasks
+from numkb.flows.unattended import result, skipped, turn
+from numkb.tasks.context import stop
+from numkb.tasks.correlation.run import check, fitted_to_store, record, selected
+from numkb.tasks.settings import Settings
+
+__all__ = ["correlate"]
+
+
+# One step at a time, since most of them hold a whole language model.
+@flow(name="correlate", persist_result=False, task_runner=ThreadPoolTaskRunner(max_workers=1))
+def correlate(
+    settings: Settings = DEFAULTS, store: str = STORE, until: str | None = None, only: str | None = None
+) -> Outcomes:
+    """Run what is out of date, from the labelled sentences to the scores.
+
+    Args:
+        settings: Every setting of the run.
+        store: The store's folder or s3:// URL.
+        until: Stop after this step.
+        only: Rerun this step, and stop after it.
+    """
+    opened = open_store(store)
+    with turn(opened) as ours, opened.claiming():
+        if not ours:
+            return skipped()  # type: ignore[no-any-return]
+        settings = fitted_to_store(settings, opened)
+        selection = selected(settings, until, only)
+        check(settings, opened, selection)
+        stop.clear()
+        done = run_tasks(settings, opened.address, list(selection.steps), selection.forced, {})
+        record(settings, opened, done)
+    return result(done)  # type: ignore[no-any-return]

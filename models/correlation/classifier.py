@@ -1,0 +1,50 @@
+"""The paper's classifier: a linear layer on a language model, which is either frozen or trained with it.
+
+    p(label) = softmax(W [summary of the sentence; mean state of the two numbers])
+
+The paper's W reads one vector of the model's width, so the second half is a departure.
+"""
+
+import torch
+from torch import Tensor, nn
+
+from numkb.models.correlation.backbone import Backbone
+from numkb.models.correlation.pairs import Batch, PairReader, mean_over
+
+CLASSES = 3
+GAIN = 3.0
+"""The head starts from zero, but shares the low rate of the pretrained layers. This lets it keep up with them."""
+
+
+class PairClassifier(PairReader):
+    def __init__(self, backbone: Backbone) -> None:
+        super().__init__(backbone)
+        self.head = zeroed(2 * backbone.width)
+
+    def features(self, batch: Batch) -> Tensor:
+        """(sentences, 2 × width)"""
+        summary, states = self.backbone(batch.texts)
+        return torch.cat([summary, mean_over(batch.numbers, states).mean(1)], 1)
+
+    def forward(self, features: Tensor) -> Tensor:
+        """Logits: (sentences, 3)."""
+        logits: Tensor = GAIN * self.head(features.to(self.head.weight.device))
+        return logits
+
+
+def zeroed(width: int) -> nn.Linear:
+    layer: nn.Linear = nn.utils.skip_init(nn.Linear, width, CLASSES)
+    for parameter in layer.parameters():
+        nn.init.zeros_(parameter)
+    return layer
+
+
+def balanced(labels: Tensor, weights: Tensor | None = None) -> Tensor:
+    """A weight for each example, with a mean of 1, so that every class counts the same, as it does in macro F1."""
+    weights = torch.ones(len(labels)) if weights is None else weights
+    shares = weights / torch.bincount(labels, weights)[labels]
+    return shares / shares.mean()
+
+
+def weighted_loss(logits: Tensor, labels: Tensor, weights: Tensor) -> Tensor:
+    return (weights * nn.functional.cross_entropy(logits.float(), labels, reduction="none")).mean()
