@@ -48,3 +48,8 @@ deployments:
     entrypoint: numkb.flows.pipeline.train
     work_pool: *gpu
     parameters: *parameters
+
+  - name: correlate
+    entrypoint: numkb.flows.correlate.correlate
+    work_pool: *gpu
+    parameters: {store: ""}

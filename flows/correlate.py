@@ -1,22 +1,27 @@
 """The flow that trains a model of numerical correlation in text, and repeats that paper's experiments."""
 
+from typing import Annotated
+
 from prefect import flow
 from prefect.task_runners import ThreadPoolTaskRunner
 
-from numkb.flows.parameters import DEFAULTS, STORE, open_store
+from numkb.flows.parameters import DEFAULTS, STORE, choices, open_store
 from numkb.flows.stepping import Outcomes, run_tasks
 from numkb.flows.unattended import result, skipped, turn
 from numkb.tasks.context import stop
-from numkb.tasks.correlation.run import check, fitted_to_store, record, selected
+from numkb.tasks.correlation.run import PREPARING, check, fitted_to_store, record, selected
+from numkb.tasks.correlation.steps import STEPS
 from numkb.tasks.settings import Settings
 
 __all__ = ["correlate"]
+
+StepName = Annotated[str, choices([*PREPARING, *STEPS])]
 
 
 # One step at a time, since most of them hold a whole language model.
 @flow(name="correlate", persist_result=False, task_runner=ThreadPoolTaskRunner(max_workers=1))
 def correlate(
-    settings: Settings = DEFAULTS, store: str = STORE, until: str | None = None, only: str | None = None
+    settings: Settings = DEFAULTS, store: str = STORE, until: StepName | None = None, only: StepName | None = None
 ) -> Outcomes:
     """Run what is out of date, from the labelled sentences to the scores.
 

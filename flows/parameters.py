@@ -1,6 +1,7 @@
 """The flows' parameters, as the UI's form shows them."""
 
 import os
+from collections.abc import Iterable
 from typing import Annotated
 
 from pydantic import WithJsonSchema
@@ -12,8 +13,13 @@ from numkb.tasks.steps import STEPS
 DEFAULTS = Settings()
 STORE = ".numkb"
 
-StepName = Annotated[str, WithJsonSchema({"type": "string", "enum": list(STEPS)})]
-"""The form offers the choices. From Python, a wrong name gets numkb's own error."""
+
+def choices(names: Iterable[str]) -> WithJsonSchema:
+    """The form offers them. From Python, a wrong name gets numkb's own error."""
+    return WithJsonSchema({"type": "string", "enum": list(names)})
+
+
+StepName = Annotated[str, choices(STEPS)]
 
 
 def open_store(store: str) -> Store:

@@ -9,7 +9,7 @@ from numkb.storage.store import Store
 from numkb.tasks.preflight import check_alone, refuse_stale
 from numkb.tasks.runner import Outcome, plan, stored
 from numkb.tasks.settings import Settings
-from numkb.tasks.steps import STEPS, Selection, step_named, steps_under, upstream
+from numkb.tasks.steps import STEPS, Selection, steps_under, upstream
 
 PREPARATION = (
     "pull",
@@ -59,7 +59,7 @@ def up_to_date(settings: Settings, store: Store, before: list[str]) -> dict[str,
 
 def as_last_run(store: Store, step: str) -> tuple[Settings, dict[str, Outcome]]:
     """The settings and the earlier versions of the last run that reached a step. No source is looked at."""
-    name = step_named(step).name
+    name = Selection.of(only=step).steps[-1]
     if (run := next((run for run in store.runs() if name in run.versions), None)) is None:
         raise NumkbError(f"No finished run in {store.address} has reached {name}. Run the pipeline first.")
     earlier = upstream(name) - {name}

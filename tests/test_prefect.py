@@ -103,6 +103,7 @@ def test_plain_prefect_deploys_and_with_no_gpu_worker_training_runs_in_place(url
     prefect("deploy", "--all", cwd=ROOT)
     deployments = {each["name"]: each for each in listed(url, "deployments")}
     assert [name for name, each in sorted(deployments.items()) if each["work_pool_name"] == "gpu"] == [
+        "correlate",
         "pretrain",
         "train",
     ]

@@ -11,7 +11,7 @@ from numkb.errors import NumkbError
 from numkb.storage.manifest import Record
 from numkb.storage.records import read_record, write_record
 from numkb.storage.store import Store
-from numkb.tasks.steps import STEPS
+from numkb.tasks.steps import ALL_STEPS
 
 PRODUCTION = "production"
 
@@ -47,7 +47,7 @@ class Alias(Record):
 
 
 def is_alias_name(name: str) -> bool:
-    return bool(re.fullmatch("(?![0-9a-f]+$)[a-z][a-z0-9_-]{0,63}", name)) and name not in STEPS
+    return bool(re.fullmatch("(?![0-9a-f]+$)[a-z][a-z0-9_-]{0,63}", name)) and name not in ALL_STEPS
 
 
 def check_alias_name(name: str) -> None:

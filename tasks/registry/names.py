@@ -7,7 +7,7 @@ from numkb.storage.manifest import Version
 from numkb.storage.store import Store
 from numkb.tasks.registry.aliases import PRODUCTION, aliases, is_alias_name, read_alias
 from numkb.tasks.settings import Settings
-from numkb.tasks.steps import STEPS, step_named
+from numkb.tasks.steps import ALL_STEPS, step_named
 
 MODELS = {"train-planner": "planner", "train-plugin": "plugin", "train-reasoner": "reasoner"}
 """What answers, the best first, each with its name in the tables of `evaluate`."""
@@ -24,7 +24,7 @@ def version_named(store: Store, name: str) -> Version:
         raise NumkbError(f"No model in {store.address} is {name} yet. Finish `numkb run`, or use `numkb promote`.")
     if re.fullmatch("[0-9a-f]+", name):
         return store.get(_step_of(store, name, store.steps()), name)
-    if not at and name not in STEPS and (hint := suggest(name, aliases(store))).startswith("Did"):
+    if not at and name not in ALL_STEPS and (hint := suggest(name, aliases(store))).startswith("Did"):
         raise NumkbError(f"There is no alias {name!r}. {hint}")
     return store.current(step_named(step).name)
 
