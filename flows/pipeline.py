@@ -58,7 +58,7 @@ def pipeline(
         settings = fitted_to_steps(settings, opened, [step_named(only).name] if only else [])
         selection, elsewhere = Selection.of(until, only, from_step).under(settings), training_deployment()
         here = at_home(settings, elsewhere)
-        check(here, opened, selection)
+        check(here, opened, selection, trains=elsewhere is None)
         stop.clear()
         done = _stages(here, opened, selection, {}, (prepare, _steps_of("prepare")))
         rest = [name for name in selection.steps if name not in done]

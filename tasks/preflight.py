@@ -52,8 +52,13 @@ def fitted_to_steps(
     return settings.changed({"planner.enabled": False})
 
 
-def check(settings: Settings, store: Store, selection: Selection, load: bool = True) -> dict[str, Version | str]:
-    """Returns the plan. Without `load`, torch, the encoder and ready-made subgraphs are left alone."""
+def check(
+    settings: Settings, store: Store, selection: Selection, load: bool = True, trains: bool = True
+) -> dict[str, Version | str]:
+    """Returns the plan. Without `load`, torch, the encoder and ready-made subgraphs are left alone.
+
+    `trains` says whether the training steps are to run on this machine.
+    """
     problems = _source_problems(settings)
 
     def attempt(action: Callable[[], object]) -> None:
@@ -75,7 +80,7 @@ def check(settings: Settings, store: Store, selection: Selection, load: bool = T
         refuse_stale(planned, [name for name in due if name != selection.only])
     if "questions" in due and subgraph_files(settings) is None:
         attempt(lambda: _read_question_files(settings, store))
-    if load and any(STEPS[name].flow != "prepare" or _need_encoder([name]) for name in due):
+    if load and any(_need_encoder([name]) if STEPS[name].flow == "prepare" else trains for name in due):
         attempt(lambda: _load_encoder(settings, store))
     raise_all(problems)
     _mention_fallback(settings, store, selection.steps)
