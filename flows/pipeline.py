@@ -62,9 +62,8 @@ def pipeline(
         stop.clear()
         done = _stages(here, opened, selection, {}, (prepare, _steps_of("prepare")))
         rest = [name for name in selection.steps if name not in done]
-        if (
-            work := Work(settings, opened, rest, selection.forced, versions_of(done))
-        ).is_done():  # One by one is quicker.
+        work = Work(settings, opened, rest, selection.forced, versions_of(done))
+        if work.is_done():  # With nothing to do, one by one is quicker than side by side.
             done = _stages(here, opened, selection, done, *((each, _steps_of(each.name)) for each in (pretrain, train)))
         else:
             done |= hand_over(elsewhere, work) or _train_here(here, opened, selection, done)
