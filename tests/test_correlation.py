@@ -171,6 +171,15 @@ def test_the_stores_kb_is_measured_without_its_dump(tmp_path):
     assert made.manifest.counts["pairs measured"] == 21
 
 
+def test_a_kb_with_no_pairs_gives_a_model_and_no_slope(ran, tmp_path):
+    changes = {"pull.dumps": [str(ran.folder / "other.nt")], "bases.default": ran.settings.bases.bert}
+    settings, store = ran.settings.changed(changes | {"kb_labels.train": True}), Store(tmp_path)
+    steps = (*selected(settings, until="evaluate-correlation").steps, "fit-slope")
+    run_steps(settings, store, Selection(steps, frozenset()))
+    assert store.current("kb-features").manifest.counts["sentences"] == 0
+    assert [each.slope for each in CorrelationModel(tmp_path).judge(sentence("positive"))] == [None]
+
+
 def test_interrupted_features_go_on_from_their_shards_to_the_same_bytes(ran, tmp_path, monkeypatch):
     store, shards, compute = Store(tmp_path), [], PairReader.features_of
 

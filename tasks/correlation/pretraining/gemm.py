@@ -57,18 +57,17 @@ def pretrain(context: Context) -> Report:
         return torch.tensor(list(map(names.index, examples.table["unit"]))), examples.table["log"].to_torch().float()
 
     (train_units, train_logs), (dev_units, dev_logs) = targets(train), targets(dev)
-    dimension_of, counts = torch.tensor(heads["dimension_of"]), {}
+    dimension_of = torch.tensor(heads["dimension_of"])
 
     def collate(numbers: Array, rng: np.random.Generator) -> tuple[Padded, Tensor, Tensor]:
         return backbone.pad([train.ids[each] for each in numbers]), train_units[numbers], train_logs[numbers]
 
     def dev_score() -> float:
-        best, locations = predict(model, dev.ids, context.progress)
-        right = (dimension_of[best] == dimension_of[dev_units]).float().mean().item()
-        guesses = {"dev": locations[range(len(best)), dev_units], "the unit's median": torch.tensor(medians)[dev_units]}
-        for name, guess in guesses.items():
-            counts[f"error in log10, {name}"] = round((guess - dev_logs).abs().mean().item() / math.log(10), 3)
-        return right
+        best, _ = predict(model, dev.ids, context.progress)
+        return (dimension_of[best] == dimension_of[dev_units]).float().mean().item()
+
+    def log10_error(guess: Tensor) -> float:
+        return round((guess - dev_logs).abs().mean().item() / math.log(10), 3)
 
     objective: Objective[tuple[Padded, Tensor, Tensor]] = Objective(
         len(train.ids),
@@ -79,14 +78,16 @@ def pretrain(context: Context) -> Report:
         backbones.WEIGHT_DECAY,
     )
     history = fit(model, objective, settings, checkpoints.session_of(context))
-    if history[-1].dev < max(each.dev for each in history) or not counts:
-        dev_score()
-    counts["commonest dimension in dev %"] = round(
-        100 * int(dimension_of[dev_units].bincount().max()) / len(dev.ids), 1
-    )
+    _, locations = predict(model, dev.ids, context.progress)
+    counts = {
+        "measurements": len(train.ids),
+        "commonest dimension in dev %": round(100 * int(dimension_of[dev_units].bincount().max()) / len(dev.ids), 1),
+        "error in log10, dev": log10_error(locations[range(len(dev.ids)), dev_units]),
+        "error in log10, the unit's median": log10_error(torch.tensor(medians)[dev_units]),
+    }
     backbone.save(context.out / backbones.FOLDER)
     config = {"title": "GeMM" if len(train.ids) >= FULL_SIZE else "GeMM (reduced)", "units": names, "heads": heads}
-    return checkpoints.save(context, model.heads, config, history, {"measurements": len(train.ids), **counts})
+    return checkpoints.save(context, model.heads, config, history, counts)
 
 
 def load(version: Version, device: str) -> tuple[GeMM, list[str]]:
