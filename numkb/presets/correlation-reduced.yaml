@@ -4,7 +4,7 @@ probing:
   models: [genbert, gemm, roberta, bart]
 finetuning:
   models: [gemm, roberta]
-  percents: [10]
+  percents: [1, 4, 10]
   seeds: 1
   epochs: 3
   batch_size: 8
