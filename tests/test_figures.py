@@ -25,12 +25,13 @@ from numkb.tasks.figures.canvas import compact, label
 from numkb.tasks.figures.coverage import covered
 from numkb.tasks.figures.gallery import load
 from numkb.tasks.settings import Settings
-from numkb.tasks.steps import STEPS, steps_under
+from numkb.tasks.steps import STEPS
 from tests.helpers import ntriples
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
-PICTURES = dict.fromkeys(["parse", "graph", *(name for name in steps_under(Settings()) if "train" in name)], 1) | {
+STEPS = Selection.of().under(Settings()).steps
+PICTURES = dict.fromkeys(["parse", "graph", *(name for name in STEPS if "train" in name)], 1) | {
     "normalise": 2,
     "number-graphs": 2,
     "question-graphs": 2,
@@ -77,7 +78,7 @@ def test_a_run_draws_every_step_so_that_reuse_needs_no_matplotlib_and_no_file(tr
     shutil.copytree(trained.folder / ".numkb" / "cache" / "figures", store.root / "cache" / "figures")
     for path in store.root.glob("versions/**/*.parquet"):
         path.unlink()
-    for step in steps_under(Settings()):
+    for step in STEPS:
         version = store.current(step)
         markdown = render(store, version, reused=True)
         assert f"Version `{version.manifest.version}` was **reused**" in markdown
