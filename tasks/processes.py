@@ -19,7 +19,7 @@ from numkb.storage.store import Store
 from numkb.tasks.context import Context, Progress, listening
 from numkb.tasks.embed.source import EncoderSource
 from numkb.tasks.settings import Settings
-from numkb.tasks.steps import STEPS, Step
+from numkb.tasks.steps import ALL_STEPS, Step
 
 LOOPBACK = "lo0" if sys.platform == "darwin" else "lo"
 _KINDS = (Passing, Unavailable, TooLarge, NumkbError)
@@ -108,7 +108,7 @@ def _work(folder: Path, rank: int, job: dict[str, Any]) -> None:
     outside = {name: EncoderSource(**source) for name, source in job["outside"].items()}
     context = Context(settings, store, inputs, outside, out, folder.parent, Progress(job["step"]))
     with _group(folder, rank, processes, settings.runtime.device) if processes > 1 else nullcontext():
-        report = STEPS[job["step"]](context)
+        report = ALL_STEPS[job["step"]](context)
         if not rank:
             write_json(folder / "report.json", report.model_dump(mode="json"))
 

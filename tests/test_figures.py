@@ -25,7 +25,7 @@ from numkb.tasks.figures.canvas import compact, label
 from numkb.tasks.figures.coverage import covered
 from numkb.tasks.figures.gallery import load
 from numkb.tasks.settings import Settings
-from numkb.tasks.steps import STEPS
+from numkb.tasks.steps import Selection
 from tests.helpers import ntriples
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")

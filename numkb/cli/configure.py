@@ -23,6 +23,9 @@ _PATHS = {
     ("questions", "path"): NAMED_QUESTIONS,
     ("normalise", "profile"): ("auto", *FAMILIES),
     ("encoder", "name"): (),
+    ("pretraining", "text"): (),
+    **{("labels", name): () for name in ("files", "tests", "wikipedia")},
+    **{("bases", name): () for name in ("default", "roberta", "bert", "bart")},
 }
 """Settings that may be paths, and the names that are not."""
 
