@@ -94,7 +94,7 @@ def ran(tmp_path_factory):
     (folder / "things.nt").write_text(things())
     rows = [{"text": sentence(label, n), "label": label, "group": f"g{n}"} for n in range(1, 41) for label in VERBS]
     write_rows(folder / "labels.jsonl", rows)
-    write_rows(folder / "mislabelled.jsonl", [{"text": sentence(label), "label": "neutral"} for label in VERBS])
+    write_rows(folder / "mislabelled.jsonl", [{"text": sentence(label, 77), "label": "neutral"} for label in VERBS])
     measured = [f"It {verb} {n} {unit}." for n in range(1, 41) for verb, unit in [("weighs", "kg"), ("lasts", "hours")]]
     pages = [{"page_id": 10**9 + page, "text": text} for page, text in enumerate(measured)]
     write_rows(folder / "text.jsonl", [*pages, {"page_id": 595, "text": "A page of the test set is 9 km long."}])
@@ -196,6 +196,20 @@ def test_interrupted_features_go_on_from_their_shards_to_the_same_bytes(ran, tmp
         run_step("correlation-features", ran.settings, store, versions)
     made = run_step("correlation-features", ran.settings, store, versions)
     assert (shards, made.version) == ([64, 56, 56], ran.store.current("correlation-features").manifest.version)
+
+
+def test_a_group_keeps_its_stated_split_and_what_was_trained_on_is_not_scored(ran, tmp_path):
+    rows = [{"text": sentence(label, number), "label": label} for number in range(10) for label in VERBS]
+    rows[:2] = rows[0] | {"group": "page", "split": "test"}, rows[1] | {"group": "page"}
+    path = str(write_rows(tmp_path / "labels.jsonl", [*rows, {"text": rows[0]["text"], "label": "neutral"}]))
+    changes = {"labels.files": [path], "labels.tests": [path], "kb_labels.source": "none"}
+    settings, store = ran.settings.changed(changes), Store(tmp_path / "store")
+    run_steps(settings, store, selected(settings, until="evaluate-correlation"))
+    labelled = read_table(store.current("correlation-labels") / "sentences.parquet")
+    assert labelled.filter(group="page")["split"].to_list() == ["test", "test"]
+    assert store.current("correlation-labels").manifest.counts["repeats with another label"] == 1
+    scored = read_table(store.current("evaluate-correlation") / "predictions.parquet").filter(source="labels.jsonl")
+    assert set(scored["text"]) == set(labelled.filter(labelled["split"] != "train")["text"])
 
 
 def test_the_kb_gives_the_true_correlations_and_slopes(ran):

@@ -60,6 +60,9 @@ def test_unmarked_numbers_are_paired_within_a_paragraph():
         "Built in 1990, it is **5** km (3 mi) long. It has 4 lanes and cost $**9 million**.",
         "It has **4** lanes and cost $**9 million**.",
     ]
+    assert list(map(str, pairs_in("It grew from 4,000 to 9,000."))) == ["It grew from **4,000** to **9,000**."]
+    assert len(pairs_in("It has 3 schools, 12 shops and a population of 1500.")) == 3
+    assert pairs_in("three hundred and seventy-five thousand four hundred and twenty-three people in 4 towns")
     assert list(map(str, pairs_in("In 1990 it had 4 lanes."))) == ["In **1990** it had **4** lanes."]
     with pytest.raises(ValueError, match="more than 300 pairs"):
         pairs_in("3 cats, " * 30)

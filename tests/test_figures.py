@@ -9,7 +9,6 @@ import subprocess
 import sys
 from base64 import b64decode
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -26,7 +25,7 @@ from numkb.tasks.figures.coverage import covered
 from numkb.tasks.figures.gallery import load
 from numkb.tasks.settings import Settings
 from numkb.tasks.steps import Selection
-from tests.helpers import ntriples
+from tests.helpers import make, ntriples
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
@@ -103,8 +102,8 @@ def test_the_command_names_the_store_unless_it_is_the_default(store, tmp_path, m
     monkeypatch.chdir(tmp_path)
     default = Store(store.root.rename(".numkb"))
     assert command(default) == ["numkb", "run", "--only", "names"]
-    monkeypatch.setattr("numkb.flows.artifacts.step_named", lambda name: replace(STEPS[name], flow="correlate"))
-    assert command(default) == ["numkb", "correlate", "run", "--only", "names"]
+    shown = render(default, make(default, "a", "fit-slope"), reused=False)
+    assert shown.split("```")[1].split() == ["numkb", "correlate", "run", "--only", "fit-slope"]
 
 
 def test_histograms_and_conversions(store):

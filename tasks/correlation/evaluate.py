@@ -20,7 +20,8 @@ LEAST_FROM_KB = 20
 
 def evaluate(context: Context) -> Report:
     sets = (steps.TEST_FEATURES, steps.FEATURES, steps.KB_FEATURES)
-    held_out, features = cached(context, *sets, where=pl.col("split") != "train")
+    seen = pl.col("text").is_in(pl.col("text").filter(pl.col("split") == "train").implode())
+    held_out, features = cached(context, *sets, where=~seen)
     rows, head = held_out.to_dicts(), load_head(context.inputs[steps.TRAIN])
     for row, chances in zip(rows, head(features).softmax(1).numpy(), strict=True):
         row |= {"predicted": LABELS[chances.argmax()], "probabilities": chances.tolist()}

@@ -38,10 +38,10 @@ class Judge:
         """`name` is a version of `train-correlation`. With none, it is the last finished run's."""
         version = _trained(store, name.removeprefix(TRAIN).removeprefix("@"))
         self._reader = middle_layers(encoder_of(store, version), config_of(version)["layers"], "auto")
-        self._head, self._line = load_head(version), None
-        run = next((run for run in store.runs() if run.versions.get(TRAIN) == version.manifest.version), None)
-        if run and SLOPE in run.versions and FILE in (fitted := store.get(SLOPE, run.versions[SLOPE])).manifest.files:
-            self._line = load_file(fitted / FILE)
+        self._head = load_head(version)
+        runs = (run.versions for run in store.runs() if run.versions.get(TRAIN) == version.manifest.version)
+        fits = (store.get(SLOPE, versions[SLOPE]) for versions in runs if SLOPE in versions)
+        self._line = next((load_file(each / FILE) for each in fits if FILE in each.manifest.files), None)
 
     def __call__(self, pairs: Sequence[Marked]) -> list[Judgement]:
         readings = [self._reader.read(each.text, each.first, each.second) for each in pairs]

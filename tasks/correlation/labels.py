@@ -1,5 +1,6 @@
 """The `correlation-labels` step: the starter set and the user's labelled files, split into train, dev and test."""
 
+import csv
 import hashlib
 from collections import Counter
 from collections.abc import Sequence
@@ -21,9 +22,17 @@ def fingerprint(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
+def shipped_labels(context: Context) -> list[dict[str, str]]:
+    path: Path = context.outside["wikipedia_labels"][0]
+    return list(csv.DictReader(path.read_text("utf-8").splitlines()))
+
+
 def gather(context: Context) -> Report:
     read = [(_source(path), each) for path in context.outside["labelled_files"] for each in read_labelled(path)]
-    distinct = list({str(each.marked): (source, each) for source, each in read}.values())
+    scored = {row["sha256"] for row in shipped_labels(context)}
+    usable = [(source, each) for source, each in read if fingerprint(each.marked.text) not in scored]
+    usable.sort(key=lambda pair: pair[1].split is not None)  # Of repeats, one that states its split is kept.
+    distinct = list({str(each.marked): (source, each) for source, each in usable}.values())
     rows = [
         {"source": source, "split": split, "group": each.group, "text": str(each.marked), "label": each.label}
         for source in dict.fromkeys(source for source, _ in distinct)
@@ -36,7 +45,10 @@ def gather(context: Context) -> Report:
             f"No labelled sentence is left for {' or '.join(empty)}. Each split needs a group of its own: "
             "add to labels.files, or check their `split` and `group` columns."
         )
-    return Report(counts={"sentences": len(rows), "repeats dropped": len(read) - len(rows)}, tables=[census(table)])
+    counts = {"sentences": len(rows), "repeats dropped": len(usable) - len(rows)}
+    counts["repeats with another label"] = len({(str(each.marked), each.label) for _, each in usable}) - len(rows)
+    counts["dropped as Wikipedia dev or test"] = len(read) - len(usable)
+    return Report(counts=counts, tables=[census(table)])
 
 
 def census(sentences: pl.DataFrame) -> Table:
@@ -64,7 +76,8 @@ def _source(path: Path) -> str:
 
 
 def _with_splits(rows: list[Labelled], context: Context) -> list[tuple[Labelled, str]]:
-    """A row with no group stays with the other pairs of its sentence."""
-    open_groups = [each.group or each.marked.text for each in rows if not each.split]
-    splits = split_groups(open_groups, context.settings.labels.held_out)
-    return [(each, each.split or splits[each.group or each.marked.text]) for each in rows]
+    """A row with no group stays with the other pairs of its sentence, and one with no split follows its group."""
+    groups = [each.group or each.marked.text for each in rows]
+    stated = {group: each.split for group, each in zip(groups, rows, strict=True) if each.split}
+    splits = stated | split_groups([each for each in groups if each not in stated], context.settings.labels.held_out)
+    return [(each, each.split or splits[group]) for group, each in zip(groups, rows, strict=True)]

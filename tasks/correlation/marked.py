@@ -95,7 +95,7 @@ def read_labelled(path: Path | str) -> list[Labelled]:
 
 def read_unlabelled(path: Path | str) -> list[Unlabelled]:
     """Reads `text`, and `id` (else the row's number)."""
-    return read_each(path, lambda row, number: Unlabelled(_id(row, number), Marked.parse(row.needed("text"))))
+    return read_each(path, lambda row, number: Unlabelled(id_of(row, number), Marked.parse(row.needed("text"))))
 
 
 def read_each(path: Path | str, read: Callable[[Row, int], Read], column: str = "text") -> list[Read]:
@@ -113,7 +113,7 @@ def read_each(path: Path | str, read: Callable[[Row, int], Read], column: str = 
     return found
 
 
-def _id(row: Row, number: int) -> str | int:
+def id_of(row: Row, number: int) -> str | int:
     given = row.fields.get("id")
     return given if type(given) is int else row.word("id") or number
 
@@ -123,4 +123,4 @@ def _labelled(row: Row, number: int) -> Labelled:
     if (split := row.word("split")) and split.lower() not in SPLITS:
         raise ValueError(f"`split` is {split!r:.40}, but must be train, dev or test")
     group = row.key("group") or row.key("page_id")
-    return Labelled(marked, label, _id(row, number), group, split and SPLITS[split.lower()])
+    return Labelled(marked, label, id_of(row, number), group, split and SPLITS[split.lower()])

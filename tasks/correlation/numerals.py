@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from numkb.tasks.linking.quantities import CARDINALS, MONTHS, ORDINALS, quantities_in
+from numkb.tasks.linking.quantities import CARDINALS, MONTHS, ORDINALS, spelt_value
 from numkb.tasks.normalise.units import Unit, declared_unit, text_unit
 
 _SCALES = {"dozen": 12, "hundred": 1e2, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12, "bn": 1e9}
@@ -133,7 +133,7 @@ def numerals_in(text: str) -> Iterator[Numeral]:
 
 def _value(found: re.Match[str]) -> float:
     if found["spelt"]:
-        return next(quantities_in(found["spelt"].casefold().replace(" and ", " "))).value
+        return spelt_value(found["spelt"].casefold().replace(" and ", " "))
     if found["below"]:
         value = int(found["whole"] or 0) + int(found["above"]) / int(found["below"])
     elif found["vulgar"]:

@@ -6,9 +6,9 @@ from itertools import combinations, islice
 from pathlib import Path
 
 from numkb.errors import NumkbError
-from numkb.tasks.correlation.marked import MAX_LENGTH, Marked, read_each
+from numkb.tasks.correlation.marked import MAX_LENGTH, Marked, id_of, read_each
+from numkb.tasks.correlation.numerals import numerals_in
 from numkb.tasks.correlation.quantities import find_quantities, sentences
-from numkb.tasks.correlation.rows import Row
 
 MOST_PAIRS = 300
 MOST_CHARACTERS = 50_000
@@ -39,21 +39,23 @@ def checked_pairs(text: str) -> list[Marked]:
 
 def read_pairs(path: Path) -> list[tuple[str | int, list[Marked]]]:
     """Each row's `id`, or else its number, and the pairs in its `text`."""
-
-    def read(row: Row, number: int) -> tuple[str | int, list[Marked]]:
-        id_ = row.fields["id"] if type(row.fields.get("id")) is int else row.word("id") or number
-        return id_, pairs_in(row.needed("text"))
-
-    return read_each(path, read)
+    return read_each(path, lambda row, number: (id_of(row, number), pairs_in(row.needed("text"))))
 
 
 def _pairs(paragraph: str) -> Iterator[Marked]:
-    """Each comes with the one or two sentences that hold it. Dates count only where there is no pair without them."""
+    """Each comes with the one or two sentences that hold it.
+
+    Dates count only where there is no pair without them, and a range's two ends only where there is no other pair.
+    """
     texts = [paragraph[start:stop] for start, stop in sentences(paragraph)]
     found = [(at, each) for at, text in enumerate(texts) for each in find_quantities(text)]
-    undated = [(at, each) for at, each in found if not each.is_date]
-    for (one, first), (other, second) in combinations(undated if len(undated) > 1 else found, 2):
-        before = "" if one == other else f"{texts[one]} "
-        if len(text := before + texts[other]) > 2 * MAX_LENGTH:
+    choices = [
+        [(at, each.span) for at, each in found if not each.is_date],
+        [(at, each.span) for at, each in found],
+        [(at, each.span) for at, text in enumerate(texts) for each in numerals_in(text)],
+    ]
+    for (one, first), (other, second) in combinations(next((each for each in choices if len(each) > 1), []), 2):
+        if max(len(texts[one]), len(texts[other])) > MAX_LENGTH:
             raise ValueError(f"a sentence is longer than the limit of {MAX_LENGTH:,} characters")
-        yield Marked(text, first.span, (second.span[0] + len(before), second.span[1] + len(before)))
+        before = "" if one == other else f"{texts[one]} "
+        yield Marked(before + texts[other], first, (second[0] + len(before), second[1] + len(before)))

@@ -41,6 +41,7 @@ _RANGE = re.compile(r"\s?[-–]\s?|[\s-]to[\s-]|\sor\s")
 _ASIDE = re.compile(r"(?:[\s-][a-z]+){0,2}\s?[(\[](?:(?:about|approximately|approx\.|c\.|roughly|or)\s|[~≈])?")
 _ALTERNATIVE = re.compile(r"\s?[;/]\s?|,?\sor\s(?:about\s)?")
 _BEFORE_YEAR = re.compile(r"(?:\b(?:in|since|until|during|year|circa|early|late|mid|c\.)|\()[\s-]?$", re.I)
+_BEFORE_COUNT = re.compile(r"\b(?:population|capacity|total|crew|staff|crowd|attendance|maximum|average) of $", re.I)
 _BEFORE_NAME = re.compile(
     r"(?:\b(?!(?:A|An|The|These|Those|Its|His|Her|Their|All|About|Around|Over|Under|Only|Some|Nearly|Almost|Another"
     r"|Approximately|Roughly|With|Of|At|In|On|By|For|From|After|Just|Each|Every|I)\s)[A-Z][A-Za-z]*)\s$"
@@ -142,6 +143,8 @@ def _is_year(text: str, numeral: Numeral) -> bool:
     """`in 1500` is a year, and so is a bare 1500, but `1500 soldiers` is a count."""
     start, stop = numeral.span
     if numeral.unit or not re.fullmatch(r"1\d{3}|20\d\d|\d{3}", text[start:stop]):
+        return False
+    if _BEFORE_COUNT.search(text, max(start - 20, 0), start):
         return False
     counted, dated = _COUNTED.match(text, stop), _BEFORE_YEAR.search(text[max(start - 8, 0) : start])
     if numeral.value < 1000:

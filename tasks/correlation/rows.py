@@ -33,7 +33,8 @@ class Row:
     def of(cls, place: str, record: Any) -> "Row":
         if not isinstance(record, dict):
             raise ValueError('a row must be an object, such as {"text": ...}')
-        return cls(place, {_name(key): value for key, value in record.items()})
+        synonyms_first = sorted(record, key=lambda key: _name(key) == str(key).strip().lower())
+        return cls(place, {_name(key): record[key] for key in synonyms_first})
 
     def word(self, name: str) -> str | None:
         """A field as trimmed text, or None if it is absent or empty."""

@@ -41,7 +41,7 @@ def _experiments(model: ModelName) -> list[Step]:
 
 # fmt: off
 _STEPS = (
-    _step(LABELS, "labels:gather", settings=("labels.held_out",), outside=("labelled_files",)),
+    _step(LABELS, "labels:gather", settings=("labels.held_out",), outside=("labelled_files", "wikipedia_labels")),
     _step(WIKIPEDIA, "wikipedia:resolve", outside=("wikipedia_labels", "wikipedia_text")),
     _step(KB, "kb.step:label", ("normalise",), tuple(f"kb_labels.{each}" for each in _MEASURING)),
     _step(FEATURES, "features:extract", (LABELS,), _LAYERS, outside=("default_base",), resumes=True),

@@ -1,19 +1,11 @@
 """The `correlation-wikipedia` step. numkb ships the labels of the real-text dev and test sets, but not their text."""
 
-import csv
-from pathlib import Path
-
 from numkb.errors import NumkbError
 from numkb.storage.manifest import Report
 from numkb.tasks.context import Context
-from numkb.tasks.correlation.labels import census, fingerprint
+from numkb.tasks.correlation.labels import census, fingerprint, shipped_labels
 from numkb.tasks.correlation.marked import Marked, read_each
 from numkb.tasks.correlation.tables import SENTENCES, SENTENCES_FILE, write_rows
-
-
-def shipped_labels(context: Context) -> list[dict[str, str]]:
-    path: Path = context.outside["wikipedia_labels"][0]
-    return list(csv.DictReader(path.read_text("utf-8").splitlines()))
 
 
 def resolve(context: Context) -> Report:

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 from numkb.errors import NumkbError
@@ -79,7 +80,8 @@ def encoder_of(store: Store, schema: Version) -> EncoderSource:
             return replace(source, name=str(copy.path))
     if not Path(source.name).is_absolute():
         return source
-    for name in dict.fromkeys([source.name, *(run.settings["encoder"]["name"] for run in store.runs())]):
+    named = ([run.settings["encoder"]["name"], *run.settings.get("bases", {}).values()] for run in store.runs())
+    for name in dict.fromkeys(chain([source.name], *named)):
         if (Path(name) / "config.json").exists():
             found = locate_encoder(EncoderSettings.model_validate({"name": name, "pooling": source.pooling}), store)
             if found.commit == source.commit:

@@ -83,7 +83,7 @@ def _read(found: re.Match[str]) -> Quantity:
         feet, inches = (float(_SMALL.get(found[part].lower(), found[part])) for part in ("feet", "inches"))
         return Quantity(*span, feet + inches / 12, text_unit("ft"))
     if found["spelt"]:
-        return Quantity(*span, _spelt(re.split("[ -]", found["spelt"].lower())))
+        return Quantity(*span, spelt_value(found["spelt"]))
     digits = found["digits"].replace("−", "-")
     if re.fullmatch(r"-?\d+,\d\d?", digits):
         digits = digits.replace(",", ".")
@@ -93,16 +93,16 @@ def _read(found: re.Match[str]) -> Quantity:
     return Quantity(*span, -value if found["era"] else value, text_unit(found["money"][0]) if found["money"] else None)
 
 
-def _spelt(words: list[str]) -> float:
+def spelt_value(text: str) -> float:
     total = part = 0.0
-    for word in words:
+    for word in re.split("[ -]", text.lower()):
         if word in _SMALL:
             part += _SMALL[word]
         elif _LARGE.get(word, 0) >= 1000:
             total, part = total + (part or 1) * _LARGE[word], 0
         elif word in _LARGE:
             part = (part or 1) * _LARGE[word]
-    return (total + part) * (0.5 if words[0] == "half" else 1)
+    return (total + part) * (0.5 if text.lower().startswith("half") else 1)
 
 
 def unit_at(rest: str) -> tuple[Unit | None, int]:

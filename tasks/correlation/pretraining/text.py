@@ -12,12 +12,11 @@ from numkb.models.correlation.gemm import NUMBER, UNIT
 from numkb.storage.manifest import Report, Table
 from numkb.tasks.context import Context
 from numkb.tasks.correlation.building.corpus import Sentence, read_sentences
-from numkb.tasks.correlation.labels import fingerprint, split_groups
+from numkb.tasks.correlation.labels import fingerprint, shipped_labels, split_groups
 from numkb.tasks.correlation.marked import MAX_LENGTH, Marked
 from numkb.tasks.correlation.quantities import DIMENSIONS, Quantity, find_quantities
 from numkb.tasks.correlation.steps import LABELS
 from numkb.tasks.correlation.tables import MEASUREMENTS, sentences_of, write_rows
-from numkb.tasks.correlation.wikipedia import shipped_labels
 
 FILE = "measurements.parquet"
 HELD_OUT = 0.1
