@@ -18,6 +18,7 @@ from numkb.flows.cluster import shard_pool
 from numkb.flows.progress import progress_bar
 from numkb.storage.store import Store
 from numkb.tasks.context import Stopped, stop
+from numkb.tasks.memory import release_memory
 from numkb.tasks.runner import Outcome, run_step
 from numkb.tasks.settings import Settings
 from numkb.tasks.steps import steps_under
@@ -51,6 +52,8 @@ def _step(name: str, settings: Settings, store: str, inputs: dict[str, Any], for
             stop.set()
         raise
     publish(opened, opened.get(name, outcome.version), outcome.reused)
+    if not outcome.reused:
+        release_memory()
     return outcome
 
 
