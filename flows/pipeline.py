@@ -19,7 +19,8 @@ from numkb.tasks.earlier import Work, as_last_run, as_prepared, up_to_date
 from numkb.tasks.preflight import check, fitted_to_source, fitted_to_steps
 from numkb.tasks.registry.aliases import PRODUCTION, check_alias_name
 from numkb.tasks.registry.card import card
-from numkb.tasks.registry.promotion import best_model, consider
+from numkb.tasks.registry.names import best_model
+from numkb.tasks.registry.promotion import consider
 from numkb.tasks.runner import record, versions_of
 from numkb.tasks.settings import Settings
 from numkb.tasks.steps import STEPS, FlowName, Selection, step_named

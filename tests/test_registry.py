@@ -11,8 +11,8 @@ from numkb.storage.tables import read_table
 from numkb.tasks.registry import comparing
 from numkb.tasks.registry.aliases import read_alias
 from numkb.tasks.registry.card import card
-from numkb.tasks.registry.names import model_version
-from numkb.tasks.registry.promotion import best_model, consider, drop, promote, step_back
+from numkb.tasks.registry.names import best_model, model_version
+from numkb.tasks.registry.promotion import consider, drop, promote, step_back
 from numkb.tasks.runner import run_steps, versions_of
 from numkb.tasks.steps import Selection
 from numkb.tasks.upkeep.collect import collect

@@ -13,9 +13,9 @@ from typer.core import TyperGroup
 from numkb.cli import labelling
 from numkb.cli.options import DumpOption, SetOption
 from numkb.cli.output import STORE, JsonOption, StoreOption, say, say_json, say_table
-from numkb.cli.running import launched
+from numkb.cli.running import launched, say_plan
 from numkb.errors import NumkbError, suggest
-from numkb.storage.manifest import Table, Version
+from numkb.storage.manifest import Version
 from numkb.storage.store import Store
 from numkb.tasks.correlation.steps import EVALUATE, KB, REPORT, SLOPE
 
@@ -81,8 +81,7 @@ def run(
     planned = check(settings, opened, selected(settings, until, only), load=not dry_run)
     ready = {name: state.manifest.version for name, state in planned.items() if isinstance(state, Version)}
     if dry_run:
-        rows = [[name, "reuse" if name in ready else "run", ready.get(name, str(why))] for name, why in planned.items()]
-        say_table(Table(title="", columns=["step", "would", "version, or why"], rows=rows))
+        say_plan(planned)
         return
     if len(ready) == len(planned) and not os.environ.get("PREFECT_API_URL"):
         record(settings, opened, outcomes := {name: Outcome(name, each, True) for name, each in ready.items()})

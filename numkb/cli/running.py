@@ -54,11 +54,7 @@ def run(
     settings = fitted_to_steps(settings, opened, [only] if only else [])
     planned = check(settings, opened, selection, load=not dry_run)
     if dry_run:
-        rows = [
-            [name, "reuse", state.manifest.version] if isinstance(state, Version) else [name, "run", state]
-            for name, state in planned.items()
-        ]
-        say_table(Table(title="", columns=["step", "would", "version, or why"], rows=rows))
+        say_plan(planned)
         return
     outcomes = {
         name: Outcome(name, state.manifest.version, True)
@@ -79,6 +75,14 @@ def run(
     if alias and "evaluate" in outcomes:
         say(consider(opened, alias, versions_of(outcomes)))
     _summarise({name: opened.get(name, each.version) for name, each in outcomes.items()}, selection.steps[-1], store)
+
+
+def say_plan(planned: dict[str, Version | str]) -> None:
+    rows = [
+        [name, "reuse", state.manifest.version] if isinstance(state, Version) else [name, "run", state]
+        for name, state in planned.items()
+    ]
+    say_table(Table(title="", columns=["step", "would", "version, or why"], rows=rows))
 
 
 def launched(

@@ -1,6 +1,7 @@
 """Which version a name means."""
 
 import re
+from collections.abc import Mapping
 
 from numkb.errors import NumkbError, suggest
 from numkb.storage.manifest import Version
@@ -43,17 +44,23 @@ def model_version(store: Store, name: str = "") -> Version:
     return version_named(store, name)
 
 
+def best_model(store: Store, versions: Mapping[str, str]) -> Version:
+    step = next(each for each in MODELS if each in versions)
+    return store.get(step, versions[step])
+
+
 def evaluation_of(store: Store, model: Version) -> Version | None:
     """The newest version of `evaluate` that scored these weights on their own KB."""
     step, id_ = model.manifest.step, model.manifest.version
-    for evaluation in reversed(store.versions("evaluate")):
+    newest_first = store.versions("evaluate")[::-1]
+    for evaluation in newest_first:
         if evaluation.manifest.inputs.get(step) == id_:
             return evaluation
     twins = {each.manifest.version for each in store.versions(step) if each.manifest.digest == model.manifest.digest}
     return next(
         (
             each
-            for each in reversed(store.versions("evaluate"))
+            for each in newest_first
             if each.manifest.inputs.get(step) in twins
             and each.manifest.inputs["normalise"] == model.manifest.inputs["normalise"]
         ),
@@ -77,5 +84,4 @@ def _best_of_last_run(store: Store) -> Version:
     if "train-planner" not in last.versions and "planner" in last.settings and Settings(**last.settings).plans:
         same = (run for run in runs if run.versions.get("normalise") == last.versions.get("normalise"))
         last = next((run for run in same if "train-planner" in run.versions), last)
-    step = next(each for each in MODELS if each in last.versions)
-    return store.get(step, last.versions[step])
+    return best_model(store, last.versions)

@@ -8,12 +8,7 @@ from numkb.errors import NumkbError
 from numkb.storage.manifest import Version
 from numkb.storage.store import Store
 from numkb.tasks.registry.aliases import Alias, changing
-from numkb.tasks.registry.names import MODELS, model_version, version_named
-
-
-def best_model(store: Store, versions: Mapping[str, str]) -> Version:
-    step = next(each for each in MODELS if each in versions)
-    return store.get(step, versions[step])
+from numkb.tasks.registry.names import MODELS, best_model, model_version, version_named
 
 
 def consider(store: Store, name: str, versions: Mapping[str, str], started: datetime | None = None) -> str:
