@@ -14,7 +14,8 @@ from numkb.tasks.exchange.imported import import_of
 from numkb.tasks.normalise.profile import load_profiles
 from numkb.tasks.pull.download import NotFetched
 from numkb.tasks.pull.local import checked
-from numkb.tasks.pull.sources import dump_files, question_files
+from numkb.tasks.pull.question_sets import question_files
+from numkb.tasks.pull.sources import dump_files
 from numkb.tasks.settings import Settings
 
 __all__ = ["NotFetched", "Outside", "resolve"]

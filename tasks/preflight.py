@@ -13,7 +13,8 @@ from numkb.tasks.exchange.find import subgraph_files
 from numkb.tasks.exchange.imported import has_numbers, import_of
 from numkb.tasks.normalise.profile import load_profiles
 from numkb.tasks.pull.download import NotFetched
-from numkb.tasks.pull.sources import path_problems, question_files
+from numkb.tasks.pull.question_sets import question_files
+from numkb.tasks.pull.sources import path_problems
 from numkb.tasks.runner import plan
 from numkb.tasks.settings import Settings
 from numkb.tasks.steps import PLANNER, STEPS, Selection, upstream

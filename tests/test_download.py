@@ -21,7 +21,8 @@ from numkb.tasks.context import stop
 from numkb.tasks.pull import named
 from numkb.tasks.pull.download import NotFetched, Remote
 from numkb.tasks.pull.parts import Part, part_files
-from numkb.tasks.pull.sources import dump_files, path_problems, question_files
+from numkb.tasks.pull.question_sets import CWQ, question_files
+from numkb.tasks.pull.sources import dump_files, path_problems
 from numkb.tasks.runner import plan, run_steps
 from numkb.tasks.settings import PullSettings
 from numkb.tasks.steps import Selection
@@ -233,7 +234,7 @@ def archive(name, members):
 
 def test_named_question_sets_come_from_the_mirror(site, tmp_path):
     content = archive("WebQSP.zip", {f"WebQSP/data/WebQSP.{split}.json": split for split in ("train", "test")})
-    site.files |= {f"/{part.name}": b"[]" for part in named.CWQ.values()} | {"/WebQSP.zip": content}
+    site.files |= {f"/{part.name}": b"[]" for part in CWQ.values()} | {"/WebQSP.zip": content}
     settings, store = PullSettings(mirror=site.url, checksums={"WebQSP.zip": ""}), Store(tmp_path)
     assert [split for split, _ in question_files("cwq", settings, store)] == ["train", "dev", "test"]
     found = question_files("webqsp", settings, store)

@@ -13,7 +13,8 @@ from numkb.storage.store import Store
 from numkb.storage.tables import read_table
 from numkb.tasks.pull.benchmarks import GEO_DATABASE, GEO_QUERIES
 from numkb.tasks.pull.benchmarks.geoquery_kb import connect
-from numkb.tasks.pull.sources import dump_files, question_files
+from numkb.tasks.pull.question_sets import question_files
+from numkb.tasks.pull.sources import dump_files
 from numkb.tasks.runner import run_steps
 from numkb.tasks.settings import Settings
 from numkb.tasks.steps import Selection

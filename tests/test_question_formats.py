@@ -11,7 +11,7 @@ import pytest
 
 from numkb.errors import NumkbError
 from numkb.storage.store import Store
-from numkb.tasks.pull.sources import question_files
+from numkb.tasks.pull.question_sets import question_files
 from numkb.tasks.questions.files import read_questions
 from numkb.tasks.questions.names import split_of
 from numkb.tasks.questions.sparql import ordering, resources

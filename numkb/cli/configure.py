@@ -9,7 +9,8 @@ from pydantic import ValidationError
 from numkb.errors import NumkbError, raise_all, suggest
 from numkb.storage.store import Store
 from numkb.tasks.normalise.profile import FAMILIES
-from numkb.tasks.pull.sources import NAMED_DUMPS, NAMED_QUESTIONS, as_path, is_url
+from numkb.tasks.pull.question_sets import NAMED_QUESTIONS
+from numkb.tasks.pull.sources import NAMED_DUMPS, as_path, is_url
 from numkb.tasks.settings import Settings
 from numkb.tasks.yaml_file import parse_yaml, problems_of, read_yaml
 

@@ -9,7 +9,8 @@ import pyarrow.parquet as pq
 
 from numkb.errors import NumkbError
 from numkb.tasks.parse.streams import open_members
-from numkb.tasks.pull.sources import NAMED_DUMPS, NAMED_QUESTIONS, as_path, is_url
+from numkb.tasks.pull.question_sets import NAMED_QUESTIONS
+from numkb.tasks.pull.sources import NAMED_DUMPS, as_path, is_url
 from numkb.tasks.settings import PullSettings, Settings
 
 OWN = "numkb"

@@ -12,7 +12,6 @@ from numkb.storage.store import Store
 from numkb.tasks.pull.download import Remote
 from numkb.tasks.pull.http import Unreachable, connect, expect_success, retrying, shown
 from numkb.tasks.pull.mirror import places
-from numkb.tasks.pull.parts import Part
 from numkb.tasks.settings import PullSettings
 
 log = logging.getLogger("numkb")
@@ -22,30 +21,6 @@ FREEBASE = Remote(
     "freebase-rdf-latest.gz",
     "sha1:d1950f3c966932358a79a02cd1d56ae3165b26f4",
 )
-WEBQSP = Remote(
-    "https://download.microsoft.com/download/F/5/0/F5012144-A4FB-4084-897F-CFDA99C60BDF/WebQSP.zip",
-    "WebQSP.zip",
-    "sha256:95cb9cd2f6b4e1116ba4bec348f08a7f5ca2a5df4f223ea5af3f9b25a971b0ee",
-)
-WEBQSP_PARTS = {
-    split: Part(f"WebQSP.{split}.json", f"sha256:{sha256}", WEBQSP)
-    for split, sha256 in [
-        ("train", "a01f87fa7808d2e90ccdf758b8eefbb882f3f92a8f386058ad6fd153c1589ed0"),
-        ("test", "856f50eb1ede43b799b10ddd0a980e72c88475b1a2259491af57e5db410ded52"),
-    ]
-}
-CWQ = {
-    split: Part(
-        f"ComplexWebQuestions_{split}.json",
-        "",
-        f"https://www.dropbox.com/sh/7pkwkrfnwqhsnpo/{token}/ComplexWebQuestions_{split}.json?dl=1",
-    )
-    for split, token in [
-        ("train", "AAAIHeWX0cPpbpwK6w06BCxva"),
-        ("dev", "AADH8beLbOUWxwvY_K38E3ADa"),
-        ("test", "AABr4ysSy_Tg8Wfxww4i_UWda"),
-    ]
-}
 DBPEDIA = (
     ("generic", "labels", ""),
     ("mappings", "instance-types", "_specific"),

@@ -35,6 +35,20 @@ class Part:
         return [*([] if isinstance(self.home, str) else [self.home]), plain, Remote("", f"{self.name}.gz")]
 
 
+WEBQSP = Remote(
+    "https://download.microsoft.com/download/F/5/0/F5012144-A4FB-4084-897F-CFDA99C60BDF/WebQSP.zip",
+    "WebQSP.zip",
+    "sha256:95cb9cd2f6b4e1116ba4bec348f08a7f5ca2a5df4f223ea5af3f9b25a971b0ee",
+)
+WEBQSP_PARTS = {
+    split: Part(f"WebQSP.{split}.json", f"sha256:{sha256}", WEBQSP)
+    for split, sha256 in [
+        ("train", "a01f87fa7808d2e90ccdf758b8eefbb882f3f92a8f386058ad6fd153c1589ed0"),
+        ("test", "856f50eb1ede43b799b10ddd0a980e72c88475b1a2259491af57e5db410ded52"),
+    ]
+}
+
+
 def part_files(parts: Sequence[Part], settings: PullSettings, store: Store, fetch: bool) -> list[SourceFile]:
     """Each part as a plain file, which is the same whatever form it came in."""
     files = obtain([part.forms() for part in parts], settings, store, fetch)

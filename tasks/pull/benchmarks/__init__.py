@@ -8,8 +8,7 @@ from pathlib import Path
 from numkb.storage.store import Store
 from numkb.tasks.pull.converted import converted
 from numkb.tasks.pull.download import Remote
-from numkb.tasks.pull.named import WEBQSP_PARTS
-from numkb.tasks.pull.parts import Part, part_files
+from numkb.tasks.pull.parts import WEBQSP_PARTS, Part, part_files
 from numkb.tasks.settings import PullSettings
 
 

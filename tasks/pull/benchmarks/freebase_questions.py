@@ -8,7 +8,7 @@ from numkb.storage.files import read_json
 from numkb.tasks.pull.benchmarks import FB_REVERSES
 from numkb.tasks.pull.benchmarks.files import Paths, Row, reading, write_rows
 from numkb.tasks.pull.benchmarks.freebase_kb import entities_of, read_links, read_table
-from numkb.tasks.pull.named import WEBQSP_PARTS
+from numkb.tasks.pull.parts import WEBQSP_PARTS
 from numkb.tasks.rdf import FREEBASE
 
 DEV_EVERY = 10

@@ -1,0 +1,30 @@
+"""The paths and URLs that a user gives."""
+
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from numkb.errors import NumkbError
+from numkb.tasks.pull.download import Remote
+from numkb.tasks.pull.mirror import as_path, places
+from numkb.tasks.secrets import unseal
+from numkb.tasks.settings import PullSettings
+
+
+def unsealed(settings: PullSettings) -> PullSettings:
+    checksums = {unseal(name): checksum for name, checksum in settings.checksums.items()}
+    dumps, mirror = list(map(unseal, settings.dumps)), list(map(unseal, places(settings)))
+    return settings.model_copy(
+        update={"dumps": dumps, "mirror": mirror, "checksums": checksums, "databus": unseal(settings.databus)}
+    )
+
+
+def existing(text: str, what: str, names: tuple[str, ...]) -> Path:
+    path = as_path(text)
+    if not text or not (path.is_file() or path.is_dir()):
+        raise NumkbError(f"{what} {text}: there is no such file or folder. Give a path, a URL, or {', '.join(names)}.")
+    return path
+
+
+def remote_at(url: str) -> Remote:
+    name = unquote(urlsplit(url).path).replace("\\", "/").rstrip("/").rpartition("/")[2]
+    return Remote(url, name if name.strip(".") else "download")
