@@ -1,28 +1,54 @@
 """Chooses the device and the precision, and keeps randomness apart between models that train side by side."""
 
+import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 import torch
 from torch import Tensor, nn
 
 from numkb.errors import NumkbError
+from numkb.models.cards import cuda_problem as cuda_problem
+from numkb.models.cards import cuda_works
 
+log = logging.getLogger("numkb")
 MOST_THREADS = 8
 _all_threads = torch.get_num_threads()
 _global_generator = threading.RLock()
 
 
 def pick_device(name: str = "auto", processes: int = 1) -> torch.device:
-    available = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
+    """With `auto`, an NVIDIA card that torch cannot use is passed over with a warning, once in a process."""
+    if name == "cpu":
+        return torch.device(name)
+    available = {"cuda": cuda_works(processes), "mps": torch.backends.mps.is_available(), "cpu": True}
     if name == "auto":
         name = next(each for each, present in available.items() if present)
+        if name != "cuda":
+            _warn_of_idle_card(processes)
     if not available[name]:
+        if name == "cuda" and (problem := cuda_problem(processes)):
+            raise NumkbError(f"runtime.device is cuda, but torch cannot use the card. {problem}")
         raise NumkbError(f"runtime.device is {name}, but torch finds no such device here. Set it to auto or cpu.")
     if name != "cpu" and processes > (count := torch.cuda.device_count() if name == "cuda" else 1):
         raise NumkbError(f"runtime.processes is {processes}, but each needs a GPU, and this machine has {count}.")
     return torch.device(name, torch.cuda.current_device()) if name == "cuda" else torch.device(name)
+
+
+@cache
+def _warn_of_idle_card(processes: int) -> None:
+    if problem := cuda_problem(processes):
+        log.warning("The GPU is not used. %s To stay on the CPU without this warning, set runtime.device=cpu.", problem)
+
+
+def describe(device: torch.device) -> str:
+    """Such as `cuda:0 (NVIDIA L4, 22 GiB)`, or `cpu`."""
+    if device.type != "cuda":
+        return str(device)
+    card = torch.cuda.get_device_properties(device)
+    return f"{device} ({card.name}, {card.total_memory / 2**30:.0f} GiB)"
 
 
 def device_of(model: nn.Module) -> torch.device:
