@@ -1,13 +1,18 @@
 """A batch of questions with their subgraphs, joined into one sparse graph, and apart from it their labels."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 
+from numkb.models.feeding import mapped, moved
+from numkb.models.lookup import vectors_of
 
-class Batch(NamedTuple):
-    """B questions, N nodes, E edges, V values in G groups. H is the encoder's width. It holds no answer."""
+
+class _Fields(NamedTuple):
+    """B questions, N nodes, E edges, V values in G groups. H is the encoder's width."""
 
     tokens: Tensor
     """(B, T, H) Padded with zeros."""
@@ -50,6 +55,22 @@ class Batch(NamedTuple):
     attribute_ids: Tensor
     attribute_vectors: Tensor
 
+
+class Batch(_Fields):
+    """A named tuple of the tensors above. It holds no answer.
+
+    A field named `…_vectors` may be given as a `Lookup`. It is read as a tensor all the same, but until then only its
+    ids are held, pinned and moved.
+    """
+
+    __slots__ = ()
+
+    def __getitem__(self, place: Any) -> Any:
+        return tuple(self)[place] if isinstance(place, slice) else vectors_of(super().__getitem__(place))
+
+    def __iter__(self) -> Iterator[Tensor]:
+        return map(vectors_of, super().__iter__())
+
     @property
     def questions(self) -> int:
         return len(self.tokens)
@@ -59,7 +80,16 @@ class Batch(NamedTuple):
         return len(self.owner)
 
     def to(self, device: torch.device | str) -> "Batch":
-        return Batch(*(tensor.to(device, non_blocking=tensor.is_pinned()) for tensor in self))
+        return moved(self, device)
+
+    def pin_memory(self) -> "Batch":
+        """A `DataLoader` calls this."""
+        return mapped(lambda tensor: tensor.pin_memory(), self)
+
+
+for _place, _name in enumerate(Batch._fields):
+    if _name.endswith("_vectors"):
+        setattr(Batch, _name, property(itemgetter(_place)))
 
 
 class Labels(NamedTuple):
@@ -75,4 +105,4 @@ class Labels(NamedTuple):
     """(G) The attributes by which the winners win."""
 
     def to(self, device: torch.device | str) -> "Labels":
-        return Labels(*(tensor.to(device, non_blocking=tensor.is_pinned()) for tensor in self))
+        return moved(self, device)

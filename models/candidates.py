@@ -12,7 +12,7 @@ from numkb.models.plugin import DIM, Plugin, Ranked, among_possible, mlp
 from numkb.models.ranker import Ranker
 from numkb.models.reasoners.base import Reasoner, Reasoning, answer_loss
 from numkb.models.reasoners.parts import scaled
-from numkb.models.segments import MASKED, segment_log_softmax, segment_max, segment_sum
+from numkb.models.segments import MASKED, segment_count, segment_log_softmax, segment_max, segment_sum
 
 UNRANKED = 1e-4
 """The verdict on an entity that has no ranked value."""
@@ -39,14 +39,15 @@ class CandidatePlugin(Plugin):
         """The true peers stand in for the candidates. The reasoner trains too, unless it is frozen."""
         found, candidate_logits = self._find(batch)
         ranked, log_attention = self._rank_among(batch, found, candidate_logits, labels.peers)
-        owner, size = batch.group_owner[labels.groups], batch.questions
-        rankable = torch.bincount(owner, minlength=size) > 0
+        groups = labels.groups.nonzero().squeeze(1)
+        owner, size = batch.group_owner[groups], batch.questions
+        rankable = segment_count(owner, size) > 0
 
         errors = F.binary_cross_entropy_with_logits(candidate_logits, labels.peers.float(), reduction="none")
         errors = segment_sum(errors * (found.log_probs > MASKED / 2), batch.owner, size)
         finding = errors / (segment_sum(labels.peers, batch.owner, size) + 4).sqrt() / 2
         finding = finding + self.finder.loss(batch, found, labels.peers)
-        meant = log_attention[labels.groups]
+        meant = log_attention.index_select(0, groups)
         choosing = -segment_sum(segment_log_softmax(meant.detach(), owner, size).exp() * meant, owner, size)
         total = (answer_loss(ranked.log_probs, labels.winners, batch) + choosing) * rankable + finding
         nested = segment_sum(labels.winners != labels.answers, batch.owner, size) > 0
@@ -83,7 +84,7 @@ class CandidatePlugin(Plugin):
         kept = candidates[batch.value_node].nonzero().squeeze(1)
         group = batch.value_group[kept]
         attributes, relevance = self._attributes(batch)
-        holders = torch.bincount(group, minlength=len(relevance))  # What few candidates have is seldom what is meant.
+        holders = segment_count(group, len(relevance))  # What few candidates have is seldom what is meant.
         relevance = (relevance + holders.clamp(min=1).log()).masked_fill(holders == 0, MASKED)
         log_attention = segment_log_softmax(relevance, batch.group_owner, batch.questions)
         logits, support = self._fuse(

@@ -88,10 +88,10 @@ def without_denormals() -> Iterator[None]:
 
 
 @contextmanager
-def half_the_threads() -> Iterator[None]:
-    """Two models may train at once, and OpenMP slows severalfold when its threads outnumber the cores."""
+def using_threads(count: int | None) -> Iterator[None]:
+    """By default half: two models may train at once, and OpenMP slows severalfold when threads outnumber cores."""
     torch.get_num_threads()  # A thread's first call resets its count, so it must come before ours.
-    torch.set_num_threads(max(1, min(_all_threads // 2, MOST_THREADS)))
+    torch.set_num_threads(count or max(1, min(_all_threads // 2, MOST_THREADS)))
     try:
         yield
     finally:

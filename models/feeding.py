@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import torch
 from torch import Tensor
+
+from numkb.models.lookup import Lookup
 
 Item = TypeVar("Item")
 
@@ -13,10 +15,14 @@ Item = TypeVar("Item")
 def feed(batches: Iterator[Any], device: torch.device) -> Iterator[Any]:
     if device.type == "cpu":
         return batches
-    pinned = device.type == "cuda"
-    if pinned:
-        batches = (_mapped(lambda tensor: _pinned(tensor, device), batch) for batch in batches)
-    return (_mapped(lambda tensor: tensor.to(device, non_blocking=pinned), batch) for batch in prefetched(batches))
+    if device.type == "cuda":
+        batches = (_pinned(batch, device) for batch in batches)
+    return (moved(batch, device) for batch in prefetched(batches))
+
+
+def moved(batch: Item, device: torch.device | str) -> Item:
+    """The host waits for no pinned tensor."""
+    return mapped(lambda tensor: tensor.to(device, non_blocking=tensor.is_pinned()), batch)
 
 
 def prefetched(items: Iterator[Item]) -> Iterator[Item]:
@@ -28,12 +34,19 @@ def prefetched(items: Iterator[Item]) -> Iterator[Item]:
             yield item
 
 
-def _pinned(tensor: Tensor, device: torch.device) -> Tensor:
+def _pinned(batch: Item, device: torch.device) -> Item:
     with torch.cuda.device(device):  # A new thread would otherwise open the first GPU.
-        return tensor.pin_memory()
+        return mapped(lambda tensor: tensor.pin_memory(), batch)
 
 
-def _mapped(change: Callable[[Tensor], Tensor], value: Any) -> Any:
-    if isinstance(value, tuple):
-        return getattr(value, "_make", tuple)(_mapped(change, each) for each in value)
-    return change(value) if isinstance(value, Tensor) else value
+def mapped(change: Callable[[Tensor], Tensor], batch: Item) -> Item:
+    """Changes each tensor that travels with a batch, however it is nested in tuples."""
+    changed: Any = batch
+    if isinstance(batch, tuple):
+        held = tuple.__iter__(batch)  # A `Batch` would look its vectors up.
+        changed = getattr(batch, "_make", tuple)(mapped(change, each) for each in held)
+    elif isinstance(batch, Lookup):
+        changed = batch.carrying(change(batch.payload))
+    elif isinstance(batch, Tensor):
+        changed = change(batch)
+    return cast(Item, changed)

@@ -54,7 +54,7 @@ class HopPlugin(nn.Module):
         """The answers teach every hop, and known peers one of them. The reasoner trains too, unless it is frozen."""
         found, hops = self._walk(batch)
         total = self.finder.loss(batch, found, labels.answers)
-        rankable = torch.bincount(batch.group_owner[labels.groups], minlength=batch.questions) > 0
+        rankable = segment_sum(labels.groups, batch.group_owner, batch.questions) > 0
         direct = segment_sum(labels.winners != labels.answers, batch.owner, batch.questions) == 0
         hop, right = hops[self.taught], _right_choices(batch, labels)
         teaching = answer_loss(hop.before, labels.peers, batch) + _choice_loss(batch, hop.outcome, right)
@@ -101,7 +101,8 @@ def _right_choices(batch: Batch, labels: Labels) -> Tensor:
 
 def _choice_loss(batch: Batch, outcome: Outcome, right: Tensor) -> Tensor:
     """(B) Has the gradient of −log Σ p over the right choices. Zero for a question with none."""
-    owner, meant = batch.group_owner[:, None].expand_as(right)[right], outcome.log_choice[right]
+    group, direction = right.nonzero().unbind(1)
+    owner, meant = batch.group_owner[group], outcome.log_choice[group, direction]
     shares = segment_log_softmax(meant.detach(), owner, batch.questions).exp()
     return -segment_sum(shares * meant, owner, batch.questions)
 

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from numkb.models.device import Dropout
-from numkb.models.segments import MASKED, weighted_sums
+from numkb.models.segments import MASKED, segment_count, weighted_sums
 
 UNRELATED = 0.25
 """The cosine of two words up to which they do not match at all."""
@@ -166,7 +166,7 @@ class Planner(nn.Module):
     def _by_name(self, scores: Tensor) -> Tensor:
         """From (…, N) to (…, V): the mean over the words of each action's name."""
         action, word = self.spelt
-        weights = 1 / torch.bincount(action)[action].float()
+        weights = 1 / segment_count(action, len(self.op))[action]
         table = scores.flatten(0, -2).T.contiguous()
         return weighted_sums(table, word, weights, action, len(self.op)).T.reshape(*scores.shape[:-1], -1)
 

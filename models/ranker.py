@@ -6,6 +6,7 @@ from torch import Tensor, nn
 from numkb.models.batch import Batch
 from numkb.models.numgnn import NumGNN
 from numkb.models.numtransformer import NumTransformer, Probe
+from numkb.models.segments import segment_count
 
 SMALL_GROUP = 24
 """Groups up to this size are padded apart from the larger ones."""
@@ -19,20 +20,25 @@ class Ranker(nn.Module):
     def forward(self, batch: Batch, kept: Tensor) -> tuple[Tensor, Tensor]:
         """Eq. 4 and 6 on the kept values: each one's embedding, and its probability within its group."""
         rank = batch.value_rank[kept]
-        is_first = torch.diff(rank, prepend=rank.new_tensor([-1])) > 0  # Equal values share a node.
-        group, row = batch.value_group[kept][is_first], batch.value_row[kept][is_first]
-        sizes = torch.bincount(group, minlength=len(batch.group_owner))
+        is_first = torch.diff(rank, prepend=rank.new_full([1], -1)) > 0  # Equal values share a node.
+        firsts = kept[is_first]
+        group, row = batch.value_group[firsts], batch.value_row[firsts]
+        sizes = segment_count(group, len(batch.group_owner)).long()
+        starts, counted = sizes.cumsum(0) - sizes, sizes.cpu()
         embeddings, verdicts = batch.tokens.new_zeros(len(group), self.dim), batch.tokens.new_zeros(len(group))
         words = self.transformer.words(batch.tokens)
-        for chosen in ((sizes > 0) & (sizes <= SMALL_GROUP), sizes > SMALL_GROUP):
-            if chosen.any():
-                mask = torch.arange(int(sizes[chosen].max()), device=sizes.device) < sizes[chosen][:, None]
-                rows = row.new_zeros(mask.shape).masked_scatter(mask, row[chosen[group]])
-                owner = batch.group_owner[chosen]
+        for wanted in ((counted > 0) & (counted <= SMALL_GROUP), counted > SMALL_GROUP):
+            if wanted.any():
+                # The shapes are worked out on the host, which has then waited for the device only once.
+                there = torch.arange(int(counted[wanted].max())) < counted[wanted][:, None]
+                layout = wanted.nonzero().squeeze(1), there, *there.nonzero(as_tuple=True)
+                chosen, mask, graph, place = (each.to(sizes.device, non_blocking=sizes.is_cuda) for each in layout)
+                own, owner = starts[chosen][graph] + place, batch.group_owner[chosen]
+                rows = row.new_zeros(mask.shape).index_put((graph, place), row[own])
                 values = self.gnn(batch.number_vectors, rows, mask)
                 values, log_probs = self.transformer(
                     words.index_select(0, owner), batch.token_mask[owner], values, mask
                 )
-                embeddings[chosen[group]], verdicts[chosen[group]] = values[mask].float(), log_probs[mask].float().exp()
+                embeddings[own], verdicts[own] = values[graph, place].float(), log_probs[graph, place].float().exp()
         shared = is_first.cumsum(0) - 1
         return embeddings.index_select(0, shared), verdicts.index_select(0, shared)

@@ -15,6 +15,11 @@ def segment_sum(x: Tensor, owner: Tensor, size: int) -> Tensor:
     return x.new_zeros(size, *x.shape[1:]).index_add(0, owner, x)
 
 
+def segment_count(owner: Tensor, size: int) -> Tensor:
+    """As `bincount`, which would make the host wait for the device to find the largest owner."""
+    return segment_sum(torch.ones_like(owner, dtype=torch.float32), owner, size)
+
+
 def segment_max(x: Tensor, owner: Tensor, size: int) -> Tensor:
     x = x.float()
     return x.new_zeros(size).scatter_reduce(0, owner, x, "amax", include_self=False)

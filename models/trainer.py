@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
 from numkb.errors import NumkbError
-from numkb.models.device import Dropout, device_of, half_the_threads, precision_for, without_denormals
+from numkb.models.device import Dropout, describe, device_of, precision_for, using_threads, without_denormals
 from numkb.models.feeding import feed
 from numkb.models.training_state import Epoch, State
 
@@ -62,6 +62,8 @@ class Session:
     checkpoint_seconds: float = 60.0
     mixed_precision: bool | None = None
     """None means on CUDA only."""
+    threads: int | None = None
+    """None means half of torch's."""
 
 
 class _Loss(nn.Module):
@@ -75,13 +77,22 @@ class _Loss(nn.Module):
         return self.loss(inputs)
 
 
-@half_the_threads()
-@without_denormals()
 def fit(model: nn.Module, objective: Objective[Any], schedule: Schedule, session: Session) -> list[Epoch]:
     """Train on the model's device, and leave it with the weights of the last epoch that scored best on dev.
 
     All randomness is drawn from the seed and the update's number, so a resumed run ends with the same weights.
     """
+    try:
+        with using_threads(session.threads), without_denormals():
+            return _fit(model, objective, schedule, session)
+    except torch.OutOfMemoryError as error:
+        raise NumkbError(
+            f"{describe(device_of(model))} ran out of memory. Stop other programs that use it, or lower the step's "
+            "batch_size."
+        ) from error
+
+
+def _fit(model: nn.Module, objective: Objective[Any], schedule: Schedule, session: Session) -> list[Epoch]:
     device, rank = device_of(model), dist.get_rank() if dist.is_initialized() else 0
     noise, precision = torch.Generator(device), precision_for(device, session.mixed_precision)
     for module in model.modules():
@@ -97,6 +108,7 @@ def fit(model: nn.Module, objective: Objective[Any], schedule: Schedule, session
 
     if session.checkpoint and state.load(session.checkpoint):
         report(f"resuming from a checkpoint after {state.updates:,} updates")
+    report(f"training on {describe(device)}, in {str(precision or torch.float32).removeprefix('torch.')}")
     loss_of: nn.Module = _Loss(model, objective.loss)
     if dist.is_initialized():
         loss_of = DistributedDataParallel(loss_of, find_unused_parameters=True)
@@ -114,7 +126,7 @@ def fit(model: nn.Module, objective: Objective[Any], schedule: Schedule, session
             with torch.autocast(device.type, precision, enabled=precision is not None):
                 loss = weight * loss_of(inputs)
             _update(state, parameters, loss, schedule.learning_rate * _rate(state.updates, schedule.epochs * per_epoch))
-        if not math.isfinite(mean_loss := _agreed(state.loss / per_epoch, device)):
+        if not math.isfinite(mean_loss := _agreed(state.summed_loss() / per_epoch, device)):
             raise NumkbError(f"Training diverged in epoch {epoch}. Lower the step's learning_rate.")
         model.eval()
         with torch.no_grad():
@@ -156,7 +168,7 @@ def _update(state: State, parameters: list[nn.Parameter], loss: Tensor, rate: fl
     nn.utils.clip_grad_norm_(parameters, MAX_GRADIENT_NORM)
     state.scaler.step(state.optimiser)
     state.scaler.update()
-    state.updates, state.loss = state.updates + 1, state.loss + loss.item()
+    state.end_update(loss)
 
 
 def _agreed(number: float, device: torch.device) -> float:

@@ -8,13 +8,26 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from numkb.errors import NumkbError
-from numkb.tasks.settings import Settings
 
 if TYPE_CHECKING:
     from numkb.tasks.answering.reply import Reply
     from numkb.tasks.correlation.judge import Judgement
+    from numkb.tasks.settings import Settings
 
 __all__ = ["CorrelationModel", "Model", "NumkbError", "Settings"]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """`Settings` is imported on first use, so that the models can be imported with torch and numpy alone."""
+        if name != "Settings":
+            raise AttributeError(f"module 'numkb' has no attribute {name!r}")
+        from numkb.tasks.settings import Settings
+
+        return Settings
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
 
 
 class Model:

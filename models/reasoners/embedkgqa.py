@@ -8,8 +8,8 @@ from numkb.models.batch import Batch
 from numkb.models.complex import product
 from numkb.models.device import Dropout
 from numkb.models.reasoners.base import Reasoner, Reasoning, Shape, answer_loss
-from numkb.models.reasoners.parts import Edges, Reader, Relations, scaled
-from numkb.models.segments import MASKED, segment_max, segment_sum
+from numkb.models.reasoners.parts import Edges, Reader, Relations, scaled, topic_sums
+from numkb.models.segments import MASKED, segment_count, segment_max, segment_sum
 
 SMOOTHING = 0.05
 
@@ -38,27 +38,26 @@ class _Matcher(nn.Module):
         first, second = self._paths(batch)
         logits = self._logits(batch, first, second)
 
-        def commonest(asked: Tensor) -> Tensor:
-            counts = torch.bincount(asked, minlength=logits.numel()).view_as(logits)
+        def commonest(asked: Tensor, counted: Tensor) -> Tensor:
+            counts = segment_sum(counted, asked, logits.numel()).view_as(logits)
             return counts > F.pad(counts, (0, 1)).amax(1, keepdim=True) / 2
 
-        last = commonest(torch.cat([first.asked[answers[first.target]], second.asked[answers[second.target]]]))
-        passed = torch.zeros_like(answers)
-        passed[second.source[answers[second.target] & last.flatten()[second.asked]]] = True
-        gold = last | commonest(first.asked[passed[first.target]])
+        last = commonest(torch.cat([first.asked, second.asked]), answers[torch.cat([first.target, second.target])])
+        passed = segment_sum(answers[second.target] & last.flatten()[second.asked], second.source, batch.nodes) > 0
+        gold = last | commonest(first.asked, passed[first.target])
         return F.binary_cross_entropy_with_logits(logits, gold.float(), reduction="none").sum(1)
 
     def _paths(self, batch: Batch) -> tuple[Edges, Edges]:
         edges = Edges.of(batch, self.both_directions)
         first = edges.where(batch.topic[edges.source] & ~batch.topic[edges.target])
-        near = torch.bincount(first.target, minlength=batch.nodes) > 0
+        near = segment_count(first.target, batch.nodes) > 0
         return first, edges.where(near[edges.source] & ~(near | batch.topic)[edges.target])
 
     def _logits(self, batch: Batch, first: Edges, second: Edges) -> Tensor:
         """(B, steps) Masked for steps that are on none of the question's paths."""
         question, _ = self.reader(batch)
         logits: Tensor = (question @ self.relations(batch).T).float() / question.shape[1] ** 0.5 - 3
-        met = torch.bincount(torch.cat([first.asked, second.asked]), minlength=logits.numel())
+        met = segment_count(torch.cat([first.asked, second.asked]), logits.numel())
         return logits.masked_fill(met.view_as(logits) == 0, MASKED)
 
 
@@ -76,7 +75,7 @@ class EmbedKGQA(Reasoner):
     def forward(self, batch: Batch) -> Reasoning:
         """A node's embedding is the terms of φ, and its count of matched relations."""
         vectors = batch.entity_vectors.index_select(0, batch.entity_row)
-        topics = segment_sum(vectors[batch.topic], batch.owner[batch.topic], batch.questions)
+        topics = topic_sums(vectors, batch)
         question = self.question(torch.cat([self.reader(batch)[0], self.dropout(scaled(batch.sentences))], 1))
         asked = product(self.topic_norm(topics.unflatten(1, (2, -1))).flatten(1), question)
         asked = self.asked_norm(asked.unflatten(1, (2, -1))).index_select(0, batch.owner)

@@ -32,7 +32,8 @@ class _Layer(nn.Module):
 
         asker = batch.owner.index_select(0, edges.target)
         weights = weights / segment_max(weights.detach(), asker, batch.questions).clamp(min=1e-12)[asker]
-        live, weights = edges.where(weights > FAINT), weights[weights > FAINT]
+        strong = (weights > FAINT).nonzero().squeeze(1)
+        live, weights = edges.at(strong), weights.index_select(0, strong)
         facts = F.relu(
             self.own(relations).index_select(0, live.step) + self.head(entities).index_select(0, live.source)
         )

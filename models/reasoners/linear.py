@@ -7,7 +7,7 @@ from numkb.models.batch import Batch
 from numkb.models.device import Dropout
 from numkb.models.reasoners.base import Reasoner, Reasoning, Shape
 from numkb.models.reasoners.parts import Edges, scaled
-from numkb.models.segments import segment_max
+from numkb.models.segments import segment_count, segment_max
 
 
 class OneHop(Reasoner):
@@ -24,5 +24,5 @@ class OneHop(Reasoner):
         scores = self.dropout(scaled(batch.sentences)) @ weight.T + bias
         edges = Edges.of(batch, self.both_directions).leaving(batch.topic)
         logits = segment_max(scores.flatten().index_select(0, edges.asked), edges.target, batch.nodes)
-        apart = torch.bincount(edges.target, minlength=batch.nodes) == 0
+        apart = segment_count(edges.target, batch.nodes) == 0
         return Reasoning.from_logits(logits[:, None], logits, batch, apart)

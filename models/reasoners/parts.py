@@ -9,7 +9,7 @@ from torch.nn import functional as F
 from numkb.models.batch import Batch
 from numkb.models.device import Dropout
 from numkb.models.reasoners.base import Shape
-from numkb.models.segments import MASKED, segment_max, segment_sum, weighted_sums
+from numkb.models.segments import MASKED, segment_count, segment_max, segment_sum, weighted_sums
 
 FAINT = 1e-4
 """A node with less belief than this sends no message."""
@@ -80,7 +80,7 @@ class Start(nn.Module):
 
 
 def _root_mean(table: Tensor, rows: Tensor, owner: Tensor, size: int) -> Tensor:
-    count = torch.bincount(owner, minlength=size).clamp(min=1)
+    count = segment_count(owner, size).clamp(min=1)
     return weighted_sums(table, rows, None, owner, size) / count.sqrt()[:, None]
 
 
@@ -98,7 +98,9 @@ class Edges(NamedTuple):
         return edges if both_directions else edges.where(edges.step % 2 == 0)
 
     def where(self, mask: Tensor) -> "Edges":
-        kept = mask.nonzero().squeeze(1)
+        return self.at(mask.nonzero().squeeze(1))
+
+    def at(self, kept: Tensor) -> "Edges":
         return Edges(*(column.index_select(0, kept) for column in self))
 
     def leaving(self, nodes: Tensor) -> "Edges":
@@ -110,7 +112,7 @@ class Edges(NamedTuple):
         `instructions` is (B, K, dim), and the K sums are joined. A message is made once for all edges that carry it.
         """
         live = self.leaving(belief > FAINT)
-        used = torch.bincount(live.asked) > 0
+        used = segment_count(live.asked, len(instructions) * len(relations)) > 0
         pairs, steps = used.nonzero().squeeze(1), max(1, len(relations))
         messages = F.relu(
             relations.index_select(0, pairs % steps)[:, None] * instructions.index_select(0, pairs // steps)
@@ -118,6 +120,12 @@ class Edges(NamedTuple):
         sent, rows = belief.index_select(0, live.source), (used.cumsum(0) - 1).index_select(0, live.asked)
         received = weighted_sums(messages.flatten(1), rows, sent, live.target, len(belief))
         return received, segment_sum(sent, live.target, len(belief))
+
+
+def topic_sums(vectors: Tensor, batch: Batch) -> Tensor:
+    """(B, dim) From a vector for each node."""
+    topics = batch.topic.nonzero().squeeze(1)
+    return segment_sum(vectors.index_select(0, topics), batch.owner.index_select(0, topics), batch.questions)
 
 
 def belief_from(log_probs: Tensor, batch: Batch) -> Tensor:

@@ -6,8 +6,7 @@ from torch.nn import functional as F
 
 from numkb.models.batch import Batch
 from numkb.models.reasoners.base import Reasoner, Reasoning, Shape, Steer, unsteered
-from numkb.models.reasoners.parts import Edges, Reader, Relations, Start, attend, belief_from
-from numkb.models.segments import segment_sum
+from numkb.models.reasoners.parts import Edges, Reader, Relations, Start, attend, belief_from, topic_sums
 
 
 class _Revision(nn.Module):
@@ -52,7 +51,7 @@ class ReaRev(Reasoner):
         ways = [edges.where(edges.step % 2 == parity) for parity in range(self.directions)]
         for stage in range(self.stages):
             if stage:
-                topics = segment_sum(entities[batch.topic], batch.owner[batch.topic], batch.questions)
+                topics = topic_sums(entities, batch)
                 instructions = [revise(each, topics) for revise, each in zip(self.revisions, instructions, strict=True)]
             together, belief = torch.stack(instructions, 1), batch.topic.float()
             fit = F.relu(types * together.sum(1).index_select(0, batch.owner))

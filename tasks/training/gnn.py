@@ -1,6 +1,6 @@
 """The `pretrain-gnn` step: line 3 of Algorithm 1, and a measure of the order that the embeddings keep."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
@@ -8,7 +8,8 @@ import torch
 from torch import Tensor
 
 from numkb.models.device import device_of
-from numkb.models.numgnn import NumGNN, triplet_gaps, triplet_loss
+from numkb.models.feeding import feed, moved
+from numkb.models.numgnn import NumGNN, triplet_loss
 from numkb.models.order import fit_line, order_kept
 from numkb.models.trainer import Objective, fit
 from numkb.storage.arrays import Array
@@ -18,11 +19,8 @@ from numkb.tasks.context import Context
 from numkb.tasks.settings import Settings
 from numkb.tasks.training import checkpoints
 from numkb.tasks.training.order_report import KEPT, by_size
-from numkb.tasks.training.value_graphs import SCORING_BATCH, Padded, ValueGraphs
-
-TRIPLETS = 32
-"""Drawn from each graph."""
-Drawn = tuple[tuple[Padded, Tensor], ...]
+from numkb.tasks.training.padding import SCORING_BATCH, Drawn, gaps_of
+from numkb.tasks.training.value_graphs import ValueGraphs
 
 
 def gnn_config(settings: Settings, width: int) -> checkpoints.Config:
@@ -36,26 +34,19 @@ def pretrain_gnn(context: Context) -> Report:
     gnn: NumGNN = checkpoints.build(config, context.settings.seed, context.settings.runtime.device)
     training, device = np.array(graphs.of("train")), device_of(gnn)
 
-    def draw(indices: Sequence[int], most: int, rng: np.random.Generator) -> Drawn:
-        return tuple(
-            (graphs.padded(batch), torch.from_numpy(rng.random((len(batch), TRIPLETS, 3), np.float32)))
-            for batch in graphs.by_size(indices, most)
-        )
-
     def collate(numbers: Array, rng: np.random.Generator) -> Drawn:
-        return draw(training[numbers].tolist(), (len(numbers) + 1) // 2, rng)
-
-    def gaps(drawn: Drawn) -> Tensor:
-        moved = ((padded.to(device), draws.to(device)) for padded, draws in drawn)
-        return torch.cat([triplet_gaps(gnn(*padded), padded.mask, draws) for padded, draws in moved])
+        return graphs.drawn(training[numbers].tolist(), (len(numbers) + 1) // 2, rng)
 
     @torch.no_grad()
     def accuracy(split: str) -> float:
-        found = gaps(draw(graphs.of(split), SCORING_BATCH, np.random.default_rng(0)))
+        found = gaps_of(gnn, moved(graphs.drawn(graphs.of(split), SCORING_BATCH, np.random.default_rng(0)), device))
         return int((found > 0).sum()) / max(1, len(found))
 
     objective = Objective(
-        len(training), collate, lambda drawn: triplet_loss(gaps(drawn), settings.margin), lambda: accuracy("dev")
+        len(training),
+        collate,
+        lambda drawn: triplet_loss(gaps_of(gnn, drawn), settings.margin),
+        lambda: accuracy("dev"),
     )
     history = fit(gnn, objective, settings, checkpoints.session_of(context))
     order = _order(gnn, graphs)
@@ -72,8 +63,8 @@ def _order(gnn: NumGNN, graphs: ValueGraphs) -> pl.DataFrame:
     """Each test graph's embeddings on a line that is fitted to the training graphs."""
 
     def embedded(split: str) -> Iterator[tuple[Tensor, Tensor]]:
-        batches = (graphs.padded(batch).to(device_of(gnn)) for batch in graphs.by_size(graphs.of(split)))
-        return ((gnn(*padded).cpu(), padded.mask.cpu()) for padded in batches)
+        batches = feed(map(graphs.padded, graphs.by_size(graphs.of(split))), device_of(gnn))
+        return ((padded.through(gnn).cpu(), padded.mask.cpu()) for padded in batches)
 
     line, parts = fit_line(embedded("train")), []
     for indices, (values, mask) in zip(graphs.by_size(graphs.of("test")), embedded("test"), strict=True):

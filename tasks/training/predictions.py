@@ -8,6 +8,7 @@ import torch
 from torch import nn
 
 from numkb.models.device import device_of
+from numkb.models.feeding import feed
 from numkb.models.plugin import Ranked
 from numkb.models.segments import MASKED
 from numkb.storage.arrays import Array
@@ -35,9 +36,8 @@ class Prediction:
 
 
 def predict(model: nn.Module, batcher: Batcher, examples: Sequence[Example]) -> Iterator[Prediction]:
-    for start in range(0, len(examples), BATCH):
-        chunk = examples[start : start + BATCH]
-        batch = batcher(chunk).to(device_of(model))
+    chunks = [examples[start : start + BATCH] for start in range(0, len(examples), BATCH)]
+    for chunk, batch in zip(chunks, feed(map(batcher, chunks), device_of(model)), strict=True):
         with torch.no_grad():
             output = model(batch)
         ranked = output if isinstance(output, Ranked) else Ranked(output.log_probs, torch.zeros(len(batch.value_node)))

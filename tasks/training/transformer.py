@@ -7,6 +7,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from numkb.models.device import device_of
+from numkb.models.feeding import feed
 from numkb.models.numgnn import NumGNN
 from numkb.models.numtransformer import NumTransformer
 from numkb.models.trainer import Objective, fit
@@ -16,7 +17,8 @@ from numkb.tasks.embed.vectors import QuestionVectors
 from numkb.tasks.settings import Settings
 from numkb.tasks.training import checkpoints
 from numkb.tasks.training.examples import padded_tokens
-from numkb.tasks.training.value_graphs import Padded, ValueGraphs
+from numkb.tasks.training.padding import Padded
+from numkb.tasks.training.value_graphs import ValueGraphs
 
 Asked = tuple[Padded, Tensor, Tensor, Tensor]
 """The graphs, the questions' tokens and their mask, and the place of each answer."""
@@ -42,13 +44,12 @@ def pretrain_transformer(context: Context) -> Report:
         return padded, *padded_tokens([tokens[questions[index]] for index in indices]), answers
 
     def predict(asked: Asked) -> tuple[Tensor, Tensor]:
-        padded = asked[0].to(device_of(gnn))
-        words, word_mask, answers = (each.to(device_of(gnn)) for each in asked[1:])
-        return transformer(transformer.words(words), word_mask, gnn(*padded), padded.mask)[1], answers
+        padded, words, word_mask, answers = asked
+        return transformer(transformer.words(words), word_mask, padded.through(gnn), padded.mask)[1], answers
 
     @torch.no_grad()
     def accuracy(indices: list[int]) -> float:
-        batches = (predict(collate(batch)) for batch in graphs.by_size(indices))
+        batches = map(predict, feed(map(collate, graphs.by_size(indices)), device_of(gnn)))
         return sum(int((log_probs.argmax(1) == answers).sum()) for log_probs, answers in batches) / len(indices)
 
     training, test = np.array(graphs.of("train")), graphs.of("test")
