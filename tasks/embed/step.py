@@ -2,7 +2,6 @@
 
 from dataclasses import asdict
 
-import faiss
 import numpy as np
 import polars as pl
 from safetensors.numpy import save_file
@@ -13,6 +12,7 @@ from numkb.tasks.context import Context
 from numkb.tasks.embed.texts import Embedder
 from numkb.tasks.embed.vectors import VECTORS
 from numkb.tasks.graph.catalogue import Catalogue
+from numkb.tasks.indexes import write_vectors
 
 
 def embedder_of(context: Context) -> Embedder:
@@ -32,9 +32,7 @@ def embed_schema(context: Context) -> Report:
     vectors = {kind: embedder.encode(column.to_series().to_list())[0] for kind, column in texts.items()}
     save_file(vectors, context.out / VECTORS)
     for kind, rows in vectors.items():
-        index = faiss.IndexFlatIP(rows.shape[1])
-        index.add(rows)
-        (context.out / f"{kind}.faiss").write_bytes(faiss.serialize_index(index).tobytes())
+        write_vectors(context.out / f"{kind}.faiss", rows)
     counts = {kind: len(rows) for kind, rows in vectors.items()}
     return Report(counts={**counts, "width": vectors["types"].shape[1]}, details={"encoder": asdict(embedder.source)})
 

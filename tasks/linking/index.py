@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import faiss
 import numpy as np
 import polars as pl
 
 from numkb.storage.arrays import Array, map_array
 from numkb.storage.tables import read_table
 from numkb.tasks.compiled import kernel
+from numkb.tasks.indexes import by_hamming, read_bits
 from numkb.tasks.normalise.keys import keys_of
 
 BITS = 256
@@ -48,15 +48,14 @@ class NameIndex:
 
     def _nearest(self, spelt: str) -> list[str]:
         """The known spellings that are a slip or two away. Of equally near ones, the best linked come first."""
-        known, index = self._near
-        rows = np.sort(index.search(signatures(pl.Series([spelt])), NEIGHBOURS)[1][0])
-        likeness = {each: likeness_of(spelt, each, LEAST_LIKENESS) for each in known.gather(rows[rows >= 0])}
+        known, bits = self._near
+        rows = by_hamming(signatures(pl.Series([spelt]))[0], bits, NEIGHBOURS)
+        likeness = {each: likeness_of(spelt, each, LEAST_LIKENESS) for each in known.gather(rows)}
         return sorted(filter(likeness.get, likeness), key=lambda each: -likeness[each])[:MOST_NEAR]
 
     @cached_property
-    def _near(self) -> tuple[pl.Series, Any]:
-        index = faiss.deserialize_index_binary(np.fromfile(self._folder / "spellings.faiss", np.uint8))
-        return read_table(self._folder / "spellings.parquet")["spelling"], index
+    def _near(self) -> tuple[pl.Series, Array]:
+        return read_table(self._folder / "spellings.parquet")["spelling"], read_bits(self._folder / "spellings.faiss")
 
 
 def likeness_of(first: str, second: str, least: float) -> float:

@@ -3,7 +3,6 @@
 from functools import partial
 from pathlib import Path
 
-import faiss
 import numpy as np
 import polars as pl
 
@@ -13,7 +12,8 @@ from numkb.storage.tables import SPELLINGS, parts, read_table, write_table
 from numkb.tasks.context import Context
 from numkb.tasks.graph.arrays import Graph
 from numkb.tasks.graph.walk import degrees
-from numkb.tasks.linking.index import BITS, signatures
+from numkb.tasks.indexes import write_bits
+from numkb.tasks.linking.index import signatures
 from numkb.tasks.linking.words import spellings
 from numkb.tasks.normalise.keys import key_range, keys_of
 from numkb.tasks.spill import read_spill, write_spill
@@ -46,9 +46,7 @@ def index_names(context: Context) -> Report:
         rows = read_table(path).filter(pl.col("degree") > 0).group_by("spelling").agg(pl.col("degree").max())
         near = pl.concat([near, rows]).sort("degree", "spelling", descending=True).head(NEAR)
     write_table(context.out / "spellings.parquet", near, SPELLINGS)
-    index = faiss.IndexBinaryFlat(BITS)
-    index.add(signatures(near["spelling"]))
-    (context.out / "spellings.faiss").write_bytes(faiss.serialize_index_binary(index).tobytes())
+    write_bits(context.out / "spellings.faiss", signatures(near["spelling"]))
     return Report(counts={"names": count, "open to near misses": near.height})
 
 
