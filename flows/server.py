@@ -4,7 +4,6 @@ import os
 import socket
 import subprocess
 import sys
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,6 +13,7 @@ import httpx
 
 from numkb.errors import NumkbError
 from numkb.storage.store import Store
+from numkb.tasks.lifeline import lifeline, when_parent_ends
 
 HOST = "127.0.0.1"
 START_SECONDS = 180
@@ -68,29 +68,23 @@ def local_server(store: Store, port: int, ui: bool = False) -> Iterator["subproc
     home.mkdir(parents=True, exist_ok=True)
     process = None
     try:
-        with store.lock("prefect-start"), (home / "server.log").open("ab") as log:  # Starting may migrate the database.
-            process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__, str(port)],
-                env=environment(store, port, ui),
-                cwd=home,
-                stdin=subprocess.PIPE,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,  # Ctrl-C must not stop it before the run's last states are saved.
-            )
-            deadline = time.monotonic() + START_SECONDS
-            while not _is_up(port):
-                if process.poll() is not None or time.monotonic() > deadline:
-                    raise NumkbError(
-                        f"The local Prefect server did not start; {log.name} says why. "
-                        f"Deleting {home} loses the history of runs, but no version."
-                    )
-                time.sleep(0.1)
-        yield process
+        with lifeline(home) as line:
+            with store.lock("prefect-start"), (home / "server.log").open("ab") as log:  # It may migrate the database.
+                # Ctrl-C must not stop it before the run's last states are saved.
+                process = line.start(__name__, [port], log, environment(store, port, ui), home, shielded=True)
+                deadline = time.monotonic() + START_SECONDS
+                while not _is_up(port):
+                    if process.poll() is not None or time.monotonic() > deadline:
+                        raise NumkbError(
+                            f"The local Prefect server did not start; {log.name} says why. "
+                            f"Deleting {home} loses the history of runs, but no version."
+                        )
+                    time.sleep(0.1)
+            yield process
     finally:
         if process:
             with suppress(subprocess.TimeoutExpired):
-                process.communicate(timeout=5)
+                process.wait(timeout=5)
             process.kill()
             process.wait()
 
@@ -118,20 +112,19 @@ def await_records(port: int, since: datetime, seconds: float = 5) -> None:
 
 
 def _serve(port: int) -> None:
-    """Serve until standard input closes, so that the server ends with its parent however that ends."""
+    """Serve until the parent lets go, or ends."""
     import uvicorn
     from prefect.server.api.server import create_app
 
     config = uvicorn.Config(create_app(), HOST, port, log_level="warning", timeout_graceful_shutdown=1)
     server = uvicorn.Server(config)
 
-    def watch() -> None:
-        os.read(0, 1)
+    def stop() -> None:
         server.should_exit = True
         time.sleep(3)
         os._exit(0)
 
-    threading.Thread(target=watch, daemon=True).start()
+    when_parent_ends(stop)
     server.run()
     os._exit(0)
 

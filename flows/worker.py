@@ -4,13 +4,14 @@ import asyncio
 import os
 import subprocess
 import sys
-import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
+
+from numkb.tasks.lifeline import lifeline, when_parent_ends
 
 CPU, GPU = "cpu", "gpu"
 GRACE_SECONDS = 10
@@ -30,30 +31,20 @@ class Worker:
 def workers_running(workers: list[Worker], logs: Path) -> Iterator[list["subprocess.Popen[bytes]"]]:
     logs.mkdir(parents=True, exist_ok=True)
     processes = []
-    with ExitStack() as stack:
+    with ExitStack() as stack, lifeline(logs) as line:  # It lets go first, and the stack then waits for them.
         for worker in workers:
             own = {"PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", os.defpath)])}
             own |= {} if worker.gpu is None else {"CUDA_VISIBLE_DEVICES": worker.gpu}
             log = stack.enter_context((logs / f"{worker.pool}.log").open("ab"))
-            process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__, worker.pool, worker.name, str(worker.limit or 0)],
-                env={"PREFECT_WORKER_QUERY_SECONDS": "2", "PREFECT_WORKER_PREFETCH_SECONDS": "1"} | os.environ | own,
-                stdin=subprocess.PIPE,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
+            environment = (
+                {"PREFECT_WORKER_QUERY_SECONDS": "2", "PREFECT_WORKER_PREFETCH_SECONDS": "1"} | os.environ | own
             )
-            processes.append(stack.enter_context(process))
-        try:
-            yield processes
-        finally:
-            for process in processes:
-                assert process.stdin
-                process.stdin.close()
+            arguments = [worker.pool, worker.name, worker.limit or 0]
+            processes.append(stack.enter_context(line.start(__name__, arguments, log, environment, shielded=True)))
+        yield processes
 
 
-def _end_with_parent() -> None:
-    os.read(0, 1)
+def _end() -> None:
     runs = psutil.Process().children(recursive=True)
     for run in runs:
         with suppress(psutil.Error):
@@ -65,7 +56,7 @@ def _end_with_parent() -> None:
 
 
 if __name__ == "__main__":
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    when_parent_ends(_end)
     from prefect.workers.process import ProcessWorker
 
     asyncio.run(ProcessWorker(sys.argv[1], name=sys.argv[2], limit=int(sys.argv[3]) or None).start())

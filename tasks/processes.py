@@ -3,14 +3,14 @@
 import json
 import os
 import shutil
-import subprocess
 import sys
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import IO, Any
+
+import psutil
 
 from numkb.errors import NumkbError, Passing, TooLarge, Unavailable
 from numkb.storage.files import read_json, write_json
@@ -18,10 +18,10 @@ from numkb.storage.manifest import Report
 from numkb.storage.store import Store
 from numkb.tasks.context import Context, Progress, listening
 from numkb.tasks.embed.source import EncoderSource
+from numkb.tasks.lifeline import lifeline, when_parent_ends
 from numkb.tasks.settings import Settings
 from numkb.tasks.steps import ALL_STEPS, Step
 
-LOOPBACK = "lo0" if sys.platform == "darwin" else "lo"
 _KINDS = (Passing, Unavailable, TooLarge, NumkbError)
 """They decide whether a step is tried again and keeps its checkpoint, so they must outlive its process."""
 
@@ -40,13 +40,12 @@ def in_processes(step: Step, context: Context, processes: int) -> Report:
         "processes": processes,
     }
     write_json(folder / "job.json", job)
-    environment = {"GLOO_SOCKET_IFNAME": LOOPBACK, "NCCL_SOCKET_IFNAME": LOOPBACK} | dict(os.environ)
+    environment = (_on_loopback() if processes > 1 else {}) | dict(os.environ)
     with ExitStack() as stack:
-        workers = []
+        workers, line = [], stack.enter_context(lifeline(folder))
         for rank in range(processes):
-            command = [sys.executable, "-P", "-m", __name__, str(folder), str(rank)]
             output = stack.enter_context((folder / f"{rank}.log").open("w"))
-            worker = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=output, stderr=output, env=environment)
+            worker = line.start(__name__, [folder, rank], output, environment)
             stack.enter_context(worker)
             stack.callback(worker.kill)
             workers.append(worker)
@@ -70,6 +69,14 @@ def in_processes(step: Step, context: Context, processes: int) -> Report:
     return Report.model_validate(read_json(folder / "report.json"))
 
 
+def _on_loopback() -> dict[str, str]:
+    """Keeps a process group's traffic on this machine. Each system has its own name for that interface."""
+    for name, addresses in psutil.net_if_addrs().items():
+        if any(each.address == "127.0.0.1" for each in addresses):
+            return {"GLOO_SOCKET_IFNAME": name, "NCCL_SOCKET_IFNAME": name}
+    return {}
+
+
 def _relay(messages: IO[str], progress: Progress) -> None:
     progress()
     for line in messages.readlines():
@@ -89,7 +96,8 @@ def _group(folder: Path, rank: int, processes: int, device: str) -> Iterator[Non
         torch.cuda.set_device(rank)
     share_threads(processes)
     meeting = dist.FileStore(str(folder / "group"), processes)  # type: ignore[attr-defined]
-    dist.init_process_group("nccl" if on_gpu else "gloo", store=meeting, world_size=processes, rank=rank)
+    backend = "nccl" if on_gpu and dist.is_nccl_available() else "gloo"  # Windows has no NCCL.
+    dist.init_process_group(backend, store=meeting, world_size=processes, rank=rank)
     yield
     dist.destroy_process_group()
 
@@ -113,13 +121,8 @@ def _work(folder: Path, rank: int, job: dict[str, Any]) -> None:
             write_json(folder / "report.json", report.model_dump(mode="json"))
 
 
-def _end_with_parent() -> None:
-    os.read(0, 1)
-    os._exit(1)
-
-
 if __name__ == "__main__":
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    when_parent_ends(lambda: os._exit(1))
     try:
         _work(Path(sys.argv[1]), int(sys.argv[2]), read_json(Path(sys.argv[1]) / "job.json"))
     except NumkbError as error:

@@ -4,6 +4,7 @@ import logging
 import os
 import re
 import signal
+import time
 from datetime import timedelta
 from typing import Annotated
 
@@ -98,7 +99,8 @@ def ui(port: PortOption = None, store: StoreOption = STORE) -> None:
     try:
         with local_server(opened, chosen, ui=True) as server:
             print(f"The Prefect UI is at http://{HOST}:{chosen} (Ctrl-C stops it)", flush=True)
-            server.wait()
+            while server.poll() is None:  # On Windows, Ctrl-C does not interrupt a plain wait.
+                time.sleep(0.5)
             raise NumkbError(f"The server has stopped; {opened.root / 'prefect' / 'server.log'} says why.")
     except KeyboardInterrupt:
         return
