@@ -13,6 +13,7 @@ from prefect.task_runners import ThreadPoolTaskRunner
 from numkb.flows.cluster import shard_pool
 from numkb.flows.parameters import DEFAULTS, STORE
 from numkb.flows.stepping import raise_cause
+from numkb.storage.paths import expanded
 from numkb.storage.store import Store
 from numkb.tasks.context import stop
 from numkb.tasks.experiments.grid import Part, Trial, trials
@@ -44,7 +45,7 @@ def reproduce(
     """
     settings = fitted_to_source(settings, opened := Store(store))
     grid = trials(settings, parts or [], seeds)
-    folder = Path(out).expanduser() if out else opened.root / "reports" / f"{datetime.now(UTC):%Y%m%dT%H%M%S}"
+    folder = expanded(out) if out else opened.root / "reports" / f"{datetime.now(UTC):%Y%m%dT%H%M%S}"
     check_folder(folder)
     check_trials(grid, opened)
     stop.clear()

@@ -1,6 +1,7 @@
 """The store: immutable versions of each step's output, found by a key. `docs/store.md` gives the layout."""
 
 import logging
+import os
 import re
 import shutil
 import uuid
@@ -16,6 +17,7 @@ from numkb.storage.claims import Claim, claiming
 from numkb.storage.drafts import Draft, identity
 from numkb.storage.drafts import Recipe as Recipe
 from numkb.storage.manifest import LABEL, MANIFEST, Label, Manifest, Report, Run, Version, place_of
+from numkb.storage.paths import expanded
 from numkb.storage.records import Damaged, read_if_sound, read_record, write_record
 from numkb.storage.shelf import Shelf
 from numkb.storage.soundness import flaws, vouch
@@ -190,7 +192,7 @@ def _shelf_at(address: str) -> Shelf:
         return Bucket(address)
     if re.match(r"[a-z][a-z0-9+]+://", address := address.removeprefix("file://")):
         raise NumkbError("The store must be a folder on a local or mounted disk, or a URL like s3://BUCKET/PREFIX.")
-    root = Path(address).expanduser().resolve()
+    root = Path(os.path.realpath(expanded(address)))  # `resolve` would raise on a loop of links.
     if root.exists() and not root.is_dir():
         raise NumkbError(f"{root} is a file, but a store is a folder. Give --store another path.")
     return Shelf(root)

@@ -3,13 +3,13 @@
 # ruff: noqa: RUF012 (pydantic copies the defaults)
 
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
 from numkb.tasks.correlation import settings as correlating
 from numkb.tasks.secrets import Address
-from numkb.tasks.section import Section, Training
+from numkb.tasks.section import LARGEST, LAST_SEED, MOST_MADE, WIDEST, Section, Separated, Training
 
 
 class PullSettings(Section):
@@ -31,7 +31,7 @@ class PullSettings(Section):
     """Failures in a row, with no byte gained, after which a download is given up."""
     backoff: float = Field(default=1.0, ge=0)
     """Seconds before the first retry. Each further one waits twice as long."""
-    timeout: float = Field(default=60.0, gt=0)
+    timeout: float = Field(default=60.0, gt=0, le=9e9)
     """Seconds of silence after which a reply counts as stalled."""
 
 
@@ -49,7 +49,7 @@ class ParseSettings(Section):
 class NormaliseSettings(Section):
     profile: str = "auto"
     """auto, generic, freebase, dbpedia, or a YAML file that extends one of them."""
-    languages: list[str] = []
+    languages: Annotated[list[str], Separated] = []
     """Languages of names and aliases, best first. Empty means the profile's."""
     numeric: list[str] = []
     """Predicates to read as numbers, whatever they look like."""
@@ -68,7 +68,7 @@ class NormaliseSettings(Section):
 class QuestionSettings(Section):
     path: Address | None = None
     """A folder of train, dev and test files, one question file, a URL, webqsp, cwq, geoquery or freebase-small."""
-    generated: int = Field(default=2400, ge=0)
+    generated: int = Field(default=2400, ge=0, le=MOST_MADE)
     """Questions to generate from the KB. A small KB gives fewer."""
     unknown_topics: Literal["error", "keep"] = "error"
     """Refuse questions whose topic is not in the KB, or keep them and score them as wrong."""
@@ -99,24 +99,24 @@ class SubgraphSettings(Section):
 
 
 class NumberGraphSettings(Section):
-    train: int = Field(default=10_000, ge=1)
+    train: int = Field(default=10_000, ge=1, le=MOST_MADE)
     """Graphs to train on."""
-    dev: int = Field(default=3000, ge=1)
+    dev: int = Field(default=3000, ge=1, le=MOST_MADE)
     """Graphs to select on."""
-    test: int = Field(default=4000, ge=1)
+    test: int = Field(default=4000, ge=1, le=MOST_MADE)
     """Graphs to report on."""
-    max_size: int = Field(default=150, ge=3)
+    max_size: int = Field(default=150, ge=3, le=(1 << 64) - 2)
     """The most values in one graph."""
     seed: int = Field(default=0, ge=0)
     """Seeds the sampling."""
 
 
 class QuestionGraphSettings(NumberGraphSettings):
-    train: int = Field(default=1000, ge=1)
+    train: int = Field(default=1000, ge=1, le=MOST_MADE)
     """The most graphs to train on."""
-    dev: int = Field(default=120, ge=1)
+    dev: int = Field(default=120, ge=1, le=MOST_MADE)
     """The most graphs to select on."""
-    test: int = Field(default=160, ge=1)
+    test: int = Field(default=160, ge=1, le=MOST_MADE)
     """The most graphs to report on."""
 
 
@@ -125,22 +125,24 @@ class GnnSettings(Training):
     """The most passes over the training set."""
     batch_size: int = Field(default=64, ge=1)
     """Graphs in one update."""
-    dim: int = Field(default=50, ge=2)
+    dim: int = Field(default=50, ge=2, le=WIDEST)
     """The width of a number's embedding."""
-    layers: int = Field(default=2, ge=1)
+    layers: int = Field(default=2, ge=1, le=WIDEST)
     """L: rounds of message passing."""
-    edges: list[Literal["greater", "equal", "less"]] = Field(default=["greater", "less"], min_length=1)
+    edges: Annotated[list[Literal["greater", "equal", "less"]], Separated] = Field(
+        default=["greater", "less"], min_length=1
+    )
     """Which values a value hears from. The paper has `greater` alone."""
     position: bool = True
     """Also tell each value the share of values that are greater. The paper does not."""
-    margin: float = Field(default=0.5, gt=0)
+    margin: float = Field(default=0.5, gt=0, le=LARGEST)
     """The margin of the triplet loss."""
     digits: int = Field(default=2, ge=1, le=17)
     """Significant digits of a number that the encoder reads. Edges always use the exact value."""
 
 
 class TransformerSettings(Training):
-    layers: int = Field(default=2, ge=1)
+    layers: int = Field(default=2, ge=1, le=WIDEST)
     """Transformer layers."""
     heads: int = Field(default=5, ge=1)
     """Attention heads. They must divide `gnn.dim`."""
@@ -149,15 +151,15 @@ class TransformerSettings(Training):
 class ComplexSettings(Training):
     epochs: int = Field(default=5, ge=1)
     """The most passes over the KB's facts, in both directions. A small KB gets more: see `least_updates`."""
-    batch_size: int = Field(default=2048, ge=1)
+    batch_size: int = Field(default=2048, ge=1, le=MOST_MADE)
     """Facts in one update."""
-    learning_rate: float = Field(default=0.03, gt=0)
+    learning_rate: float = Field(default=0.03, gt=0, le=LARGEST)
     """Adam's highest rate. It falls to zero over the epochs."""
-    least_updates: int = Field(default=60, ge=1)
+    least_updates: int = Field(default=60, ge=1, le=MOST_MADE)
     """An epoch repeats the facts until it has so many updates."""
-    dim: int = Field(default=64, ge=1)
+    dim: int = Field(default=64, ge=1, le=WIDEST)
     """Complex dimensions. The paper has 200."""
-    rivals: int = Field(default=256, ge=1)
+    rivals: int = Field(default=256, ge=1, le=MOST_MADE)
     """Random entities that each true tail must beat."""
 
 
@@ -168,13 +170,13 @@ class ReasonerSettings(Training):
     """The basic reasoner. `linear` is a baseline that follows one relation."""
     entities: Literal["relations", "names"] = "relations"
     """What an entity's first state is made from, besides its types. EmbedKGQA always takes ComplEx's vectors."""
-    dim: int = Field(default=64, ge=2)
+    dim: int = Field(default=64, ge=2, le=WIDEST)
     """The width of an entity's embedding."""
-    steps: int = Field(default=3, ge=1)
+    steps: int = Field(default=3, ge=1, le=WIDEST)
     """NSM's steps, GRAFT-Net's layers, or ReaRev's layers in each stage."""
-    stages: int = Field(default=2, ge=1)
+    stages: int = Field(default=2, ge=1, le=WIDEST)
     """ReaRev's stages."""
-    instructions: int = Field(default=2, ge=1)
+    instructions: int = Field(default=2, ge=1, le=WIDEST)
     """ReaRev's instructions."""
     dropout: float = Field(default=0.2, ge=0, lt=1)
     """Dropout on the question's token vectors."""
@@ -211,11 +213,11 @@ class PlannerSettings(Training):
     """The most passes over the composed questions."""
     batch_size: int = Field(default=48, ge=1)
     """Questions in one update."""
-    learning_rate: float = Field(default=3e-3, gt=0)
+    learning_rate: float = Field(default=3e-3, gt=0, le=LARGEST)
     """Adam's highest rate. It falls to zero over the epochs."""
     enabled: bool | None = None
     """Without the planner, the paper's models answer. Empty means on, except with no plug-in or with subgraphs."""
-    dim: int = Field(default=128, ge=2, multiple_of=2)
+    dim: int = Field(default=128, ge=2, le=WIDEST, multiple_of=2)
     """The width of a word's and an action's embedding."""
     dropout: float = Field(default=0.1, ge=0, lt=1)
     """Dropout on words, actions and states."""
@@ -228,14 +230,14 @@ class TuningSettings(Section):
     """Passes over those programs in a round."""
     beam: int = Field(default=16, ge=1)
     """Programs that the search for a given question's answer keeps alive."""
-    learning_rate: float = Field(default=1e-3, gt=0)
+    learning_rate: float = Field(default=1e-3, gt=0, le=LARGEST)
     """Adam's highest rate. It falls to zero in each round."""
 
 
 class RuntimeSettings(Section):
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     """Where to train and encode. `auto` tries CUDA, then MPS, then the CPU."""
-    processes: int = Field(default=1, ge=1)
+    processes: int = Field(default=1, ge=1, le=1024)
     """Processes that share each training batch, each on a GPU of its own if the device is CUDA."""
     mixed_precision: bool | None = None
     """Train in 16 bits where that is safe. Empty means on CUDA only."""
@@ -250,7 +252,7 @@ class RuntimeSettings(Section):
 class Settings(Section):
     """Every setting of a run. `docs/settings.md` lists them."""
 
-    seed: int = Field(default=0, ge=0)
+    seed: int = Field(default=0, ge=0, le=LAST_SEED)
     """Seeds the training of every model."""
     pull: PullSettings = PullSettings()
     parse: ParseSettings = ParseSettings()
@@ -298,6 +300,9 @@ class Settings(Section):
     def _consistent(self) -> "Settings":
         if self.gnn.dim % self.transformer.heads:
             raise ValueError(f"transformer.heads ({self.transformer.heads}) must divide gnn.dim ({self.gnn.dim})")
+        for sweep in (self.probing, self.finetuning):
+            if sweep.models and self.seed + sweep.seeds - 1 > LAST_SEED:
+                raise ValueError(f"the {sweep.seeds} seeds that count up from seed must not pass {LAST_SEED}")
         if not self.pull.dumps:
             raise ValueError("pull.dumps names no dump")
         return self

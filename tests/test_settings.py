@@ -1,8 +1,15 @@
+from contextlib import suppress
+from functools import reduce
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pydantic import ValidationError
 
 from numkb.cli.configure import PRESETS, configure
 from numkb.errors import NumkbError
 from numkb.tasks.settings import Settings
+from numkb.tasks.yaml_file import parse_yaml, setting_names
 
 
 def from_file(tmp_path, content, *overrides):
@@ -53,6 +60,16 @@ def test_paths_in_a_file_are_relative_to_it(tmp_path):
         ("a: &a [1]\nb: *a\n", "aliases"),
         ("a: " + "[" * 5000, "nesting"),
         ("- seed\n", "name: value"),
+        ("gnn:\nseed: !!int abc\n", "line 2: 'abc' is no !!int"),
+        ("seed: !!bool perhaps\n", "line 1: 'perhaps' is no !!bool"),
+        ("seed: !!timestamp 2024-13-45\n", "is no !!timestamp"),
+        ("seed: !!int 0x" + "f" * 5000, "is no !!int"),
+        ("gnn: !!map abc\n", "line 1: expected a mapping"),
+        ('seed: "\\UFFFFFFFF"\n', "line 1: .* too large"),
+        ("seed: 12345678901234567890123\n", "seed is .* less than or equal to 18446744073709551615"),
+        ("seed: 18446744073709551615\nprobing:\n  models: bart\n", "5 seeds that count up"),
+        ("pull:\n  timeout: 1e30\n", "pull.timeout is '1e30'"),
+        ("gnn:\n  edges: greater,les\n", "gnn.edges.1 is 'les'"),
         ("transformer:\n  heads: 7\n", "must divide"),
     ],
 )
@@ -66,3 +83,66 @@ def test_presets():
     assert set(PRESETS) == {"geonames", "paper", "geoquery", "freebase-small", "webqsp", "cwq", *correlation}
     assert configure("geonames", [], None, []) == Settings()
     assert configure("paper", [], None, []).plugin.compare == "all"
+
+
+def value_of(settings, name):
+    return reduce(getattr, name.split("."), settings)
+
+
+SEPARATED = {
+    "normalise.languages": ["de", "no"],
+    "gnn.edges": ["greater", "equal"],
+    **{f"{section}.models": ["gemm", "bart"] for section in ("probing", "finetuning")},
+    **{f"{section}.percents": [1, 10] for section in ("probing", "finetuning")},
+}
+
+
+@pytest.mark.parametrize("name", SEPARATED)
+@pytest.mark.parametrize("form", ["{},{}", "{}, {},", "{} {}", "{};{}"])
+def test_a_comma_parts_the_items_of_a_list(tmp_path, name, form):
+    text, (section, setting) = form.format(*SEPARATED[name]), name.split(".")
+    ways = [
+        configure(None, [], None, [f"{name}={text}"]),
+        from_file(tmp_path, f"{section}:\n  {setting}: {text}\n"),
+        from_file(tmp_path, f"{section}:\n  {setting}:\n    - {text}\n"),
+        Settings(**{section: {setting: text}}),
+    ]
+    assert [value_of(each, name) for each in ways] == [SEPARATED[name]] * len(ways)
+
+
+def test_every_other_list_holds_paths_or_iris_and_keeps_its_commas(caplog):
+    lists = {name for name in setting_names(Settings) if isinstance(value_of(Settings(), name), list)}
+    others = lists - set(SEPARATED)
+    assert others == set(
+        "pull.dumps normalise.numeric normalise.text labels.files labels.tests pretraining.text".split()
+    )
+    for name in others:
+        assert value_of(configure(None, [], None, [f"{name}=http://x/a,_b"]), name) == ["http://x/a,_b"]
+    assert "normalise.numeric is read as one predicate" in caplog.text
+
+
+@given(
+    st.sampled_from(
+        "int float bool null binary timestamp omap pairs set str seq map merge value python/name:x".split()
+    ),
+    st.sampled_from(["", "''", "-", "0x", "1:x", "é", "[a]", "[[a]]", "{a: b}", "{[a]: b}", "{=: a}"])
+    | st.text(max_size=6),
+    st.sampled_from(["seed: {}", "{}: 1", "[{}]", "{}"]),
+)
+def test_no_tag_ends_in_anything_but_a_value_or_a_message(tag, text, place):
+    with suppress(NumkbError):
+        parse_yaml(place.format(f"!!{tag} {text}"), "run.yaml")
+
+
+def test_only_seeds_that_torch_never_sees_may_be_of_any_size():
+    def takes(name, value):
+        with suppress(ValidationError):
+            return Settings().changed({name: value})
+
+    numbers = [name for name in setting_names(Settings) if type(value_of(Settings(), name)) in (int, float)]
+    assert {name for name in numbers if takes(name, 10**300)} == {
+        *(f"{section}.seed" for section in ("questions", "number_graphs", "question_graphs", "compose")),
+        "pull.backoff",
+        "runtime.checkpoint_seconds",
+    }
+    assert takes("seed", 2**64 - 1) and takes("gnn.patience", 10**23) and not takes("gnn.layers", 10**23)

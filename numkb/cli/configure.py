@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from numkb.errors import NumkbError, raise_all, suggest
+from numkb.storage.paths import expanded
 from numkb.storage.store import Store
 from numkb.tasks.normalise.profile import FAMILIES
 from numkb.tasks.pull.question_sets import NAMED_QUESTIONS
@@ -43,7 +44,7 @@ def configure(
         raise NumkbError("--subgraphs stands in for both the dump and the questions. Leave out --dump and --questions.")
     values = base or {}
     if config:
-        path = PRESETS.get(config) or Path(config).expanduser()
+        path = PRESETS.get(config) or expanded(config)
         if not path.is_file():
             raise NumkbError(f"{config} is neither a preset nor a settings file. {suggest(config, PRESETS)}")
         for name, value in read_yaml(path).items():
@@ -91,6 +92,11 @@ def _assign(values: dict[str, Any], name: str, value: Any) -> None:
             value, list
         ):
             value = [] if value is None else [value]
+            if setting in ("numeric", "text") and section == "normalise" and "," in str(value):
+                log.warning(
+                    "normalise.%s is read as one predicate, as an IRI may hold a comma. For several, write [a, b]",
+                    setting,
+                )
         values[section][setting] = value
 
 

@@ -16,6 +16,7 @@ from numkb.cli.output import STORE, JsonOption, StoreOption, say, say_json, say_
 from numkb.cli.running import launched, say_plan
 from numkb.errors import NumkbError, suggest
 from numkb.storage.manifest import Version
+from numkb.storage.paths import expanded
 from numkb.storage.store import Store
 from numkb.tasks.correlation.steps import EVALUATE, KB, REPORT, SLOPE
 
@@ -76,7 +77,7 @@ def run(
 
     overrides = ["kb_labels.source=dump"] * bool(dump) + (set_ or [])
     settings, opened = configure(config, dump or [], None, overrides), Store(store)
-    files = [*settings.labels.files, *(str(path.expanduser().absolute()) for path in labels or [])]
+    files = [*settings.labels.files, *(str(expanded(path).absolute()) for path in labels or [])]
     settings = fitted_to_store(settings.changed({"labels.files": files}), opened)
     planned = check(settings, opened, selected(settings, until, only), load=not dry_run)
     ready = {name: state.manifest.version for name, state in planned.items() if isinstance(state, Version)}

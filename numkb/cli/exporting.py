@@ -10,6 +10,7 @@ import typer
 from numkb.cli.output import STORE, StoreOption, say
 from numkb.errors import NumkbError, suggest
 from numkb.storage.manifest import Version
+from numkb.storage.paths import expanded
 from numkb.storage.store import Store
 from numkb.tasks.registry.names import model_version, version_named
 
@@ -32,7 +33,7 @@ def export(
         raise NumkbError(f"There is no format {format_!r}. {suggest(name, FORMATS)}")
     opened = Store(store)
     chosen = model_version(opened, version or "") if name == MODEL else _subgraphs(opened, version, name)
-    folder = out.expanduser() if out else Path("export") / f"{name}-{chosen.manifest.version}"
+    folder = expanded(out) if out else Path("export") / f"{name}-{chosen.manifest.version}"
     if name == MODEL:
         from numkb.tasks.registry.export import export_model
 

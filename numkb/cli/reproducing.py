@@ -1,6 +1,5 @@
 """The `reproduce` command."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -8,8 +7,11 @@ import typer
 from numkb.cli.options import ConfigArgument, DumpOption, QuestionsOption, SetOption, SubgraphsOption
 from numkb.cli.output import STORE, StoreOption, say, say_table
 from numkb.cli.running import launched
+from numkb.errors import NumkbError
 from numkb.storage.manifest import Table, Version
+from numkb.storage.paths import expanded
 from numkb.storage.store import Store
+from numkb.tasks.section import LAST_SEED
 
 
 def reproduce(
@@ -22,7 +24,7 @@ def reproduce(
         list[str] | None,
         typer.Option(metavar="NAME", help="table1, table2, table3, figure2 or figure3. Repeatable. [default: all]"),
     ] = None,
-    seeds: Annotated[int, typer.Option(min=1, help="How many seeds to train each model with.")] = 3,
+    seeds: Annotated[int, typer.Option(min=1, max=10_000, help="How many seeds to train each model with.")] = 3,
     out: Annotated[
         str | None, typer.Option(metavar="DIR", help="A new or empty folder. [default: under reports/ in the store]")
     ] = None,
@@ -39,9 +41,11 @@ def reproduce(
 
     settings = configure(config, dump or [], questions, set_ or [], subgraphs=subgraphs)
     settings = fitted_to_source(settings, opened := Store(store), fetch=not dry_run)
+    if settings.seed + seeds - 1 > LAST_SEED:
+        raise NumkbError(f"The {seeds} seeds that count up from seed must not pass {LAST_SEED}. Set a lower seed.")
     grid = trials(settings, part or [], seeds)
     if out:
-        check_folder(Path(out).expanduser())
+        check_folder(expanded(out))
     check_trials(grid, opened, load=not dry_run)
     if dry_run:
         plans = {str(each): plan(each.settings, opened, Selection.of(until=each.until)) for each in grid}

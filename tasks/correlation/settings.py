@@ -2,15 +2,16 @@
 
 # ruff: noqa: RUF012 (pydantic copies the defaults)
 
+import sys
 from typing import Annotated, Literal, get_args
 
 from pydantic import Field, model_validator
 
-from numkb.tasks.section import Section, Training
+from numkb.tasks.section import LARGEST, MOST_MADE, Section, Separated, Training
 
 ModelName = Literal["genbert", "gemm", "roberta", "bart"]
 MODELS: tuple[ModelName, ...] = get_args(ModelName)
-Percents = Annotated[list[Annotated[int, Field(ge=1, le=100)]], Field(min_length=1)]
+Percents = Annotated[list[Annotated[int, Field(ge=1, le=100)]], Field(min_length=1), Separated]
 
 
 class LabelSettings(Section):
@@ -65,7 +66,7 @@ class Tuning(Training):
 
     epochs: int = Field(default=1, ge=1)
     """The most passes over the training set."""
-    learning_rate: float = Field(default=1e-4, gt=0)
+    learning_rate: float = Field(default=1e-4, gt=0, le=LARGEST)
     """AdamW's highest rate. It falls to zero over the epochs."""
 
 
@@ -74,11 +75,11 @@ class CorrelationSettings(Training):
     """The most passes over the training set."""
     batch_size: int = Field(default=256, ge=1)
     """Examples in one update."""
-    learning_rate: float = Field(default=1e-3, gt=0)
+    learning_rate: float = Field(default=1e-3, gt=0, le=LARGEST)
     """Adam's highest rate. It falls to zero over the epochs."""
-    penalty: float = Field(default=300.0, ge=0)
+    penalty: float = Field(default=300.0, ge=0, le=LARGEST)
     """What the head's squared weights cost, against the summed loss of the sentences."""
-    plain_weight: float = Field(default=0.1, gt=0)
+    plain_weight: float = Field(default=0.1, gt=0, le=LARGEST)
     """What a sentence of the plain starter set or of the KB counts, against any other."""
     lowest: float = Field(default=0.58, gt=0, le=1)
     """The lowest layer that is read, as a share of the encoder's depth."""
@@ -100,46 +101,46 @@ class PretrainingSettings(Section):
 
 
 class GemmSettings(Tuning):
-    train: int = Field(default=1200, ge=1)
+    train: int = Field(default=1200, ge=1, le=sys.maxsize)
     """The most masked measurements to train on. GeMM's authors have 739,583."""
-    dev: int = Field(default=100, ge=1)
+    dev: int = Field(default=100, ge=1, le=sys.maxsize)
     """The most masked measurements to select on."""
     max_tokens: int = Field(default=48, ge=8)
     """Longer sentences are skipped. GeMM's authors have 128."""
 
 
 class GenbertSettings(Tuning):
-    learning_rate: float = Field(default=6e-5, gt=0)
+    learning_rate: float = Field(default=6e-5, gt=0, le=LARGEST)
     """AdamW's highest rate. It falls to zero over the epochs."""
-    numeric: int = Field(default=360, ge=1)
+    numeric: int = Field(default=360, ge=1, le=MOST_MADE)
     """Generated sums and comparisons in an epoch. GenBERT's authors have a million."""
-    textual: int = Field(default=120, ge=0)
+    textual: int = Field(default=120, ge=0, le=MOST_MADE)
     """Generated questions about passages in an epoch. GenBERT's authors have some 2.5 million."""
-    masked: int = Field(default=120, ge=0)
+    masked: int = Field(default=120, ge=0, le=MOST_MADE)
     """Sentences for the masked language model in an epoch."""
-    dev: int = Field(default=60, ge=2)
+    dev: int = Field(default=60, ge=2, le=MOST_MADE)
     """Generated examples to select on."""
 
 
 class ProbingSettings(Training):
     epochs: int = Field(default=30, ge=1)
     """The most passes over the training set."""
-    learning_rate: float = Field(default=1e-3, gt=0)
+    learning_rate: float = Field(default=1e-3, gt=0, le=LARGEST)
     """AdamW's highest rate. It falls to zero over the epochs. The paper has 0.00001."""
-    models: list[ModelName] = []
+    models: Annotated[list[ModelName], Separated] = []
     """Those of genbert, gemm, roberta and bart on whose frozen features a linear classifier is trained."""
     percents: Percents = list(range(1, 11))
     """The sizes of the training sets, in % of the labelled sentences."""
-    seeds: int = Field(default=5, ge=1)
+    seeds: int = Field(default=5, ge=1, le=MOST_MADE)
     """Trainings of each size."""
 
 
 class FinetuningSettings(ProbingSettings):
     epochs: int = Field(default=10, ge=1)
     """The most passes over the training set."""
-    learning_rate: float = Field(default=5e-5, gt=0)
+    learning_rate: float = Field(default=5e-5, gt=0, le=LARGEST)
     """AdamW's highest rate. It falls to zero over the epochs. The paper has 0.00001."""
-    models: list[ModelName] = []
+    models: Annotated[list[ModelName], Separated] = []
     """Those of genbert, gemm, roberta and bart that are trained whole."""
     dev: int | None = Field(default=None, ge=1)
     """The most dev sentences on which the epoch is chosen. Empty means all."""
@@ -148,7 +149,7 @@ class FinetuningSettings(ProbingSettings):
 class UnsupervisedSettings(Section):
     enabled: bool = False
     """Whether to probe GeMM with no labels, as in section 3.2 of the paper."""
-    values: int = Field(default=5, ge=3)
+    values: int = Field(default=5, ge=3, le=MOST_MADE)
     """N: the values from half to twice the second number at which the first is predicted."""
     sentences: int | None = Field(default=None, ge=1)
     """The most dev sentences, and the most test sentences, to probe. Empty means all."""
