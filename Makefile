@@ -1,11 +1,16 @@
+ifeq ($(OS),Windows_NT)
+PYTHON ?= python
+BIN := .venv/Scripts
+else
 PYTHON ?= python3
 BIN := .venv/bin
+endif
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
 .PHONY: run test lint install
 
 run: install  ## Run the main job. Pass flags as ARGS="--dump kb.nt".
-	@PATH="$(CURDIR)/$(BIN):$$PATH" numkb run $(ARGS)
+	@PATH="$$PWD/$(BIN):$$PATH" numkb run $(ARGS)
 	@echo "(To have the numkb command in this shell: source $(BIN)/activate)"
 
 test: .venv/dev-installed
@@ -24,14 +29,9 @@ install: .venv/installed
 	$(PYTHON) -m venv .venv
 	$(INSTALL) torch
 	$(INSTALL) --editable .
-	@$(choose-faiss)
+	-@$(BIN)/numkb install-faiss-gpu --if-gpu
 	@touch $@
 
 .venv/dev-installed: .venv/installed
 	$(INSTALL) --editable '.[dev]'
-	@$(choose-faiss)
 	@touch $@
-
-# The two builds of FAISS provide one module, so only one may be installed.
-choose-faiss = if $(BIN)/python -c 'import sys, torch; sys.exit(not torch.cuda.is_available())'; then \
-	$(BIN)/python -m pip uninstall --quiet --yes faiss-cpu faiss-gpu && { $(INSTALL) faiss-gpu || $(INSTALL) faiss-cpu; }; fi

@@ -2,13 +2,14 @@
 
 import logging
 import os
+import re
 import sys
 from importlib import metadata
 from typing import Annotated
 
 import typer
 
-from numkb.cli import asking, correlating, exporting, inspecting, keeping, reproducing, running, serving
+from numkb.cli import asking, correlating, doctoring, exporting, inspecting, keeping, reproducing, running, serving
 from numkb.cli.output import say
 from numkb.errors import NumkbError
 
@@ -30,6 +31,8 @@ for command in (
     keeping.gc,
     serving.ui,
     serving.serve,
+    doctoring.doctor,
+    doctoring.install_faiss_gpu,
 ):
     app.command()(command)
 app.add_typer(correlating.app, name="correlate")
@@ -70,3 +73,11 @@ def main() -> None:
         if error.errno is None:
             raise
         sys.exit(f"error: {error.filename or 'the system says'}: {error.strerror}.")
+    except (MemoryError, RuntimeError) as error:
+        if isinstance(error, RuntimeError) and not re.search("(allocate|not enough|out of) memory", str(error)):
+            raise
+        cause = str(error).partition("\n")[0].rstrip(".") or "an allocation failed"
+        sys.exit(
+            f"error: memory ran out ({cause:.200}). Lower the sizes that you set, a batch_size or runtime.workers. "
+            "Finished steps are kept."
+        )

@@ -1,0 +1,1 @@
+"""What `numkb doctor` checks."""
