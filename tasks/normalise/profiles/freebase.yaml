@@ -2,18 +2,25 @@ extends: generic
 names: [type.object.name]
 aliases: [common.topic.alias]
 types: [type.object.type]
+# Noise is the schema, the upkeep of the database, and links to pages and files. What a topic is notable as, is about or
+# is pictured in is a fact, and so is what Freebase knows of units and words.
+keep: [freebase.unit_profile.*, freebase.linguistic_hint.*]
 noise:
   - http://rdf.freebase.com/key/*
   - type.*
-  - common.topic.*
-  - common.notable_for.*
+  - common.topic.article
+  - common.topic.description
+  - common.topic.properties
+  - common.topic.social_media_presence
+  - common.topic.*web*
+  - common.notable_for.display_name
+  - common.notable_for.predicate
   - common.document.*
   - common.image.*
   - common.webpage.*
   - common.resource.*
   - common.licensed_object.*
   - freebase.*
-  - kg.*
   - dataworld.*
   - pipeline.*
 noise_types: [common.topic, type.object, base.type_ontology.*, base.ontologies.*, base.tagit.*, user.*]
