@@ -7,7 +7,7 @@ from numkb.storage.manifest import Version
 from numkb.storage.tables import read_table, scan_table
 from numkb.tasks.normalise.names import last_segment
 from numkb.tasks.rdf import FREEBASE
-from numkb.tasks.wording import DATE
+from numkb.tasks.wording import CODE, DATE
 
 
 def attribute_values(version: Version, wanted: str, everything: bool = False) -> pl.LazyFrame:
@@ -44,8 +44,9 @@ def _matching(attributes: pl.DataFrame, wanted: str) -> pl.DataFrame:
             f"The KB has no numeric attribute {wanted}. {hint} `numkb show normalise` lists what stayed text."
         )
     chosen = attributes.filter(pl.col("id").is_in([id_ for id_, _, _ in found]))
-    is_date = pl.col("unit").eq_missing(DATE)
-    chosen = chosen.filter(pl.col("via").is_null() | ~is_date | is_date.all())
+    for unit in (CODE, DATE):  # Behind a mediator, numbers come before dates, and dates before codes.
+        lesser = pl.col("unit").eq_missing(unit)
+        chosen = chosen.filter(pl.col("via").is_null() | ~lesser | lesser.all())
     if not exact and (iris := chosen["iri"].unique().sort()).len() > 1:
         raise NumkbError(f"Several attributes are called {wanted}. Give one's IRI: {', '.join(iris[:8])}")
     return chosen.select("id", "unit", "via")

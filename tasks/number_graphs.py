@@ -28,7 +28,10 @@ def number_graphs(context: Context) -> Report:
     pools = _pools(context.inputs["normalise"])
     if not pools:
         raise NumkbError("No attribute of the KB has two different values, so there is nothing to rank.")
-    is_date = Catalogue(context.inputs["normalise"]).is_date
+    catalogue = Catalogue(context.inputs["normalise"])
+    is_date = catalogue.is_date
+    # Order is learnt from codes only where the KB has nothing else.
+    pools = {each: pool for each, pool in pools.items() if each not in catalogue.codes.ids} or pools
     weights = np.log([len(pool) for pool in pools.values()]) ** 2
     splits = np.repeat(SPLITS, [getattr(settings, split) for split in SPLITS])
     attributes = rng.choice(list(pools), len(splits), p=weights / weights.sum())

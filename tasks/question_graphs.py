@@ -44,8 +44,8 @@ def question_graphs(context: Context) -> Report:
     questions = questions.filter(pl.Series([is_ordinal(text) for text in questions["question"]]))
     vectors = QuestionVectors.load(context.inputs["embed-questions"]).sentences
     graph, schema = (context.inputs[step].path for step in ("graph", "embed-schema"))
-    retriever = Retriever(graph, schema, SubgraphSettings(), context.settings.runtime.device)
     catalogue = Catalogue(context.inputs["normalise"])
+    retriever = Retriever(graph, schema, SubgraphSettings(), context.settings.runtime.device, catalogue.codes)
     is_date, types = catalogue.is_date, catalogue.types["name"].to_list()
     rows: list[dict[str, Any]] = []
     counts: dict[str, int] = {}

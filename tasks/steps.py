@@ -35,7 +35,7 @@ _STEPS = (
     Step("parse", "prepare", "parse.step:parse", ("pull",), ("parse",), resumes=True),
     Step("normalise", "prepare", "normalise.step:normalise", ("parse",),
          ("normalise.several", "normalise.shard_triples", "normalise.hash_seed"),
-         outside=("profile",), resumes=True),
+         revision=2, outside=("profile",), resumes=True),
     Step("graph", "prepare", "graph.step:build_graph", ("normalise",), resumes=True),
     Step("questions", "prepare", "questions.step:questions", ("normalise", "graph"),
          ("questions.generated", "questions.unknown_topics", "questions.seed"), outside=("question_files",)),

@@ -7,6 +7,8 @@ from textwrap import shorten
 
 DATE = "date"
 """The unit of dates. Their value is the year plus (month − 1) / 12 + (day − 1) / 372."""
+CODE = "code"
+"""The unit of codes made of digits, such as postal codes and ids. They have an order, but no size."""
 
 _SYMBOLS = {
     "kilometer": "km",
@@ -27,7 +29,10 @@ def show_unit(unit: str | None) -> str:
     return text.replace(" ** 2", "²").replace(" ** 3", "³").replace("1 / ", "per ").replace(" / ", "/")
 
 
-def show_value(value: float, unit: str | None) -> str:
+def show_value(value: float, unit: str | None, literal: str | None = None) -> str:
+    """A code is shown as its literal, since its value has lost any leading zeros."""
+    if unit == CODE:
+        return literal.strip() if literal else repr(float(value)).removesuffix(".0")
     if unit == DATE:
         year = math.floor(value + 1e-9)
         month, day = divmod(round((value - year) * 372), 31)

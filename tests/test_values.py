@@ -14,12 +14,16 @@ from numkb.tasks.normalise.profile import load_profiles
 from numkb.tasks.normalise.units import conversion, datatype_unit, standard_unit, unit_problem
 from numkb.tasks.rdf import FREEBASE, STRING, XSD
 from numkb.tasks.settings import NormaliseSettings
-from numkb.tasks.wording import DATE, show_value
+from numkb.tasks.wording import CODE, DATE, show_value
 from tests.helpers import ntriples, shared
 
 
 def facts(predicate, *literals):
     return ntriples(*(f"x:e{number} x:{predicate} {literal}" for number, literal in enumerate(literals)))
+
+
+def units(built):
+    return dict(built.table("normalise", "attributes.parquet").select("name", "unit").rows())
 
 
 def suspects(built):
@@ -30,9 +34,9 @@ def test_untyped_numbers_are_decided_per_property_and_can_be_overridden(build):
     kb = facts("area", '"9.5"', '"412"') + facts("district", '"00412"', '"10115"') + facts("zipCode", '"10115"')
     built = build(kb)
     assert list(built.values("area").items()) == [("e0", 9.5), ("e1", 412)]
-    assert built.table("normalise", "attributes.parquet")["name"].to_list() == ["area"]
-    overridden = build(kb, normalise={"numeric": ["district"], "text": ["http://x/area"]})
-    assert overridden.table("normalise", "attributes.parquet")["name"].to_list() == ["district"]
+    assert units(built) == {"area": None, "district": CODE, "zip code": CODE}
+    overridden = build(kb, normalise={"numeric": ["district"], "text": ["zipCode"], "units": {"http://x/area": CODE}})
+    assert units(overridden) == {"area": CODE, "district": None}
 
 
 def test_years_before_the_common_era(build):

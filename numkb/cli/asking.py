@@ -57,6 +57,7 @@ def predict(
 ) -> None:
     """Print a JSON line for each question: its id, its answers, best first, and its values if it is numeric.
 
+    Values that are codes also come as texts, as the dump has them.
     A question whose topics are not in the KB gets no answer, and the command then ends with an error that names it.
     """
     from numkb.tasks.questions.files import read_questions

@@ -97,7 +97,8 @@ def values(
     cut = table.height > SHOWN_VALUES
     ends = table.head(SHOWN_VALUES // 2).vstack(table.tail(SHOWN_VALUES // 2)) if cut else table
     lines: list[list[Cell]] = [
-        [row["name"], show_value(row["value"], row["unit"]), row["literal"], row["entity"]] for row in ends.to_dicts()
+        [row["name"], show_value(row["value"], row["unit"], row["literal"]), row["literal"], row["entity"]]
+        for row in ends.to_dicts()
     ]
     if cut:
         lines.insert(

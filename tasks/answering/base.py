@@ -29,7 +29,7 @@ class Answerer:
         )
 
     def predict(self, questions: Sequence[str], topics: Sequence[Sequence[int]]) -> Iterator[dict[str, Any]]:
-        """For many questions whose topics are ids: each one's `answers`, and `values` if it has any."""
+        """For many questions whose topics are ids: each one's `answers`, its `values` if any, and codes' `texts`."""
         raise NotImplementedError
 
     def _reply(self, question: str, topics: list[int]) -> Reply:

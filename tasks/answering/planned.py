@@ -42,7 +42,17 @@ class PlanningAnswerer(Answerer):
     def predict(self, questions: Sequence[str], topics: Sequence[Sequence[int]]) -> Iterator[dict[str, Any]]:
         for verdict in self._planner.verdicts(questions, topics):
             answers = self.catalogue.entities(verdict.entities)["iri"].to_list()
-            yield {"answers": answers, "values": list(verdict.values)} if verdict.values else {"answers": answers}
+            numeric = {"values": list(verdict.values), "texts": self._codes_in(verdict)}
+            yield {"answers": answers} | {name: items for name, items in numeric.items() if items}
+
+    def _codes_in(self, verdict: Verdict) -> list[str]:
+        """If its values are codes, each as the dump has it."""
+        measure = verdict.program.state.top.measure if verdict.program and verdict.values else None
+        if measure is None or measure.attribute not in self.catalogue.codes.ids:
+            return []
+        held = self.catalogue.values_of(measure.holders.tolist(), measure.attribute).filter("counted")
+        literals = dict(held.select("entity", "literal").rows())
+        return [literals[holder].strip() for holder in measure.holders.tolist()]
 
     def _reply(self, question: str, topics: list[int]) -> Reply:
         read = self._planner.bench.read(question, topics)
@@ -99,7 +109,7 @@ class PlanningAnswerer(Answerer):
             for (iri, name), belief, (path, held) in zip(rows, beliefs.tolist(), details, strict=True)
         ]
         if verdict.values:
-            reply.values, reply.basis = verdict.values, answers
+            reply.values, reply.texts, reply.basis = verdict.values, self._codes_in(verdict), answers
             reply.unit = evidence[0].unit if end.top.measure and evidence[0] else None
         else:
             reply.extend(answers)

@@ -25,12 +25,16 @@ class Evidence:
     values_held: int
     """How many values of this attribute the entity has. This is the one that counted."""
 
+    @property
+    def shown(self) -> str:
+        return show_value(self.value, self.unit, self.literal)
+
     def described(self, answer: str) -> str:
         notes = ["counted in the KB" if self.literal is None else f'the dump says "{self.literal}"']
         notes += [f"as of {self.as_of}"] * (self.as_of is not None)
         notes += [f"the one that counts of {self.values_held} values"] * (self.values_held > 1)
         whose = "" if self.entity == answer else f" of {self.entity}"
-        return f"{self.attribute}{whose}: {show_value(self.value, self.unit)} ({'; '.join(notes)})"
+        return f"{self.attribute}{whose}: {self.shown} ({'; '.join(notes)})"
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,8 @@ class Reply(list[Answer]):
         """Why there is no answer."""
         self.values: Sequence[float] = ()
         self.unit: str | None = None
+        self.texts: Sequence[str] = ()
+        """If `values` are codes, each as the dump has it."""
         self.basis: Sequence[Answer] = ()
         """What `values` were read from, counted or added up."""
         self.runners_up: Sequence[Evidence] = ()
@@ -80,17 +86,16 @@ class Reply(list[Answer]):
             "runners_up": self.runners_up,
             "topics": self.topics,
         }
+        plain = ("values", *["texts"] * bool(self.texts), "unit", "program", "notes", "reason")
         return {name: [asdict(each) for each in rows] for name, rows in records.items()} | {
-            name: getattr(self, name) for name in ("values", "unit", "program", "notes", "reason")
+            name: getattr(self, name) for name in plain
         }
 
     def lines(self) -> list[str]:
         lines = [f"No answer: {self.reason}."] if self.reason else []
         if self.values:
-            lines.append(
-                "; ".join(show_value(value, self.unit) for value in self.values[:SHOWN])
-                + "; ..." * (len(self.values) > SHOWN)
-            )
+            shown = self.texts[:SHOWN] or [show_value(value, self.unit) for value in self.values[:SHOWN]]
+            lines.append("; ".join(shown) + "; ..." * (len(self.values) > SHOWN))
         listed, indent = (self.basis, "  ") if self.values else (self, "")
         for answer in listed[:SHOWN]:
             lines.append(f"{indent}{answer.name}  <{answer.iri}>" + f"  {answer.probability:.0%}" * (not self.values))
@@ -102,10 +107,7 @@ class Reply(list[Answer]):
         if len(listed) > SHOWN:
             lines.append(f"{indent}... and {len(listed) - SHOWN:,} more (--json lists all)")
         if self.runners_up:
-            lines.append(
-                "Runners-up: "
-                + "; ".join(f"{each.entity} ({show_value(each.value, each.unit)})" for each in self.runners_up)
-            )
+            lines.append("Runners-up: " + "; ".join(f"{each.entity} ({each.shown})" for each in self.runners_up))
         if self.program:
             lines.append(f"Read as: {' | '.join(self.program)}")
         return [*lines, *self.notes]

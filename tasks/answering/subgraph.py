@@ -38,7 +38,9 @@ class SubgraphAnswerer(Answerer):
         self.version = version.manifest.version
         self.catalogue = Catalogue(inputs["normalise"])
         settings = SubgraphSettings(**inputs["subgraphs"].manifest.settings["subgraphs"])
-        self._retriever = Retriever(inputs["graph"].path, inputs["embed-schema"].path, settings, device)
+        self._retriever = Retriever(
+            inputs["graph"].path, inputs["embed-schema"].path, settings, device, self.catalogue.codes
+        )
         self._embedder = Embedder.behind(inputs, store, device)
         config = checkpoints.config_of(version)
         self._features = Features(inputs, self._embedder, config["entities"], config.get("digits"))

@@ -3,10 +3,10 @@
 import numpy as np
 
 from numkb.tasks.answering.paths import arrow
-from numkb.tasks.graph.walk import edges_of
+from numkb.tasks.graph.walk import edges_of, values_of
 from numkb.tasks.planning.search import Found
 from numkb.tasks.programs.atlas import ANY, Atlas
-from numkb.tasks.programs.language import COMPARISONS, Op
+from numkb.tasks.programs.language import COMPARISONS, SIZING, Op
 from numkb.tasks.programs.machine import State
 from numkb.tasks.programs.sets import MOST_EDGES, TALLY, Measure, Things
 from numkb.tasks.questions.english import plural
@@ -116,6 +116,13 @@ def why_none(atlas: Atlas, found: Found | None) -> str:
                 return f"the KB has no {measure_name(atlas, each.measure)} for {_called(atlas, each)}"
         return "nothing in the KB fits"
     op, argument = found.lacking
+    codes = atlas.catalogue.codes.ids
+    if op in SIZING and things.measure and things.measure.attribute in codes:
+        return f"the {measure_name(atlas, things.measure)} is a code, so it has no sum, mean or size"
+    if op == Op.MEASURE and argument in codes and len(values_of(atlas.graph, state.top.nodes, argument)[0]):
+        return (
+            f"the likeliest reading uses the {atlas.attribute_names[argument]}, a code that the question does not name"
+        )
     if op == Op.KIND:
         return f"the KB has no {plural(atlas.kind_names[argument])} there"
     if op in (Op.MEASURE, Op.FOLLOW):

@@ -15,7 +15,7 @@ BOUNDS = {Op.ABOVE: 10, Op.BELOW: 7, Op.AT_LEAST: 2.5, Op.AT_MOST: 1.5, Op.BETWE
 def compare_with_number(draft: Draft, group: Group) -> Group:
     measuring = Measuring(draft, group)
     words, values, total = measuring.words, measuring.values(), len(draft.top.nodes)
-    op = draft.weighted(BOUNDS | {Op.EQUAL: 3} if measuring.is_date else BOUNDS)
+    op = draft.weighted(BOUNDS | {Op.EQUAL: 12 if measuring.is_code else 3 if measuring.is_date else BOUNDS[Op.EQUAL]})
     chosen = sorted(float(draft.pick(values)) for _ in range(1 + (op == Op.BETWEEN)))
     style = {
         "measure": 3.0,
@@ -33,6 +33,8 @@ def compare_with_number(draft: Draft, group: Group) -> Group:
     bit = draft.do(op)
     draft.need(len(draft.top.nodes) < total or draft.may_be_empty)
     bound = marked(bit, draft.say(f"{op.name} of a date" if measuring.is_date else op.name, x=x, y=y))
+    if measuring.is_code and op == Op.EQUAL and draft.chance(0.7):
+        return with_clause(group, of_subject(draft.say("has a code", measure=measuring.name, x=x)))
     how = draft.weighted(style)
     if how == "event":
         return with_clause(group, measuring.event(bound))

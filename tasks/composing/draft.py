@@ -49,7 +49,7 @@ class Draft:
         if op == Op.ENTITY:
             self._mentions.append((argument,))
             action = Action(op, len(self._mentions) - 1)
-        stated = Stated(self._mentions, self._quantities)
+        stated = Stated(self._mentions, self._quantities, self.atlas.catalogue.codes.ids)
         state = op in allowed(self.state) and self.world.machine.apply(self.state, action, stated)
         if not state or len(self.program) >= MOST_ACTIONS:
             raise DeadEnd

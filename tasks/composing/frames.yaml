@@ -161,6 +161,7 @@ BELOW: ["(less than|less than|under|under|below|fewer than|lower than|smaller th
 AT_LEAST: ["(at least|at least|no less than|no fewer than|a minimum of) {x}", "{x} or (more|above|higher|greater)"]
 AT_MOST: ["(at most|at most|no more than|not more than|up to|a maximum of) {x}", "{x} or (less|fewer|below|lower)"]
 EQUAL: ["(exactly|precisely|equal to) {x}"]
+has a code: ["have (the |a |){measure} {x}", "have (a |){measure} of {x}", "whose {measure} is {x}"]
 BETWEEN: ["between {x} and {y}", "between {x} and {y}", "from {x} to {y}"]
 ABOVE of a date: ["(after|after|after|later than|more recently than) {x}"]
 BELOW of a date: ["(before|before|before|earlier than|prior to) {x}"]

@@ -7,7 +7,7 @@ import numpy as np
 from numkb.tasks.composing.draft import Draft
 from numkb.tasks.composing.grammar import Clause, Group, degrees_of, marked, of_subject
 from numkb.tasks.programs.language import Op
-from numkb.tasks.wording import DATE
+from numkb.tasks.wording import CODE, DATE
 
 
 class Measuring:
@@ -25,7 +25,7 @@ class Measuring:
         self.attribute, self.words, self.is_size = attribute, senses.implied(attribute, held), attribute == size
         self.sized = senses.size("", [attribute]) is not None
         self.unit = draft.atlas.units[attribute]
-        self.is_date = self.unit == DATE
+        self.is_date, self.is_code = self.unit == DATE, self.unit == CODE
         self.bit = draft.do(Op.MEASURE, attribute)
         own = draft.atlas.attribute_names[attribute]
         names = [*self.words.names, *["size"] * self.is_size]

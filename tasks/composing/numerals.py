@@ -10,6 +10,7 @@ from numkb.tasks.linking.quantities import CARDINALS, ORDINALS
 from numkb.tasks.normalise.units import comparable, conversion, declared_unit, unit_problem
 from numkb.tasks.programs.bounds import customary_units
 from numkb.tasks.programs.language import Op
+from numkb.tasks.wording import show_value
 
 _SPELT = {
     "meter": ("m", "meters", "metres"),
@@ -40,6 +41,8 @@ def spelt_amount(draft: Draft, k: int) -> str:
 
 def stated_near(draft: Draft, measuring: Measuring, values: list[float], op: Op) -> tuple[list[str], bool]:
     """Round numbers near the values, as people write them, and whether they have a unit."""
+    if measuring.is_code:
+        return [show_value(each, measuring.unit) for each in values], False
     if measuring.is_date:
         draft.need(values[0] > 100)
         if op == Op.EQUAL and draft.chance(0.5):

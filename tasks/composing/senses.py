@@ -15,7 +15,7 @@ from numkb.tasks.linking.words import FUNCTION_WORDS
 from numkb.tasks.normalise.names import last_half
 from numkb.tasks.programs.atlas import Atlas
 from numkb.tasks.questions.english import plural, said_as
-from numkb.tasks.wording import DATE
+from numkb.tasks.wording import CODE, DATE
 
 _MORE_WORDS = """larger largest large bigger biggest big smaller smallest small tiniest tiny greater greatest higher
 highest lower lowest further furthest farther farthest fewer fewest first last earlier later recently named called
@@ -71,7 +71,9 @@ class Senses:
         self.attributes = [self._attribute(*pair) for pair in zip(atlas.attribute_names, atlas.units, strict=True)]
         self._sizes = [
             next((place for place, pattern in enumerate(self.thesaurus["sizes"]) if re.search(pattern, name)), None)
-            for name in atlas.attribute_names
+            if unit != CODE
+            else None
+            for name, unit in zip(atlas.attribute_names, atlas.units, strict=True)
         ]
         self.spoken = self._spoken()
         """The words for what the KB has."""
@@ -97,6 +99,8 @@ class Senses:
         return [own] * max(1, len(others) // (8 if ".." in iri else 3)) + others
 
     def _attribute(self, name: str, unit: str | None) -> Words:
+        if unit == CODE:  # Only its own name says it.
+            return Words()
         table = self.thesaurus["dates" if unit == DATE else "attributes"]
         found: dict[str, Any] = next((words for pattern, words in table.items() if re.search(pattern, name)), {})
         if counted := re.fullmatch(r"number of (.+)|(.+) count", name):

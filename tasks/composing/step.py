@@ -80,6 +80,9 @@ def _row(draft: Draft, text: str, kind: str) -> Row:
         draft.need(draft.wording and not any(op == Op.MAJOR for op, _ in draft.program))  # "Major" has no right answer.
     question, owners = unmarked(_untidied(draft, text) if not scored else text)
     draft.need(len(owners) <= MOST_WORDS)
+    codes = draft.atlas.catalogue.codes
+    if used := codes.ids.intersection(argument for op, argument in draft.program if op == Op.MEASURE):
+        draft.need(used <= codes.named_in(question))
     question = question.lower() if draft.chance(0.4) else question[0].upper() + question[1:] + draft.either("(?|?|)")
     answered = scored and kind != "unanswerable"
     answers = state.top.nodes.tolist() if answered and state.values is None else []

@@ -14,6 +14,7 @@ from numkb.storage.tables import EXPORTED, read_table, scan_table, write_table
 from numkb.tasks.exchange.layouts import Own
 from numkb.tasks.rdf import FREEBASE
 from numkb.tasks.subgraphs.subgraph import Subgraph, each_subgraph
+from numkb.tasks.wording import CODE
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,10 @@ class Contents:
         used = np.zeros(int(self._kb.manifest.counts["entities"]), bool)
         used[answers.filter(pl.col("id") >= 0)["id"].to_numpy()] = True
         used[self.questions["winner_ids"].explode(empty_as_null=False).drop_nulls().to_numpy()] = True
+        self._kept: set[int] = set()
         for subgraph in each_subgraph(self._subgraphs):
             used[subgraph.nodes] = True
+            self._kept.update(subgraph.attributes.tolist())
         self._ids = np.flatnonzero(used).astype(np.int32)
         known = scan_table(self._kb / "entities").join(pl.LazyFrame({"id": self._ids}), on="id", how="semi")
         entities = known.collect(engine="streaming").sort("id").with_columns(in_kb=True)
@@ -80,6 +83,14 @@ class Contents:
             if iris.gather(answers).to_list() != row["answers"]:
                 own.answers = row["answers"]
             yield Item(row["id"], row["question"], row["split"], subgraph, answers, own)
+
+    def codes(self) -> dict[tuple[int, int], str]:
+        """The subgraphs' codes as the dump has them, by the entity's row and the attribute."""
+        wanted = self._kept.intersection(self.attributes.filter(unit=CODE)["id"])
+        values = scan_table(self._kb / "values").filter("counted", pl.col("attribute").is_in(wanted))
+        held = values.join(pl.LazyFrame({"entity": self._ids}).with_row_index("row"), on="entity")
+        rows = held.select("row", "attribute", pl.col("literal").str.strip_chars()).collect(engine="streaming")
+        return {(row, attribute): literal for row, attribute, literal in rows.iter_rows()}
 
     def write_own(self, folder: Path) -> None:
         iris = self.entities.lazy().filter("in_kb").select("iri", entity="id")

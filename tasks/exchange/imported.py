@@ -18,6 +18,7 @@ from numkb.tasks.pull.download import NotFetched
 from numkb.tasks.pull.local import checked
 from numkb.tasks.questions.determiners import is_ordinal
 from numkb.tasks.settings import NormaliseSettings, Settings
+from numkb.tasks.wording import CODE
 
 REVISION = 1
 """Raise this when the conversion's output changes."""
@@ -82,7 +83,7 @@ def import_of(settings: Settings, store: Store, fetch: bool = True) -> Imported 
 
 
 def has_numbers(settings: Settings, store: Store, fetch: bool = True) -> bool:
-    """False for an import from which no ranking can be learnt. A dump always counts as having numbers.
+    """False for an import from which no ranking can be learnt, codes aside. A dump always counts as having numbers.
 
     It converts the import, if that is yet to be done; with `fetch` off it answers True instead.
     """
@@ -102,4 +103,5 @@ def has_numbers(settings: Settings, store: Store, fetch: bool = True) -> bool:
 
     _, profile = imported.profiles(settings.normalise).choose(read_table(imported.folder / "relations.parquet")["iri"])
     facts = [iri for iri in rankable["predicate"].unique() if profile.role(iri) == "fact"]
-    return not decide(rankable.filter(pl.col("predicate").is_in(facts)), profile).readings.is_empty()
+    readings = decide(rankable.filter(pl.col("predicate").is_in(facts)), profile).readings
+    return readings["stored_unit"].ne_missing(CODE).any()

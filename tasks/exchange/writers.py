@@ -33,6 +33,7 @@ def _nsm(contents: Contents, out: Path) -> list[str]:
     relations = contents.relations["label"].to_list()
     expanded = {label: row for row, label in enumerate(labels)}
     is_date = contents.attributes["unit"].eq_missing(DATE).to_numpy()
+    codes = contents.codes()
     words: dict[str, None] = {}
     with _files(out, "_simple.json") as simple, _files(out, ".dep") as dep, _files(out, ".num_new") as num:
         for item in contents:
@@ -53,7 +54,8 @@ def _nsm(contents: Contents, out: Path) -> list[str]:
             dep(item.split, head | {"dep": tree})
 
             attributes = graph.attributes[graph.value_groups]
-            texts = map(_literal, graph.values.tolist(), is_date[attributes].tolist())
+            held = zip(graph.nodes[graph.value_nodes].tolist(), attributes.tolist(), graph.values.tolist(), strict=True)
+            texts = [codes.get((node, each)) or _literal(value, is_date[each]) for node, each, value in held]
             values = np.array([expanded.setdefault(text, len(expanded)) for text in texts], np.int64)
             facts = np.stack([graph.nodes[graph.value_nodes], len(relations) + attributes, values], axis=1)
             facts = facts[np.argsort(graph.value_groups, kind="stable")]  # NumKBQA keeps only the first.

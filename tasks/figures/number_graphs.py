@@ -8,10 +8,10 @@ from matplotlib.patches import FancyArrowPatch
 
 from numkb.storage.manifest import Version
 from numkb.storage.tables import scan_table
+from numkb.tasks.codes import show_values
 from numkb.tasks.figures.canvas import BLUE, GREEN, GREY, INK, TEXT, Canvas, describe, label, size_histogram
 from numkb.tasks.figures.section import Lineage, Section, cut
 from numkb.tasks.markdown import plain
-from numkb.tasks.wording import show_value
 
 SAMPLE = 20_000
 SHOWN = 6
@@ -32,10 +32,11 @@ def example(version: Version, lineage: Lineage) -> Iterator[Section]:
             questions = scan_table(lineage["questions"] / "questions.parquet")
             question = questions.slice(graph["question"], 1).select("question").collect().item()
             note = f"“{plain(cut(question, 200))}”\n\n{note}"
-        yield Section("An example graph", note, _drawn(values, unit, answer))
+        shown = show_values(lineage["normalise"] / "values", graph["attribute"], unit, values)
+        yield Section("An example graph", note, _drawn(values, shown, answer))
 
 
-def _drawn(values: list[float], unit: str | None, answer: float | None) -> Canvas:
+def _drawn(values: list[float], shown: list[str], answer: float | None) -> Canvas:
     canvas = Canvas(2.3)
     (axes,) = canvas.panels
     for smaller, larger in combinations(range(len(values)), 2):
@@ -55,7 +56,7 @@ def _drawn(values: list[float], unit: str | None, answer: float | None) -> Canva
     for place, value in enumerate(values):
         won = value == answer
         axes.plot(place, 0, "o", markersize=17, color=GREEN if won else BLUE)
-        text = label(show_value(value, unit), 13) + "\nthe answer" * won
+        text = label(shown[place], 13) + "\nthe answer" * won
         axes.text(place, -0.2, text, ha="center", va="top", color=GREEN if won else INK, fontsize=TEXT)
     margin = (SHOWN - len(values)) / 2 + 0.5
     axes.set(xlim=(-margin, len(values) - 1 + margin), ylim=(-0.55, 1.35))

@@ -10,13 +10,13 @@ import polars as pl
 from numkb.storage.arrays import Array
 from numkb.storage.manifest import Version
 from numkb.storage.tables import parts, scan_table
+from numkb.tasks.codes import show_values
 from numkb.tasks.figures.canvas import GREEN, GREY, ORANGE
 from numkb.tasks.figures.section import Lineage, Section, cut
 from numkb.tasks.figures.tree import Branch, draw_trees
 from numkb.tasks.graph.catalogue import Catalogue
 from numkb.tasks.markdown import plain
 from numkb.tasks.subgraphs.subgraph import Subgraph
-from numkb.tasks.wording import show_value
 
 HOPS, TOPICS = 4, 2
 RELATIONS, BYSTANDERS, RIVALS = 4, 2, 6
@@ -66,10 +66,10 @@ def _values(subgraph: Subgraph, ranked_by: int | None, catalogue: Catalogue) -> 
     if not len(subgraph.attributes):
         return "", {}
     group = np.argmax(subgraph.attributes == ranked_by)
-    name, unit = catalogue.attributes.select("name", "unit").row(int(subgraph.attributes[group]))
+    attribute, name, unit = catalogue.attributes.select("id", "name", "unit").row(int(subgraph.attributes[group]))
     held = subgraph.value_groups == group
-    pairs = zip(subgraph.value_nodes[held].tolist(), subgraph.values[held].tolist(), strict=True)
-    return name, {place: show_value(value, unit) for place, value in pairs}
+    shown = show_values(catalogue.version / "values", attribute, unit, subgraph.values[held].tolist())
+    return name, dict(zip(subgraph.value_nodes[held].tolist(), shown, strict=True))
 
 
 def _shortest_ways(subgraph: Subgraph, preferred: list[int]) -> tuple[Array, Array]:

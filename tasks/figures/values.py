@@ -13,7 +13,7 @@ from numkb.tasks.figures.canvas import BLUE, GREEN, INK, TEXT, VIOLET, Canvas, c
 from numkb.tasks.figures.section import Lineage, Section, cut
 from numkb.tasks.normalise.literals import read_literals
 from numkb.tasks.normalise.names import last_segment
-from numkb.tasks.wording import DATE, show_unit
+from numkb.tasks.wording import CODE, DATE, show_unit
 
 HISTOGRAMS, COLUMNS = 12, 3
 CONVERSIONS = 10
@@ -21,7 +21,9 @@ SAMPLE = 200_000
 
 
 def histograms(version: Version, lineage: Lineage) -> Iterator[Section]:
-    attributes = scan_table(version / "attributes.parquet").filter(pl.col("count") > 0).collect()
+    """Codes are left out: how they are spread says nothing."""
+    drawn = (pl.col("count") > 0) & pl.col("unit").ne_missing(CODE)
+    attributes = scan_table(version / "attributes.parquet").filter(drawn).collect()
     shown = attributes.sort("count", "id", descending=[True, False]).head(HISTOGRAMS).to_dicts()
     if not shown:
         return

@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 from numkb.storage.arrays import Array, map_array
 from numkb.storage.manifest import Version
 from numkb.storage.tables import ENTITIES, parts, read_table, scan_table
+from numkb.tasks.codes import Codes
 from numkb.tasks.normalise.keys import keys_of, positions
 from numkb.tasks.rdf import canonical
 from numkb.tasks.wording import DATE
@@ -23,6 +24,7 @@ class Catalogue:
         self.relations = read_table(version / "relations.parquet")
         self.attributes = read_table(version / "attributes.parquet")
         self.is_date: Array = self.attributes["unit"].eq_missing(DATE).to_numpy()
+        self.codes = Codes(self.attributes)
         self._row_group = lru_cache(maxsize=16)(self._read_row_group)
 
     def ids(self, iris: Sequence[str]) -> Array:

@@ -1,4 +1,4 @@
-"""Decides, property by property, which literals are numbers, and in which unit they are compared."""
+"""Decides, property by property, which literals are numbers or codes, and in which unit they are compared."""
 
 import re
 from dataclasses import dataclass
@@ -16,12 +16,19 @@ from numkb.tasks.normalise.units import (
     standard_unit,
     text_unit,
 )
-from numkb.tasks.wording import DATE
+from numkb.tasks.wording import CODE, DATE
 
 _CODE = re.compile(
-    r"\b(codes?|ids?|identifier|key|zip|postal|postcode|phone|telephone|fax|isbn\d*|issn|iso|fips|ufi|naics|sic|cik"
-    r"|viaf|lccn|oclc|gnis|imdb|(item|reference|serial|catalog|catalogue|registry|registration) number)\b"
+    r"\b((post|zip|bar|area)?codes?|u?ids?|identifier|key|zip|postal|phone|telephone|fax|diall?ing"
+    r"|isbn\d*|issn|iso|fips|ufi|naics|sic|cik|viaf|lccn|oclc|gnis|gnd|imdb|ssn|ean|upc|gtin"
+    r"|(item|reference|serial|catalog|catalogue|registry|registration|account|card|customer|invoice|receipt"
+    r"|licen[cs]e|passport|tracking|vat|contact|flight) (number|num|no))\b"
 )
+_MEASURE = re.compile(
+    r"^(number|num|lines) of |\b(count|rating|score|rank|votes|price|cost|sizes?|length|diameter|weight|speed"
+    r"|rate|share|percent|percentage|users|subscribers|lines|calls|sales|date|year)$"
+)
+"""A name that ends in a measure is no code, whatever else it says: `imdb rating`."""
 _DATED = re.compile(r"\b(date|year|born|died|birth|death|founded|established)\b")
 _COUNTED = re.compile(r"\b(population|inhabitants|count|number of)\b(?!.*\b(density|growth|rate|share|percent))")
 _CLASS_SPECIFIC = re.compile(r"^(https?://dbpedia\.org/ontology/)[A-Z]\w*/(\w+)$")
@@ -65,6 +72,8 @@ def decide(classes: pl.DataFrame, profile: Profile) -> Decisions:
         typed=total(readable & pl.col("typed")),
         text=total(~readable & pl.col("fault").is_null()),
         dates=total(readable & (pl.col("unit") == DATE)),
+        literals=pl.sum("count"),
+        digits=total(bare | (readable & pl.col("typed") & (pl.col("unit") != DATE))),
         padded=total(pl.col("padded")),
         whole=total(bare & pl.col("whole") & ~pl.col("dotted")),
         fractional=total(bare & ~pl.col("whole") & ~pl.col("dotted")),
@@ -75,10 +84,14 @@ def decide(classes: pl.DataFrame, profile: Profile) -> Decisions:
         iri, name = each["iri"], schema_name(each["iri"])[0]
         years = bool(10 * each["dates"] >= each["numbers"] or (each["padded"] and _DATED.search(name)))
         spellings = [iri, *(written["predicate"] for written in each["written"])]
-        if not any(matches(profile.numeric, one) for one in spellings) and (
-            why := _why_text(each, name, years, any(matches(profile.text, one) for one in spellings))
-        ):
+        numeric, text = (any(matches(told, one) for one in spellings) for told in (profile.numeric, profile.text))
+        stated = profile.unit(iri)
+        code = stated == CODE or (not numeric and not stated and _is_code(each, name, years))
+        if not numeric and (why := "the profile says so" if text else stated != CODE and _why_text(each, code)):
             as_text.append((iri, each["numbers"], why))
+            continue
+        if code:
+            rows += [(*written.values(), iri, CODE, 1.0, 0.0, False, False) for written in each["written"]]
             continue
         mostly_whole = each["whole"] > 0 and each["whole"] >= 9 * each["fractional"]
         whole_numbers = bool(_COUNTED.search(name)) or (mostly_whole and not each["typed_dotted"])
@@ -95,13 +108,16 @@ def decide(classes: pl.DataFrame, profile: Profile) -> Decisions:
     return Decisions(pl.DataFrame(rows, READINGS, orient="row"), as_text)
 
 
-def _why_text(counts: dict[str, int], name: str, years: bool, told: bool) -> str | None:
-    if told:
-        return "the profile says so"
-    if _CODE.search(name):
-        return "its name says that it is a code"
-    if 50 * counts["padded"] >= counts["numbers"] and not years and not counts["fractional"]:
-        return "its values have leading zeros"
+def _is_code(counts: dict[str, int], name: str, years: bool) -> bool:
+    """By its name, or by leading zeros."""
+    if _CODE.search(name) and not _MEASURE.search(name):
+        return True
+    return 50 * counts["padded"] >= counts["numbers"] and not years and not counts["fractional"]
+
+
+def _why_text(counts: dict[str, int], code: bool) -> str | None:
+    if code and 2 * counts["digits"] < counts["literals"]:
+        return "it is a code, and most of its values are not digits"
     if counts["numbers"] < counts["text"] and 4 * counts["typed"] < counts["text"]:
         return "most of its values are text"
     return None

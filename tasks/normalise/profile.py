@@ -16,6 +16,7 @@ from numkb.tasks.normalise.names import last_segment
 from numkb.tasks.rdf import FREEBASE
 from numkb.tasks.section import Section
 from numkb.tasks.settings import NormaliseSettings
+from numkb.tasks.wording import CODE
 from numkb.tasks.yaml_file import problems_of, read_yaml
 
 FAMILIES = ("generic", "freebase", "dbpedia")
@@ -131,7 +132,7 @@ def load_profiles(settings: NormaliseSettings) -> Profiles:
         raise NumkbError(f"normalise.profile: {settings.profile} is neither a file nor auto, {', '.join(FAMILIES)}.")
     given = {name: value for name in ("languages", "numeric", "text", "units") if (value := getattr(settings, name))}
     overrides = Profile.model_validate(given)
-    if units := own.units | overrides.units:
+    if units := {each: unit for each, unit in (own.units | overrides.units).items() if unit != CODE}:
         from numkb.tasks.normalise.units import unit_problem
 
         raise_all([f"The unit of {each}: {why}" for each, unit in units.items() if (why := unit_problem(unit))])

@@ -1,6 +1,7 @@
 """The data report: each attribute's range, histogram and suspect values. Nothing is repaired."""
 
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -8,10 +9,11 @@ import polars as pl
 from numkb.storage.arrays import Array
 from numkb.storage.manifest import Cell, Table
 from numkb.storage.tables import ATTRIBUTES, SUSPECTS, read_table, scan_table, write_table
+from numkb.tasks.codes import as_written
 from numkb.tasks.context import Context
 from numkb.tasks.normalise.values import EXAMPLES, write_examples
 from numkb.tasks.normalise.workspace import Workspace
-from numkb.tasks.wording import DATE, show_unit, show_value
+from numkb.tasks.wording import CODE, DATE, show_unit, show_value
 
 BINS = 12
 OUTLIER = "far from the other values"
@@ -27,7 +29,7 @@ def describe_attributes(context: Context, space: Workspace, attributes: pl.DataF
     )
     attributes = attributes.join(summaries.collect(), on="id", how="left", maintain_order="left")
     scales = [
-        _scale(np.asarray(sample), low, high, unit == DATE) if sample else ([], 0.0, 0.0)
+        _scale(np.asarray(sample), low, high, unit in (DATE, CODE)) if sample else ([], 0.0, 0.0)
         for sample, low, high, unit in attributes.select("sample", "minimum", "maximum", "unit").iter_rows()
     ]
     schema = {"bin_edges": pl.List(pl.Float64), "floor": pl.Float64(), "ceiling": pl.Float64()}
@@ -46,22 +48,22 @@ def describe_attributes(context: Context, space: Workspace, attributes: pl.DataF
     suspects = pl.concat([read_table(space.scratch / "faults"), read_table(space.scratch / "outliers")])
     suspects = suspects.filter(pl.int_range(pl.len()).over("attribute", "reason") < EXAMPLES)
     write_table(space.out / "suspects.parquet", suspects, SUSPECTS)
-    return [_attribute_table(attributes), _suspect_table(suspects)]
+    return [_attribute_table(attributes, space.out / "values"), _suspect_table(suspects)]
 
 
-def _scale(sample: Array, low: float, high: float, is_date: bool) -> tuple[list[float], float, float]:
+def _scale(sample: Array, low: float, high: float, sizeless: bool) -> tuple[list[float], float, float]:
     """Bin edges, and the sizes beyond which a value is suspect.
 
     A number is suspect if it lies both a hundredfold and five robust standard deviations from the median size, on
-    a log scale. Only too large a size is suspect where values of both signs occur. Dates are never suspect.
+    a log scale. Only too large a size is suspect where values of both signs occur. Dates and codes have no size.
     """
-    if is_date or low < 0 or high < 100 * max(low, np.min(sample, where=sample > 0, initial=high)):
+    if sizeless or low < 0 or high < 100 * max(low, np.min(sample, where=sample > 0, initial=high)):
         edges = low * np.linspace(1, 0, BINS + 1) + high * np.linspace(0, 1, BINS + 1)
     else:
         edges = np.geomspace(low or np.min(sample, where=sample > 0, initial=high or 1), high or 1, BINS + 1)
     edges[0], edges[-1] = low, high
     sizes = np.log10(np.abs(sample[sample != 0]))
-    if is_date or len(sizes) < 4:
+    if sizeless or len(sizes) < 4:
         return edges.tolist(), 0.0, np.inf
     middle = np.median(sizes)
     reach = max(2.0, 5 * 1.4826 * np.median(np.abs(sizes - middle)))
@@ -85,14 +87,15 @@ def _measure(space: Workspace, bucket: int) -> None:
     )
 
 
-def _attribute_table(attributes: pl.DataFrame, most: int = 200) -> Table:
+def _attribute_table(attributes: pl.DataFrame, values: Path, most: int = 200) -> Table:
     rows: list[list[Cell]] = []
-    for each in (
-        attributes.filter(pl.col("count") > 0).sort("count", "id", descending=[True, False]).head(most).to_dicts()
-    ):
-        tallest, is_date = max(each["bin_counts"]), each["unit"] == DATE
+    shown = attributes.filter(pl.col("count") > 0).sort("count", "id", descending=[True, False]).head(most).to_dicts()
+    ends = ("minimum", "maximum")
+    written = as_written(values, [(each["id"], each[end]) for each in shown if each["unit"] == CODE for end in ends])
+    for each in shown:
+        tallest, unit = max(each["bin_counts"]), each["unit"] if each["unit"] in (DATE, CODE) else None
         bars = "".join(_BARS[(len(_BARS) - 1) * count // tallest] if count else "·" for count in each["bin_counts"])
-        low, high = (show_value(each[end], DATE if is_date else None) for end in ("minimum", "maximum"))
+        low, high = (show_value(each[end], unit, written.get((each["id"], each[end]))) for end in ends)
         rows.append([each["name"], show_unit(each["unit"]), each["count"], low, high, bars, each["outliers"]])
     title = "Attributes" if attributes.height <= most else f"The {most} commonest attributes (all: attributes.parquet)"
     return Table(title=title, columns=["attribute", "unit", "values", "from", "to", "histogram", "outliers"], rows=rows)

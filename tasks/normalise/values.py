@@ -12,11 +12,14 @@ from numkb.tasks.normalise.keys import positions
 from numkb.tasks.normalise.literals import AMBIGUOUS, NOT_A_NUMBER
 from numkb.tasks.normalise.workspace import Workspace
 from numkb.tasks.spill import write_spill
+from numkb.tasks.wording import CODE
 
 EXAMPLES = 20
 """Suspect values that are kept per attribute and reason."""
 SAMPLE = 20_000
 """Values per attribute from which its median and spread are estimated."""
+_DIGITS = r"^\s*[-+]?[0-9]+(?:\.[0-9]+)?\s*$"
+"""What a code may look like. As numbers, `4E2` would be 400 and `606,712` would be one code and not two."""
 
 
 def convert_values(space: Workspace, job: tuple[int, range]) -> dict[str, Any]:
@@ -40,7 +43,9 @@ def convert_values(space: Workspace, job: tuple[int, range]) -> dict[str, Any]:
         .otherwise(number),
         attribute=pl.when(is_year).then("date_attribute").otherwise("attribute"),
     ).with_columns(
-        fault=pl.when(pl.col("dotted") & bare & (pl.col("whole_numbers") | (pl.col("kind") == "whole")))
+        fault=pl.when((pl.col("stored_unit") == CODE) & ~pl.col("literal").str.contains(_DIGITS))
+        .then(pl.lit(NOT_A_NUMBER))
+        .when(pl.col("dotted") & bare & (pl.col("whole_numbers") | (pl.col("kind") == "whole")))
         .then(pl.lit(AMBIGUOUS))
         .when(~pl.col("value").is_finite())
         .then(pl.lit(NOT_A_NUMBER))
@@ -55,7 +60,8 @@ def convert_values(space: Workspace, job: tuple[int, range]) -> dict[str, Any]:
     counts |= {"kept as values": values.height, "left out: duplicate": usable.height - values.height}
     values.write_parquet(space.temporary("own-values", bucket), compression="lz4")
 
-    mediated = _behind_mediators(space.from_buckets("fronts", ids), values, _date_attributes(space))
+    codes = readings.filter(stored_unit=CODE)["attribute"].unique().to_list()
+    mediated = _behind_mediators(space.from_buckets("fronts", ids), values, _date_attributes(space), codes)
     write_spill(space.temporary("mediated", bucket), mediated)
     return {"counts": counts, "pairs": mediated.select("relation", "attribute").unique().rows()}
 
@@ -72,13 +78,16 @@ def _date_attributes(space: Workspace) -> list[int]:
     return read_table(space.temporary("readings"))["date_attribute"].drop_nulls().unique().to_list()
 
 
-def _behind_mediators(fronts: pl.DataFrame, values: pl.DataFrame, dates: list[int]) -> pl.DataFrame:
-    """A mediator's numbers go to the entity in front, dated by its latest date. If it has none, its dates go."""
+def _behind_mediators(fronts: pl.DataFrame, values: pl.DataFrame, dates: list[int], codes: list[int]) -> pl.DataFrame:
+    """A mediator's numbers and codes go to the entity in front, dated by its latest date.
+
+    If it has no number, its dates go too.
+    """
     is_date = pl.col("attribute").is_in(dates)
     held = values.join(fronts, left_on="entity", right_on="key", how="semi").with_columns(
         as_of=pl.when(~is_date).then(pl.col("value").filter(is_date).max().over("entity"))
     )
-    held = held.filter(~is_date | is_date.all().over("entity"))
+    held = held.filter(~is_date | (is_date | pl.col("attribute").is_in(codes)).all().over("entity"))
     return held.join(fronts, left_on="entity", right_on="key").drop("entity").rename({"head": "key"})
 
 

@@ -36,10 +36,12 @@ class Read:
     pointer_kinds: Array
     strangers: list[str]
     """Capitalised words after a preposition that name nothing in the KB."""
+    codes: frozenset[int]
+    """The codes that the question names."""
 
     @property
     def stated(self) -> Stated:
-        return Stated([mention.entities for mention in self.mentions], self.quantities)
+        return Stated([mention.entities for mention in self.mentions], self.quantities, self.codes)
 
     def text_of(self, mention: Mention) -> str:
         return self.text[self.words[mention.start].start : self.words[mention.stop - 1].stop] if mention.stop else ""
@@ -81,9 +83,8 @@ def read(atlas: Atlas, linker: Linker, text: str, topics: Collection[int] = ()) 
         ]
         for place, word in enumerate(words)
     ]
-    return Read(
-        text, words, tokens, mentions, quantities, np.array(of_words, np.float16), spans, features, kinds, strangers
-    )
+    arrays = np.array(of_words, np.float16), spans, features, kinds
+    return Read(text, words, tokens, mentions, quantities, *arrays, strangers, atlas.catalogue.codes.named_in(text))
 
 
 def kind_rows(kinds: Sequence[int]) -> list[int]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from numkb.tasks.linking.quantities import Quantity
 from numkb.tasks.normalise.units import Unit, comparable, conversion, unit_problem
-from numkb.tasks.wording import DATE
+from numkb.tasks.wording import CODE, DATE
 
 _CUSTOMARY = {
     r"elevation|altitude|depth|prominence": ("meter",),
@@ -44,6 +44,8 @@ def bound_of(quantity: Quantity, attribute: str, unit: str | None, median: float
     value, stated, assumed = quantity.value, quantity.unit, None
     if unit == DATE:
         return None if stated else Bound(value - 1e-6, (quantity.until or value + 1) - 1e-6)
+    if unit == CODE:
+        return None if stated else Bound(value, value)
     if stated is None and unit == "meter ** 2" and median >= 1e6 > value:  # Such areas are shown in km².
         stated = Unit("kilometer ** 2")
     if stated and stated.physical and stated.name:

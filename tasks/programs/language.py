@@ -59,6 +59,8 @@ class Op(IntEnum):
 
 ENDS = frozenset({Op.STOP, Op.GIVE_UP, Op.COUNT, Op.VALUES, Op.SUM, Op.MEAN})
 COMPARISONS = (Op.ABOVE, Op.BELOW, Op.AT_LEAST, Op.AT_MOST, Op.EQUAL)
+SIZING = (Op.SUM, Op.MEAN, Op.MAJOR)
+"""These take a value for a size, which a code is not."""
 
 
 class Action(NamedTuple):

@@ -1,6 +1,6 @@
 """Runs programs, one action at a time."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from numkb.storage.arrays import Array
 from numkb.tasks.linking.quantities import Quantity
 from numkb.tasks.programs.atlas import ANY, Atlas
 from numkb.tasks.programs.bounds import Bound, bound_of
-from numkb.tasks.programs.language import COMPARISONS, ENDS, Action, Op
+from numkb.tasks.programs.language import COMPARISONS, ENDS, SIZING, Action, Op
 from numkb.tasks.programs.sets import MOST_EDGES, TALLY, Measure, Sets, Things
 
 Cutoffs = Mapping[tuple[int, int], float]
@@ -22,6 +22,8 @@ class Stated(NamedTuple):
 
     mentions: Sequence[tuple[int, ...]]
     quantities: Sequence[Quantity]
+    codes: Collection[int] = ()
+    """The codes that the question names. `MEASURE` can choose no other."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +88,8 @@ class Machine:
     def apply(self, state: State, action: Action, stated: Stated) -> State | None:
         """None if it cannot be done, as when a height is compared with kilograms."""
         (op, argument), stack = action, state.stack
+        if self._misuses_a_code(state, action, stated):
+            return None
         if op == Op.ENTITY:
             return State(state, action, (*stack, self.sets.entities(stated.mentions[argument])))
         if op == Op.ALL:
@@ -104,6 +108,12 @@ class Machine:
             return self._compare(state, action)
         things = self._change(state, action)
         return None if things is None else State(state, action, (*stack[:-1], things))
+
+    def _misuses_a_code(self, state: State, action: Action, stated: Stated) -> bool:
+        codes = self.atlas.catalogue.codes.ids
+        if action.op in SIZING:
+            return state.top.measure is not None and state.top.measure.attribute in codes
+        return action.op == Op.MEASURE and action.argument in codes and action.argument not in stated.codes
 
     def _change(self, state: State, action: Action) -> Things | None:
         (op, argument), top, sets = action, state.top, self.sets

@@ -176,7 +176,7 @@ def adjectives(attribute: str, is_date: bool, held: list[str]) -> list[Pair]:
     return pairs + [("largest", "smallest"), ("biggest", "smallest"), ("largest", "tiniest")] * (attribute == size)
 
 
-def measures(attribute: str, is_date: bool) -> list[Pair]:
+def measures(attribute: str, is_date: bool, is_code: bool = False) -> list[Pair]:
     """Superlatives with the attribute named, as in "has the highest population"."""
     if is_date:
         return [
@@ -192,6 +192,8 @@ def measures(attribute: str, is_date: bool) -> list[Pair]:
         ("most", "least"),
     ]
     pairs = [(f"{up} {attribute}", f"{down} {attribute}") for up, down in words]
+    if is_code:
+        return pairs[:-1]
     if counted := re.match(r"number of (.+)", attribute):
         pairs += [(f"most {counted[1]}", f"fewest {counted[1]}")] * 2
     if re.search(_SIZES[1], attribute):

@@ -18,6 +18,7 @@ TOPIC = "\0"
 class Writer:
     def __init__(self, graph: Graph, catalogue: Catalogue, rng: np.random.Generator) -> None:
         self.graph, self.rng, self.is_date = graph, rng, catalogue.is_date
+        self.codes = catalogue.codes.ids
         self.types, self.members = catalogue.types["name"].to_list(), catalogue.types["count"].to_list()
         self.relations = catalogue.relations.select("name", "domain").rows()
         self.attributes = catalogue.attributes.select("name", "domain").rows()
@@ -48,7 +49,7 @@ class Writer:
             if adjectives and self.rng.random() < 0.6:
                 form, slots["adjective"] = "implied", self._pick(adjectives)[side]
             else:
-                measures = english.measures(self.attributes[query.attribute][0], self.is_date[query.attribute])
+                measures = self._measures(query.attribute)
                 form, slots["measure"] = "named", self._pick(measures)[side]
         frame = self._pick(choices[form][split])
         whole = query.type is not None and (noun, len(query.rivals)) == (
@@ -89,8 +90,14 @@ class Writer:
         return phrase.noun or own_type or domain or "thing", phrase
 
     def _adjectives(self, query: Query, attribute: int) -> list[english.Pair]:
-        held = [self.attributes[each][0] for each in query.held]
+        """No adjective implies a code, so a question that ranks by one names it."""
+        if attribute in self.codes:
+            return []
+        held = [self.attributes[each][0] for each in query.held if each not in self.codes]
         return english.adjectives(self.attributes[attribute][0], self.is_date[attribute], held)
+
+    def _measures(self, attribute: int) -> list[english.Pair]:
+        return english.measures(self.attributes[attribute][0], self.is_date[attribute], attribute in self.codes)
 
     def _type_name(self, node: int) -> str:
         types = types_of(self.graph, node)

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from numkb.storage.arrays import Array
+from numkb.tasks.codes import Codes
 from numkb.tasks.graph.arrays import Graph
 from numkb.tasks.graph.walk import rows_of
 from numkb.tasks.questions.determiners import is_ordinal
@@ -25,8 +26,10 @@ _EMPTY = Subgraph(_NONE, 0, _NONE, _NONE, _NONE, _NONE, _NONE, _NONE, _NONE, _NO
 class Retriever:
     """Holds buffers, so one thread may use it at a time."""
 
-    def __init__(self, graph: Path, schema: Path, settings: SubgraphSettings, device: str = "auto") -> None:
-        self.graph, self.settings = Graph.load(graph), settings
+    def __init__(
+        self, graph: Path, schema: Path, settings: SubgraphSettings, device: str = "auto", codes: Codes | None = None
+    ) -> None:
+        self.graph, self.settings, self._codes = Graph.load(graph), settings, codes or Codes()
         self._walk = Walk.over(self.graph)
         self._relations, self._attributes = (
             Nearest(schema / f"{kind}.faiss", device) for kind in ("relations", "attributes")
@@ -38,19 +41,25 @@ class Retriever:
         np.put_along_axis(weights, relations, np.exp(SHARPNESS * cosines), axis=1)
         _, attributes = self._attributes.ranked(vectors)
         return [
-            self._one(np.array(each, np.int32), weights[row], attributes[row], is_ordinal(text))
+            self._one(np.array(each, np.int32), weights[row], self._usable(attributes[row], text), is_ordinal(text))
             if len(each)
             else _EMPTY
             for row, (text, each) in enumerate(zip(texts, topics, strict=True))
         ]
 
-    def complete(self, bare: Bare, vector: Array, attributes: Array | None) -> Subgraph:
+    def complete(self, bare: Bare, text: str, vector: Array, attributes: Array | None) -> Subgraph:
         """A ready-made subgraph with its types and values. With no topic, no reasoner can use it."""
         if not bare.topics:
             return _EMPTY
         if attributes is None:
-            attributes = self._kept(bare.nodes[bare.topics :], self._attributes.ranked(vector[None])[1][0])
+            by_cosine = self._usable(self._attributes.ranked(vector[None])[1][0], text)
+            attributes = self._kept(bare.nodes[bare.topics :], by_cosine)
         return self._filled(bare, attributes)
+
+    def _usable(self, attributes: Array, text: str) -> Array:
+        """Without the codes that the question does not name, so that no model can rank by one."""
+        usable: Array = attributes[~np.isin(attributes, list(self._codes.ids - self._codes.named_in(text)))]
+        return usable
 
     def _one(self, topics: Array, weights: Array, by_cosine: Array, ordinal: bool) -> Subgraph:
         graph, walk, settings = self.graph, self._walk, self.settings
@@ -69,7 +78,7 @@ class Retriever:
 
     def _kept(self, nodes: Array, by_cosine: Array) -> Array:
         """An attribute that only one entity has can rank nothing, so it comes after the others."""
-        held = holders(self.graph, nodes, len(by_cosine))[by_cosine]
+        held = holders(self.graph, nodes, self._attributes.size)[by_cosine]
         return np.concatenate([by_cosine[held > 1], by_cosine[held == 1]])[: self.settings.attributes]
 
     def _groups(self, attributes: Array) -> Array:

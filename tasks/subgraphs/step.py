@@ -9,6 +9,7 @@ from safetensors import safe_open
 
 from numkb.storage.manifest import Report, Table
 from numkb.storage.tables import SUBGRAPHS, read_table, write_table
+from numkb.tasks.codes import Codes
 from numkb.tasks.context import Context
 from numkb.tasks.embed.vectors import VECTORS
 from numkb.tasks.graph.catalogue import Catalogue
@@ -65,11 +66,15 @@ def _retrieve(shard: _Shard) -> list[list[float]]:
     questions = shard.questions
     with safe_open(shard.inputs["embed-questions"] / VECTORS, "numpy") as file:
         vectors = file.get_slice("sentences")[shard.start : shard.start + questions.height]
-    retriever = Retriever(shard.inputs["graph"], shard.inputs["embed-schema"], shard.settings, shard.device)
+    codes = Codes(read_table(shard.inputs["normalise"] / "attributes.parquet", ["id", "name", "unit"]))
+    retriever = Retriever(shard.inputs["graph"], shard.inputs["embed-schema"], shard.settings, shard.device, codes)
+    texts = questions["question"].to_list()
     made = shard.ready.rows(shard.start, questions.height) if shard.ready else []
-    found = [retriever.complete(bare, vectors[row], attributes) for row, (bare, attributes) in enumerate(made)]
+    found = [
+        retriever.complete(bare, texts[row], vectors[row], attributes) for row, (bare, attributes) in enumerate(made)
+    ]
     if (rest := questions[len(found) :]).height:
-        found += retriever.retrieve(rest["question"].to_list(), vectors[len(found) :], rest["topic_ids"].to_list())
+        found += retriever.retrieve(texts[len(found) :], vectors[len(found) :], rest["topic_ids"].to_list())
     labels = {name: questions[name].to_list() for name in ("id", "source")}
     write_table(shard.path, pa.table(labels | to_columns(found)), SUBGRAPHS)
     rows = []

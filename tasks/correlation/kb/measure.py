@@ -12,7 +12,7 @@ from numkb.storage.arrays import Array
 from numkb.storage.manifest import Version
 from numkb.storage.tables import read_table, scan_table
 from numkb.tasks.correlation.settings import KbLabelSettings
-from numkb.tasks.wording import DATE
+from numkb.tasks.wording import CODE, DATE
 
 SAMPLE = 5000
 """Entities of a type that are read. The first are a fair sample, since entities are in the order of a hash."""
@@ -61,8 +61,10 @@ def slope(x: Array, y: Array) -> float | None:
 
 
 def pairs_in(kb: Version, least: int) -> Iterator[Pair]:
-    """Dates are left out, as they are from the paper's sentences."""
-    table = read_table(kb / "attributes.parquet").filter(pl.col("unit").ne_missing(DATE))
+    """Dates are left out, as they are from the paper's sentences. So are codes, which measure nothing."""
+    table = read_table(kb / "attributes.parquet").filter(
+        pl.col("unit").ne_missing(DATE), pl.col("unit").ne_missing(CODE)
+    )
     attributes = {id_: Attribute(name, unit) for id_, name, unit in table.select("id", "name", "unit").rows()}
     types = dict(read_table(kb / "types.parquet").select("id", "name").rows())
     for (type_,), held in _values_by_type(kb, list(attributes)).group_by("type", maintain_order=True):
