@@ -11,7 +11,7 @@ from prefect.artifacts import create_markdown_artifact
 
 from numkb.flows.handover import at_home, hand_over, sign_of_life, training_deployment
 from numkb.flows.parameters import DEFAULTS, STORE, StepName, open_store
-from numkb.flows.stepping import Outcomes, raise_cause, run_tasks
+from numkb.flows.stepping import Outcomes, patiently, raise_cause, run_tasks
 from numkb.flows.unattended import deployed_run, result, skipped, turn
 from numkb.storage.store import Store
 from numkb.tasks.context import stop
@@ -59,8 +59,8 @@ def pipeline(
         settings = fitted_to_steps(settings, opened, [step_named(only).name] if only else [])
         selection, elsewhere = Selection.of(until, only, from_step).under(settings), training_deployment()
         here = at_home(settings, elsewhere)
-        check(here, opened, selection, trains=elsewhere is None)
         stop.clear()
+        patiently(lambda: check(here, opened, selection, trains=elsewhere is None))
         done = _stages(here, opened, selection, {}, (prepare, _steps_of("prepare")))
         rest = [name for name in selection.steps if name not in done]
         work = Work(settings, opened, rest, selection.forced, versions_of(done))

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from prefect import task
@@ -59,6 +59,19 @@ def _step(name: str, settings: Settings, store: str, inputs: dict[str, Any], for
 
 def _retries() -> int:
     return len(PAUSES) if "PREFECT__FLOW_RUN_ID" in os.environ else 0
+
+
+def patiently(check: Callable[[], object]) -> None:
+    """The checks before a run fetch the questions and the encoder, so a worker tries them again as it does a step."""
+    for pause in PAUSES[: _retries()]:
+        try:
+            check()
+            return
+        except Passing as error:
+            log.warning("%s It is tried again in %.0f s.", error, pause)
+            if stop.wait(pause):
+                raise
+    check()
 
 
 def run_tasks(

@@ -28,7 +28,9 @@ def load_pretrained(name: str, revision: str | None, kind: str = "AutoModel") ->
     transformers.logging.disable_progress_bar()
 
     def load(**where: Any) -> tuple[Any, Any]:
-        model = getattr(transformers, kind).from_pretrained(name, revision=revision, dtype=torch.float32, **where)
+        # By default, transformers swaps layers for kernels that it fetches from the Hub, at each train() and eval().
+        options = {"dtype": torch.float32, "use_kernels": False}
+        model = getattr(transformers, kind).from_pretrained(name, revision=revision, **options, **where)
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, revision=revision, **where)
         if len(tokenizer) <= len(tokenizer.all_special_tokens):
             raise ValueError("it has no vocabulary")

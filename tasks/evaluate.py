@@ -1,5 +1,6 @@
 """The `evaluate` step: every model's answers on dev and test, and their scores."""
 
+import logging
 from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
@@ -20,6 +21,8 @@ from numkb.tasks.training.examples import load_examples
 from numkb.tasks.training.features import Features
 from numkb.tasks.training.predictions import predict
 
+log = logging.getLogger("numkb")
+
 SUBGRAPH_MODELS = {"reasoner": "train-reasoner", "plugin": "train-plugin"}
 MOST_STORED = 1000
 """Answers that a prediction keeps. All count for its F1."""
@@ -28,7 +31,9 @@ Row = dict[str, Any]
 
 def evaluate(context: Context) -> Report:
     """Every question counts: one whose answer was not retrieved, or is not in the KB, is wrong."""
-    rows = [*_on_subgraphs(context), *(_planned(context) if "train-planner" in context.inputs else ())]
+    rows = _without_blind_test(
+        [*_on_subgraphs(context), *(_planned(context) if "train-planner" in context.inputs else ())]
+    )
     iris = iter(Catalogue(context.inputs["normalise"]).entities(list(chain(*(row["found"] for row in rows))))["iri"])
     predictions = pa.Table.from_pylist(
         [row | {"answers": list(islice(iris, len(row["found"])))} for row in rows], PREDICTIONS
@@ -37,9 +42,22 @@ def evaluate(context: Context) -> Report:
     scores = pa.Table.from_pylist(scoring.score(table), SCORES)
     write_table(context.out / "predictions.parquet", predictions, PREDICTIONS)
     write_table(context.out / "scores.parquet", scores, SCORES)
+    if scoring.is_dev_only(pl.DataFrame(scores)):
+        log.warning("evaluate: %s", scoring.DEV_ONLY)
     questions = table.unique(["source", "id"])
     counts = {f"{split} questions": int((questions["split"] == split).sum()) for split in ("test", "dev")}
     return Report(counts={**counts}, tables=scoring.tables(pl.DataFrame(scores), table))
+
+
+def _without_blind_test(rows: list[Row]) -> list[Row]:
+    """A test split in which no question has an answer would score 0, whatever the model. Imports may bring one."""
+
+    def is_test(row: Row) -> bool:
+        return bool(row["source"] == "given" and row["split"] == "test")
+
+    if any(row["gold"] or row["gold_values"] for row in rows if is_test(row)):
+        return rows
+    return [row for row in rows if not is_test(row)]
 
 
 def _row(question: Row, model: str, found: list[int], values: list[float]) -> Row:

@@ -2,13 +2,14 @@
 
 import logging
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
+from pathlib import Path
 
-from numkb.errors import NumkbError, raise_all
+from numkb.errors import NumkbError, Passing, raise_all
 from numkb.storage.manifest import Version
 from numkb.storage.store import Store
-from numkb.tasks.embed.source import locate_encoder
+from numkb.tasks.embed.source import download, locate_encoder
 from numkb.tasks.exchange.find import subgraph_files
 from numkb.tasks.exchange.imported import has_numbers, import_of
 from numkb.tasks.normalise.profile import load_profiles
@@ -56,34 +57,37 @@ def fitted_to_steps(
 def check(
     settings: Settings, store: Store, selection: Selection, load: bool = True, trains: bool = True
 ) -> dict[str, Version | str]:
-    """Returns the plan. Without `load`, torch, the encoder and ready-made subgraphs are left alone.
+    """Returns the plan. Without `load`, no question is fetched, and torch, the encoder and subgraphs are left alone.
 
     `trains` says whether the training steps are to run on this machine.
     """
-    problems = _source_problems(settings)
+    problems = list(map(NumkbError, _source_problems(settings)))
 
     def attempt(action: Callable[[], object]) -> None:
         try:
             action()
         except NumkbError as error:
-            problems.append(str(error))
+            problems.append(error)
 
     attempt(lambda: load_profiles(settings.normalise))
     if _need_encoder(selection.steps):
-        attempt(lambda: locate_encoder(settings.encoder, store))
-    raise_all(problems)
+        attempt(lambda: locate_encoder(settings.encoder, store, settings.pull))
+    raise_together(problems)
 
+    asks = "questions" in selection.steps and subgraph_files(settings) is None
     if load:
         import_of(settings, store)
+    # The questions come before the dump, which may take hours. What is fetched here also decides the plan.
+    files = _question_files(settings, store, fetch=load) if asks else []
     planned = plan(settings, store, selection)
     due = [name for name, state in planned.items() if isinstance(state, str)]
     if selection.only:
         refuse_stale(planned, [name for name in due if name != selection.only])
-    if "questions" in due and subgraph_files(settings) is None:
-        attempt(lambda: _read_question_files(settings, store))
+    if "questions" in due:
+        attempt(lambda: _check_questions(files, settings))
     if load and any(_need_encoder([name]) if STEPS[name].flow == "prepare" else trains for name in due):
         attempt(lambda: _load_encoder(settings, store))
-    raise_all(problems)
+    raise_together(problems)
     _mention_fallback(settings, store, selection.steps)
     return planned
 
@@ -91,9 +95,19 @@ def check(
 def check_alone(settings: Settings, store: Store, steps: list[str]) -> None:
     """For steps that are run without those before them."""
     raise_all(_source_problems(settings))
+    if "questions" in steps and subgraph_files(settings) is None:
+        _check_questions(_question_files(settings, store, fetch=True), settings)
     if _need_encoder(steps) or any(STEPS[name].trains for name in steps):
         _load_encoder(settings, store)
     _mention_fallback(settings, store, steps)
+
+
+def raise_together(errors: Sequence[NumkbError]) -> None:
+    """One error for them all, which may pass if each of them may."""
+    try:
+        raise_all(list(dict.fromkeys(map(str, errors))))
+    except NumkbError as joined:
+        raise (Passing if all(isinstance(each, Passing) for each in errors) else NumkbError)(str(joined)) from None
 
 
 def _source_problems(settings: Settings) -> list[str]:
@@ -129,15 +143,20 @@ def _warn_once(message: str) -> None:
     log.warning(message)
 
 
-def _read_question_files(settings: Settings, store: Store) -> None:
+def _question_files(settings: Settings, store: Store, fetch: bool) -> list[tuple[str | None, Path]]:
     try:
-        files = question_files(settings.questions.path, settings.pull, store, fetch=False)
+        files = question_files(settings.questions.path, settings.pull, store, fetch)
     except NotFetched:
-        return
-    if files:
-        from numkb.tasks.questions.files import read_questions
+        return []
+    return [(split, file.path) for split, file in files if file.path]
 
-        read_questions([(split, file.path) for split, file in files if file.path])
+
+def _check_questions(files: list[tuple[str | None, Path]], settings: Settings) -> None:
+    if files:
+        from numkb.tasks.questions.checking import check_questions
+
+        for note in check_questions(files, settings):
+            _warn_once(note)
 
 
 def _load_encoder(settings: Settings, store: Store) -> None:
@@ -145,4 +164,5 @@ def _load_encoder(settings: Settings, store: Store) -> None:
     from numkb.tasks.embed.texts import load_encoder
 
     pick_device(settings.runtime.device, settings.runtime.processes)
-    load_encoder(locate_encoder(settings.encoder, store), settings.runtime.device)
+    download(source := locate_encoder(settings.encoder, store, settings.pull), settings.pull)
+    load_encoder(source, settings.runtime.device)

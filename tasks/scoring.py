@@ -13,6 +13,10 @@ RESAMPLES = 2000
 PLANNER, LINKING = "planner", "planner without topics"
 HEADINGS = {"reasoner": "reasoner", "plugin": "with plug-in", PLANNER: "planner", LINKING: "topics not given"}
 SOURCES = ["given", "generated", "composed"]
+DEV_ONLY = (
+    "No given test question has answers, so the given questions are scored on dev only. "
+    "Dev also chose the model, so these are not test scores."
+)
 _PROBE = (pl.col("source") == "composed") & (pl.col("kind") == "unanswerable")
 """These are made to have no answer, and only measure abstaining."""
 
@@ -44,6 +48,11 @@ def score(predictions: pl.DataFrame) -> list[dict[str, Any]]:
     return rows
 
 
+def is_dev_only(scores: pl.DataFrame) -> bool:
+    """Whether there are scores of given questions, but none on test."""
+    return set(scores.filter(source="given")["split"]) == {"dev"}
+
+
 def tables(scores: pl.DataFrame, predictions: pl.DataFrame) -> list[Table]:
     """Test, then dev, and with a planner how it abstains."""
     shown = [_scores(scores, split) for split in ("test", "dev")]
@@ -63,8 +72,9 @@ def _scores(scores: pl.DataFrame, split: str) -> Table:
         }
         f1 = [round(by_model[model]["f1"], 1) for model in best]
         rows.append([source, kind, group["questions"][0], *(hits.get(model, "") for model in models), *f1])
+    caveat = " (not test: no given test question has answers)" if split == "dev" and is_dev_only(scores) else ""
     return Table(
-        title=f"{split.capitalize()} Hits@1 in %, with 95 % intervals",
+        title=f"{split.capitalize()} Hits@1 in %, with 95 % intervals{caveat}",
         columns=[
             "questions",
             "kind",

@@ -22,7 +22,7 @@ from numkb.tasks.context import Stopped
 from numkb.tasks.correlation.marked import Marked
 from numkb.tasks.correlation.run import check, fitted_to_store, selected
 from numkb.tasks.correlation.settings import MODELS
-from numkb.tasks.correlation.sources import DATA, locate_base
+from numkb.tasks.correlation.sources import DATA
 from numkb.tasks.runner import run_step, run_steps
 from numkb.tasks.settings import Settings
 from numkb.tasks.steps import Selection
@@ -288,19 +288,6 @@ def test_predict_gives_a_line_for_each_row_in_order(ran, tmp_path):
 def test_a_mistake_ends_in_one_message(ran, arguments, message):
     with pytest.raises(NumkbError, match=message):
         correlate(ran, *arguments)
-
-
-def test_a_stand_in_is_named_and_replaces_only_a_default(monkeypatch, tmp_path, caplog):
-    def on_hub(name, revision, fallback):
-        if name != "facebook/bart-large-mnli":
-            raise NumkbError("Check encoder.name.")
-        return name, "0" * 40
-
-    monkeypatch.setattr("numkb.tasks.embed.source._on_hub", on_hub)
-    assert locate_base("bart", Settings(), Store(tmp_path)).name == "facebook/bart-large-mnli"
-    assert "facebook/bart-large-mnli stands in" in caplog.text
-    with pytest.raises(NumkbError, match=r"Check bases\.bart"):
-        locate_base("bart", Settings(bases={"bart": "someone/bart"}), Store(tmp_path))
 
 
 def test_the_two_flows_keep_apart(tmp_path):

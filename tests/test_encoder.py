@@ -22,15 +22,31 @@ def test_a_question_is_nearest_to_its_attribute(tmp_path, pooling):
     assert [len(each) for each in tokens] == [len(text.split()) + 2 for text in texts]
 
 
-def test_a_number_is_embedded_once_and_a_damaged_cache_does_no_harm(tmp_path, monkeypatch):
-    values, is_date = np.array([1204.0, 1196.0, 1204.0]), np.array([False, False, True])
-    table, rows = embedder(tmp_path).numbers(values, is_date, digits=2)
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda content, vector: b"",
+        lambda content, vector: b"damaged" * 100,
+        lambda content, vector: content[: len(content) // 2],
+        lambda content, vector: content[:4096] + bytes(len(content) - 4096),
+        lambda content, vector: content.replace(b"vector BLOB", b"vec\xffor BLOB"),
+        lambda content, vector: content.replace(vector, vector[::-1]),
+    ],
+)
+def test_a_number_is_embedded_once_and_a_damaged_cache_is_a_miss_that_heals(tmp_path, monkeypatch, damage):
+    def embedded():
+        return embedder(tmp_path).numbers(np.array([1204.0, 1196.0, 1204.0]), np.array([False, False, True]), digits=2)
+
+    table, rows = embedded()
     assert rows[0] == rows[1] != rows[2]
-    with monkeypatch.context() as patch:
-        patch.setattr(Embedder, "encode", lambda self, texts: pytest.fail(f"{texts} were embedded again"))
-        assert np.array_equal(embedder(tmp_path).numbers(values, is_date, digits=2)[0], table)
-    next(tmp_path.glob("cache/vectors/*")).write_bytes(b"damaged" * 100)
-    assert np.array_equal(embedder(tmp_path).numbers(values, is_date, digits=2)[0], table)
+    (path,) = tmp_path.glob("cache/vectors/*")
+    whole = path.read_bytes()
+    damaged = damage(whole, table[1].astype(np.float16).tobytes())
+    assert damaged != whole
+    path.write_bytes(damaged)
+    assert embedded()[0] == pytest.approx(table, abs=1e-3)
+    monkeypatch.setattr(Embedder, "encode", lambda self, texts: pytest.fail(f"{texts} were embedded again"))
+    assert embedded()[0] == pytest.approx(table, abs=1e-3)
 
 
 def test_the_fallback_stands_in_for_the_default_only_and_says_so(tmp_path):

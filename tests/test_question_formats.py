@@ -79,6 +79,7 @@ def test_cwq_with_its_original_answers_or_none(read):
         "ordinal_direction": "max",
         "compositionality_type": "superlative",
     }
+    assert read([record | {"answers": {"answer": [None], "answer_id": ["m.0b"]}}])[0].answers == question.answers
     assert read([record], gold=False)[0].topics == question.topics
     with pytest.raises(NumkbError, match="item 1: this question of CWQ has no `answers`"):
         read([record])

@@ -118,8 +118,12 @@ def _summarise(versions: dict[str, Version], last: str, store: str) -> None:
         test, dev, *others = versions[last].manifest.tables
         for table in [test, *[dev] * bool({row[0] for row in dev.rows} - {row[0] for row in test.rows}), *others]:
             say_table(table)
-        questions = read_table(versions["questions"] / "questions.parquet").filter(kind="ordinal", source="generated")
-        example = questions.filter(questions["question"].str.starts_with("what is the")).head(1)
+        questions = read_table(versions["questions"] / "questions.parquet")
+        made = questions.filter(kind="ordinal", source="generated")
+        example = made.filter(made["question"].str.starts_with("what is the")).head(1)
+        if example.is_empty():  # The paper's presets generate none.
+            held_out = questions.filter(questions["split"] != "train", questions["topic_ids"].list.len() == 1)
+            example = held_out.filter(held_out["topic_entities"].list.len() == 1).head(1)
         asks = [
             shlex.join(
                 ["ask", row["question"], *["--topic", row["topic_entities"][0]] * ("train-planner" not in versions)]

@@ -9,24 +9,22 @@ from numkb.storage.manifest import Version
 from numkb.tasks.context import Context
 from numkb.tasks.correlation.sources import about_base
 from numkb.tasks.correlation.steps import PRETRAINED
-from numkb.tasks.embed.source import EncoderSource, cannot_load
+from numkb.tasks.embed.source import EncoderSource, download, loading
 
 FOLDER = "encoder"
 """In a version: the language model and its tokenizer, as transformers saves them."""
 WEIGHT_DECAY = 0.01
 
 
-def revision_of(source: EncoderSource) -> str | None:
-    return None if Path(source.name).is_absolute() else source.commit
-
-
 def base(source: EncoderSource, which: str) -> Backbone:
     """The model that a setting of `bases` names."""
     try:
-        backbone = Backbone(source.name, revision_of(source))
-        backbone.eval()(backbone.pad([backbone.tokens("a trial").ids, backbone.tokens("").ids]))
-    except Exception as error:  # transformers passes on the errors of several libraries.
-        raise about_base(cannot_load(source.name, error), which) from error
+        download(source)
+        with loading(source.name):
+            backbone = Backbone(source.name, source.revision)
+            backbone.eval()(backbone.pad([backbone.tokens("a trial").ids, backbone.tokens("").ids]))
+    except NumkbError as error:
+        raise about_base(error, which) from error
     return backbone
 
 

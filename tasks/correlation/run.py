@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from numkb.errors import NumkbError, raise_all
+from numkb.errors import NumkbError
 from numkb.storage.manifest import Version
 from numkb.storage.store import Store
 from numkb.tasks import preflight
@@ -40,13 +40,13 @@ def check(settings: Settings, store: Store, selection: Selection, load: bool = T
             for path in found if name in ("labelled_files", "test_files") else ():
                 read_labelled(path)
         except NumkbError as error:
-            problems.append(str(error))
+            problems.append(error)
     if preparing := tuple(step for step in selection.steps if step in PREPARING):
         try:
             preflight.check(settings, store, Selection(preparing, frozenset()), load)
         except NumkbError as error:
-            problems.append(str(error))
-    raise_all(list(dict.fromkeys(problems)))
+            problems.append(error)
+    preflight.raise_together(problems)
     return plan(settings, store, selection)
 
 

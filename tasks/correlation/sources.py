@@ -7,9 +7,11 @@ from functools import cache
 from pathlib import Path
 
 from numkb.errors import NumkbError, raise_all
+from numkb.storage.paths import expanded
 from numkb.storage.store import Store
 from numkb.tasks.correlation.settings import BaseSettings
-from numkb.tasks.embed.source import EncoderSource, locate_encoder
+from numkb.tasks.correlation.steps import STEPS
+from numkb.tasks.embed.source import EncoderSource, locate
 from numkb.tasks.settings import EncoderSettings, Settings
 
 log = logging.getLogger("numkb")
@@ -24,22 +26,25 @@ POOL = "*.jsonl.gz"
 
 
 def locate_base(which: str, settings: Settings, store: Store) -> EncoderSource:
-    asked, errors = getattr(settings.bases, which), []
-    for name in [asked, *STAND_INS.get((which, asked), [])]:
-        try:
-            source = locate_encoder(EncoderSettings(name=name, fallback=None), store)
-        except NumkbError as error:
-            errors.append(error)
-            continue
-        if errors:
-            _mention_once(f"{asked} cannot be had here, so {name} stands in (bases.{which})")
-        return source
-    raise about_base(errors[0], which)
+    def in_use() -> str | None:
+        users = [name for name, step in STEPS.items() if f"{which}_base" in step.outside]
+        made = [version.manifest for name in users for version in store.versions(name)]
+        return max(made, key=lambda each: each.created).settings.get(f"{which}_base") if made else None
+
+    asked = getattr(settings.bases, which)
+    stand_ins = STAND_INS.get((which, asked), [])
+    try:
+        source = locate(EncoderSettings(name=asked), stand_ins, store, settings.pull, in_use)
+    except NumkbError as error:
+        raise about_base(error, which) from error
+    if source.name in stand_ins:
+        _mention_once(f"{asked} cannot be had here, so {source.name} stands in (bases.{which})")
+    return source
 
 
 def about_base(error: NumkbError, which: str) -> NumkbError:
     """The encoder's error, but naming the setting that is at fault."""
-    return NumkbError(str(error).replace("encoder.name", f"bases.{which}"))
+    return type(error)(str(error).replace("encoder.name", f"bases.{which}"))
 
 
 @cache
@@ -48,7 +53,7 @@ def _mention_once(message: str) -> None:
 
 
 def _readable(setting: str, names: list[str]) -> list[Path]:
-    paths = [Path(name).expanduser() for name in names]
+    paths = list(map(expanded, names))
     lost = [path for path in paths if not (path.is_file() and os.access(path, os.R_OK))]
     raise_all([f"{setting}: {path} is not a file that can be read." for path in lost])
     return paths
@@ -62,7 +67,7 @@ def _labelled_files(settings: Settings) -> list[Path]:
 
 
 def _wikipedia_text(settings: Settings) -> list[Path]:
-    folder = Path(settings.labels.wikipedia or "").expanduser()
+    folder = expanded(settings.labels.wikipedia or "")
     if paths := sorted(folder.glob(POOL)):
         return paths
     raise NumkbError(f"labels.wikipedia: {folder} is not a folder with files named {POOL}.")

@@ -1,20 +1,27 @@
 """Finds the encoder and the commit that identifies it, without loading it."""
 
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import chain
 from pathlib import Path
 
-from numkb.errors import NumkbError
+from numkb.errors import NumkbError, Passing
 from numkb.storage.files import digest_of
 from numkb.storage.manifest import Version
+from numkb.storage.paths import expanded
 from numkb.storage.store import Store
+from numkb.tasks.context import Stopped
+from numkb.tasks.embed import hub
 from numkb.tasks.pull.local import checked
-from numkb.tasks.settings import EncoderSettings
+from numkb.tasks.settings import EncoderSettings, PullSettings
 
 COPY = "encoder"
 """The step under which an exported model keeps its encoder."""
+PATIENCE = PullSettings()
+
+_settled: dict[tuple[str | None, ...], tuple[str, str]] = {}
+"""A process settles a model's name and commit once, so that all its steps have the same one."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +32,10 @@ class EncoderSource:
     """The Hub's commit, or a hash of the folder's files."""
     pooling: str
 
+    @property
+    def revision(self) -> str | None:
+        return None if Path(self.name).is_absolute() else self.commit
+
 
 def cannot_load(name: str, cause: object) -> NumkbError:
     first_line = (str(cause).strip().splitlines() or [type(cause).__name__])[0].rstrip(". ")
@@ -34,42 +45,86 @@ def cannot_load(name: str, cause: object) -> NumkbError:
     )
 
 
-def locate_encoder(settings: EncoderSettings, store: Store) -> EncoderSource:
-    folder = Path(settings.name).expanduser()
-    if folder.is_dir():
-        if not (folder / "config.json").exists():
-            raise cannot_load(settings.name, "the folder has no config.json")
-        files = [checked(path, store) for path in sorted(folder.iterdir()) if path.is_file()]
-        commit = digest_of([[file.name, file.sha256] for file in files])[:40]
-        return EncoderSource(str(folder.resolve()), commit, settings.pooling)
-    if settings.name.startswith(("/", ".", "~")):
-        raise cannot_load(settings.name, "there is no such folder")
-    stand_in = settings.fallback if settings.name == EncoderSettings().name and not settings.revision else None
-    return EncoderSource(*_on_hub(settings.name, settings.revision, stand_in), settings.pooling)
+@contextmanager
+def loading(name: str) -> Iterator[None]:
+    """The Hub's client and transformers pass on the errors of several libraries. Each becomes one message."""
+    try:
+        yield
+    except (NumkbError, Stopped):
+        raise
+    except Exception as error:
+        fault = hub.passing_fault(error)
+        raise (hub.outage(name, fault) if fault else cannot_load(name, error)) from error
+
+
+def locate_encoder(settings: EncoderSettings, store: Store, patience: PullSettings = PATIENCE) -> EncoderSource:
+    def in_use() -> str | None:
+        made = store.versions("embed-schema")
+        return store.current("embed-schema").manifest.details["encoder"]["commit"] if made else None
+
+    is_default = settings.name == EncoderSettings().name and not settings.revision
+    stand_ins = [settings.fallback] if is_default and settings.fallback else []
+    return locate(settings, stand_ins, store, patience, in_use)
+
+
+def locate(
+    asked: EncoderSettings,
+    stand_ins: Sequence[str],
+    store: Store,
+    patience: PullSettings,
+    in_use: Callable[[], str | None],
+) -> EncoderSource:
+    """A folder, or a model of the Hub. `in_use` gives the commit of the one that the store was last made with."""
+    folder = expanded(asked.name)
+    with loading(asked.name):
+        if folder.is_dir():
+            if not (folder / hub.CONFIG).exists():
+                raise cannot_load(asked.name, "the folder has no config.json")
+            files = [checked(path, store) for path in sorted(folder.iterdir()) if path.is_file()]
+            commit = digest_of([[file.name, file.sha256] for file in files])[:40]
+            return EncoderSource(str(folder.resolve()), commit, asked.pooling)
+        if asked.name.startswith((".", "~")) or folder.anchor:
+            raise cannot_load(asked.name, "there is no such folder")
+        if (key := (store.address, asked.revision, asked.name, *stand_ins)) not in _settled:
+            _settled.setdefault(key, _on_hub([asked.name, *stand_ins], asked.revision, patience, in_use))
+    return EncoderSource(*_settled[key], asked.pooling)
+
+
+def _on_hub(
+    names: list[str], revision: str | None, patience: PullSettings, in_use: Callable[[], str | None]
+) -> tuple[str, str]:
+    """The first name that the Hub has, and its commit.
+
+    A passing fault changes nothing: a store that was made with a stand-in goes on with it, and any other waits.
+    """
+    refusals = []
+    for place, name in enumerate(names):
+        if commit := hub.cached_commit(name, revision):
+            return name, commit
+        copies = [(each, copy) for each in names[place + 1 :] if (copy := hub.cached_commit(each, None))]
+        kept = next((pair for pair in copies if pair[1] == in_use()), None)
+        try:
+            return name, hub.commit_of(name, revision, patience.model_copy(update={"retries": 0}) if kept else patience)
+        except hub.NotOnHub as refusal:
+            refusals.append(refusal)
+        except Passing:
+            if kept:
+                return kept
+            raise
+    raise cannot_load(names[0], refusals[0])
+
+
+def download(source: EncoderSource, patience: PullSettings = PATIENCE) -> None:
+    """Bring a model of the Hub to this machine."""
+    if source.revision:
+        with loading(source.name):
+            hub.download_model(source.name, source.commit, patience)
 
 
 def pinned(settings: EncoderSettings, store: Store) -> EncoderSettings:
     """Settings under which another machine finds the very encoder that this one does."""
     source = locate_encoder(settings, store)
-    revision = None if Path(source.name).is_absolute() else source.commit
-    return settings.model_copy(update={"name": source.name, "revision": revision})
-
-
-@cache
-def _on_hub(name: str, revision: str | None, fallback: str | None) -> tuple[str, str]:
-    """The name and commit. A process settles them once, so that all its steps have the same encoder."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    try:
-        config = try_to_load_from_cache(name, "config.json", revision=revision)
-        if not isinstance(config, str):
-            config = hf_hub_download(name, "config.json", revision=revision)
-    except Exception as error:  # The Hub's client passes on the errors of several libraries.
-        with suppress(NumkbError):
-            if fallback:
-                return _on_hub(fallback, None, None)
-        raise cannot_load(name, error) from error
-    return name, Path(config).parent.name
+    return settings.model_copy(update={"name": source.name, "revision": source.revision})
 
 
 def encoder_of(store: Store, schema: Version) -> EncoderSource:

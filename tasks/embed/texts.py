@@ -1,22 +1,19 @@
 """Shares one loaded encoder within a process, and caches the vectors of short texts across runs."""
 
-import sqlite3
 import threading
 from collections.abc import Mapping
-from contextlib import closing
 from functools import lru_cache
-from pathlib import Path
 
 import numpy as np
 
-from numkb.errors import NumkbError
 from numkb.models.device import pick_device
 from numkb.models.encoder import Encoder
 from numkb.storage.arrays import Array
 from numkb.storage.manifest import Version
 from numkb.storage.store import Store
 from numkb.tasks.context import Progress
-from numkb.tasks.embed.source import EncoderSource, cannot_load, encoder_of
+from numkb.tasks.embed.cache import keep_vectors, read_vectors
+from numkb.tasks.embed.source import EncoderSource, download, encoder_of, loading
 from numkb.tasks.wording import number_text
 
 CHUNK = 512
@@ -30,14 +27,10 @@ def load_encoder(source: EncoderSource, device: str) -> Encoder:
 
 @lru_cache(maxsize=1)
 def _load(source: EncoderSource, device: str) -> Encoder:
-    revision = None if Path(source.name).is_absolute() else source.commit
-    try:
-        encoder = Encoder(source.name, revision, source.pooling, pick_device(device))
+    download(source)
+    with loading(source.name):
+        encoder = Encoder(source.name, source.revision, source.pooling, pick_device(device))
         encoder.tokens(["a trial"])
-    except NumkbError:
-        raise
-    except Exception as error:  # transformers passes on the errors of several libraries.
-        raise cannot_load(source.name, error) from error
     return encoder
 
 
@@ -71,14 +64,11 @@ class Embedder:
 
     def cached(self, texts: list[str]) -> Array:
         """Unit vectors, for texts that are too many to embed ahead."""
-        with _lock, closing(self._open()) as database, database:
-            query = "SELECT vector FROM vectors WHERE text = ?"
-            found = {text: row[0] for text in texts if (row := database.execute(query, [text]).fetchone())}
+        with _lock:
+            found = read_vectors(self._cache, texts)
             if missing := [text for text in texts if text not in found]:
-                fresh = dict(
-                    zip(missing, (each.astype(np.float16).tobytes() for each in self.encode(missing)[0]), strict=True)
-                )
-                database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", fresh.items())
+                vectors = self.encode(missing)[0].astype(np.float16)
+                keep_vectors(self._cache, fresh := dict(zip(missing, map(np.ndarray.tobytes, vectors), strict=True)))
                 found |= fresh
         return np.array([np.frombuffer(found[text], np.float16) for text in texts], np.float32)
 
@@ -91,17 +81,3 @@ class Embedder:
             found = [texts.setdefault(number_text(value, dated, digits), len(texts)) for value in distinct.tolist()]
             rows[is_date == dated] = np.array(found, np.int64)[inverse]
         return self.cached(list(texts)), rows
-
-    def _open(self) -> sqlite3.Connection:
-        """The cache only saves time: if it is damaged or read-only, work without it."""
-        create = "CREATE TABLE IF NOT EXISTS vectors (text TEXT PRIMARY KEY, vector BLOB)"
-        try:
-            self._cache.parent.mkdir(parents=True, exist_ok=True)
-            database = sqlite3.connect(self._cache, timeout=600)
-            with database:
-                database.execute(create)
-                database.execute("DELETE FROM vectors WHERE text IS NULL")
-        except (OSError, sqlite3.Error):
-            database = sqlite3.connect(":memory:")
-            database.execute(create)
-        return database

@@ -10,7 +10,9 @@ from numkb.storage.manifest import Version
 from numkb.storage.tables import read_table, scan_table
 from numkb.tasks.experiments.grid import Trial
 from numkb.tasks.questions.determiners import is_ordinal
+from numkb.tasks.scoring import is_dev_only
 
+GIVEN_DEV = "given-dev"
 ORDINAL_KINDS = ["ordinal", "superlative", "nested"]
 HITS = pl.Schema(
     dict.fromkeys(["part", "panel", "label"], pl.String())
@@ -27,9 +29,14 @@ class Result:
 
     @cached_property
     def hits(self) -> pl.DataFrame:
-        """Test Hits@1 in %, by model and source, over `all`, the `ordinal` and the `other` questions."""
+        """Test Hits@1 in %, by model and source, over `all`, the `ordinal` and the `other` questions.
+
+        Given questions with no test split are scored on dev, under the source `GIVEN_DEV`.
+        """
         trial, version = self.trial, self.versions["evaluate"]
-        predictions = _marked(read_table(version / "predictions.parquet").filter(split="test"))
+        held_out = read_table(version / "predictions.parquet")
+        dev = held_out.filter(source="given").with_columns(source=pl.lit(GIVEN_DEV))
+        predictions = _marked(pl.concat([held_out.filter(split="test"), *[dev] * is_dev_only(held_out)]))
         groups = [pl.lit("all"), pl.when("ordinal").then(pl.lit("ordinal")).otherwise(pl.lit("other"))]
         scores = (
             pl.concat(predictions.with_columns(questions=group) for group in groups)

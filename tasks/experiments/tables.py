@@ -7,10 +7,10 @@ import polars as pl
 
 from numkb.storage.manifest import Cell, Table
 from numkb.tasks.experiments.grid import TITLES
-from numkb.tasks.experiments.results import Result
+from numkb.tasks.experiments.results import GIVEN_DEV, Result
 from numkb.tasks.training.order_report import KEPT, by_size
 
-SOURCES = ("given", "generated")
+SOURCES = ("given", GIVEN_DEV, "generated")
 GROUPS = ("all", "ordinal", "other")
 
 
@@ -68,7 +68,7 @@ def table2(results: Sequence[Result]) -> list[Table]:
     cells = [(group, model) for group in GROUPS for model in ("reasoner", "plugin")]
     return [
         Table(
-            title=f"Table 2: test Hits@1 in %, {_described(results, source)}",
+            title=f"Table 2: {_splits([source])} Hits@1 in %, {_described(results, source)}",
             columns=["reasoner", *(group if model == "reasoner" else f"{group} + Num" for group, model in cells)],
             rows=[
                 [label, *(spread(hits(seeds, source=source, questions=group, model=model)) for group, model in cells)]
@@ -86,7 +86,7 @@ def table3(results: Sequence[Result]) -> list[Table]:
     cells = [(source, group) for source in sources(results) for group in GROUPS[:2]]
     return [
         Table(
-            title=f"Table 3: test Hits@1 in % by what is attached, {_seeds(results)}",
+            title=f"Table 3: {_splits(sources(results))} Hits@1 in % by what is attached, {_seeds(results)}",
             columns=["model", *map(", ".join, cells)],
             rows=[
                 [label, *(spread(hits(seeds, source=source, questions=group, model=model)) for source, group in cells)]
@@ -120,6 +120,10 @@ def figure3(results: Sequence[Result]) -> list[Table]:
             rows.append([label, sizes[0], graphs[0], *map(spread, shares)])
     columns = ["model", *by_size(results[0].order()).columns]
     return [Table(title=f"Figure 3: order kept in unseen graphs, {_seeds(results)}", columns=columns, rows=rows)]
+
+
+def _splits(shown: Iterable[str]) -> str:
+    return " and ".join(dict.fromkeys("dev" if source == GIVEN_DEV else "test" for source in shown))
 
 
 def _described(results: Sequence[Result], source: str) -> str:

@@ -9,7 +9,7 @@ from numkb.storage.manifest import Version
 from numkb.storage.tables import read_table
 from numkb.tasks.figures.canvas import BLUE, FAINT, GREEN, GREY, INK, TEXT, VIOLET, Canvas, label
 from numkb.tasks.figures.section import Lineage, Section
-from numkb.tasks.scoring import ALL, LINKING, PLANNER
+from numkb.tasks.scoring import ALL, DEV_ONLY, LINKING, PLANNER
 
 KINDS = 16
 MODELS = {
@@ -30,6 +30,8 @@ def scores(version: Version, lineage: Lineage) -> Iterator[Section]:
         if kinds["questions"].to_list() == [kinds["questions"][0]] * 2:  # The only kind would repeat `ALL`.
             kinds = kinds.tail(1)
         note = "The thin lines are 95 % intervals."
+        if (source, split) == ("given", "dev"):
+            note = f"{DEV_ONLY} {note}"
         if kinds.height > KINDS:
             note += f" These are the {KINDS - 1} commonest kinds."
         yield Section(f"{split.capitalize()} Hits@1 on {source} questions", note, _bars(rows, kinds.head(KINDS)))

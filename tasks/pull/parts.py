@@ -13,9 +13,9 @@ from typing import IO
 from numkb.errors import NumkbError
 from numkb.storage.store import Store
 from numkb.tasks.pull.converted import converted
-from numkb.tasks.pull.download import Remote
+from numkb.tasks.pull.download import NotFetched, Remote
 from numkb.tasks.pull.local import SourceFile, checked
-from numkb.tasks.pull.mirror import obtain, verified
+from numkb.tasks.pull.mirror import obtain, places, verified
 from numkb.tasks.settings import PullSettings
 
 MAX_PART = 1 << 30
@@ -56,6 +56,18 @@ def part_files(parts: Sequence[Part], settings: PullSettings, store: Store, fetc
         file if file.name == part.name else _unpacked(part, file, settings, store)
         for part, file in zip(parts, files, strict=True)
     ]
+
+
+def mirrored(part: Part, settings: PullSettings, store: Store, fetch: bool) -> SourceFile | None:
+    """A part that a mirror may or may not hold. A damaged copy or a server's outage is still an error."""
+    try:
+        return part_files([part], settings, store, fetch)[0] if places(settings) else None
+    except NotFetched:
+        return None
+    except NumkbError as error:
+        if f" lacks {part.name}" in str(error):
+            return None
+        raise
 
 
 def _unpacked(part: Part, packed: SourceFile, settings: PullSettings, store: Store) -> SourceFile:

@@ -8,7 +8,7 @@ from numkb.tasks.pull import benchmarks
 from numkb.tasks.pull.given import existing, remote_at, unsealed
 from numkb.tasks.pull.local import SourceFile, checked
 from numkb.tasks.pull.mirror import is_url, obtain
-from numkb.tasks.pull.parts import WEBQSP_PARTS, Part, part_files
+from numkb.tasks.pull.parts import WEBQSP_PARTS, Part, mirrored, part_files
 from numkb.tasks.questions.names import split_of
 from numkb.tasks.secrets import unseal
 from numkb.tasks.settings import PullSettings
@@ -25,6 +25,8 @@ CWQ = {
         ("test", "AABr4ysSy_Tg8Wfxww4i_UWda"),
     ]
 }
+CWQ_ANSWERED = Part("ComplexWebQuestions_test_wans.json", "", "")
+"""CWQ's test file with its answers. Its authors do not publish it, so only a mirror can hold it."""
 _PUBLISHED = {"webqsp": WEBQSP_PARTS, "cwq": CWQ}
 NAMED_QUESTIONS = (*_PUBLISHED, *benchmarks.QUESTIONS)
 
@@ -37,7 +39,10 @@ def question_files(
         return []
     text, settings = unseal(text), unsealed(settings)
     if parts := _PUBLISHED.get(text):
-        return list(zip(parts, part_files(list(parts.values()), settings, store, fetch), strict=True))
+        found = {"test": file} if parts is CWQ and (file := mirrored(CWQ_ANSWERED, settings, store, fetch)) else {}
+        rest = {split: part for split, part in parts.items() if split not in found}
+        found |= zip(rest, part_files(list(rest.values()), settings, store, fetch), strict=True)
+        return [(split, found[split]) for split in parts]
     if is_url(text):
         return [(None, file) for file in obtain([[remote_at(text)]], settings, store, fetch)]
     if recipe := benchmarks.QUESTIONS.get(text):

@@ -18,6 +18,7 @@ MAX_FILE = 1 << 30
 MAX_QUESTION = 2000
 HELD_OUT = 250 / 3098
 """The share of WebQSP's training questions that the paper selects its models on."""
+NO_ANSWERS = 'it has neither `answers` nor `values`; write `"answers": []` if the KB has none'
 _READ = ("id", "question", "topic_entities", "answers", "values", "kind", "split")
 _IN_ZIP = re.compile(r"\b(train|dev|test)\.jsonl?$")
 
@@ -33,35 +34,73 @@ class Question:
     kind: str | None = None
     split: str | None = None
     extra: str | None = None
+    withheld: bool = False
+    """It is given as a test question, and has no field for answers."""
+
+
+@dataclass(frozen=True)
+class QuestionSet:
+    questions: list[Question]
+    left_out: dict[str, int]
+    """How many test questions of each file are left out, because none of them has an answer."""
 
 
 def read_questions(files: list[tuple[str | None, Path]], gold: bool = True) -> list[Question]:
     """`files` pairs each path with its split, if it has one. Without `gold`, only id, text and topics are read."""
+    return read_set(files, gold).questions
+
+
+def read_set(files: list[tuple[str | None, Path]], gold: bool = True) -> QuestionSet:
+    """Many sets withhold their test answers. Such questions are left out, and there is then a dev split to score."""
     questions: list[Question] = []
     problems: list[str] = []
-    places: dict[str, str] = {}
-    spare: list[int] = []
+    blind: dict[str, list[Question]] = {}
+    spare: set[str | int] = set()
     for given, path in files:
         for stream in open_members(str(path), path, lambda name: bool(split_of(name) or _IN_ZIP.search(name))):
-            split = given or _split_in_zip(stream.name.removeprefix(str(path)))
+            split, found = given or _split_in_zip(stream.name.removeprefix(str(path))), []
             for place, record in _records(stream, problems, gold):
                 try:
-                    question = _question(place, as_record(record, split, gold), split, gold)
+                    found.append(_question(place, as_record(record, split, gold), split, gold))
                 except (ValueError, TypeError, KeyError, OverflowError) as error:
                     problems.append(f"{place}: {f'{error} is missing' if isinstance(error, KeyError) else error}.")
                     continue
-                if gold and places.setdefault(str(question.id), place) != place:
-                    problems.append(f"{place}: the id {question.id} is also at {places[str(question.id)]}. Change one.")
-                if question.split == split == "train" and lacks_dev(record):
-                    spare.append(len(questions))
-                questions.append(question)
-    raise_all(problems)
+                if split == "train" and lacks_dev(record):
+                    spare.add(found[-1].id)
+            tests = [each for each in found if each.split == "test"]
+            if tests and (split or any(each.withheld for each in tests)) and not any(map(_has_answer, tests)):
+                blind[stream.name] = tests
+                found = [each for each in found if each.split != "test"]
+            problems += [f"{each.place}: {NO_ANSWERS}." for each in found if each.withheld]
+            questions += found
+    raise_all(problems + (_repeated_ids(questions) if gold else []))
+    kept = {each.id for each in questions}  # A copy with answers may lie beside the one without.
+    left_out = {name: lost for name, tests in blind.items() if (lost := sum(each.id not in kept for each in tests))}
     if files and not questions:
-        raise NumkbError(f"There is no question in {', '.join(str(path) for _, path in files)}.")
-    if not any(question.split == "dev" for question in questions):
-        for index in sorted(spare, key=lambda index: _hash(questions[index].id))[: round(len(spare) * HELD_OUT)]:
-            questions[index] = replace(questions[index], split="dev")
-    return questions
+        what = "question with answers" if left_out else "question"
+        raise NumkbError(f"There is no {what} in {', '.join(str(path) for _, path in files)}.")
+    splits = {question.split for question in questions}
+    if "dev" not in splits:
+        only_dev = bool(left_out) and "test" not in splits
+        ids = [each.id for each in questions if each.split == "train" and (only_dev or each.id in spare)]
+        held = set(sorted(ids, key=_hash)[: max(round(len(ids) * HELD_OUT), only_dev and len(ids) > 1)])
+        questions = [replace(each, split="dev") if each.id in held else each for each in questions]
+    return QuestionSet(questions, left_out)
+
+
+def _has_answer(question: Question) -> bool:
+    return bool(
+        question.answers or question.values or {"literal_answers", "boolean"} & set(json.loads(question.extra or "{}"))
+    )
+
+
+def _repeated_ids(questions: list[Question]) -> list[str]:
+    places: dict[str, str] = {}
+    return [
+        f"{each.place}: the id {each.id} is also at {first}. Change one."
+        for each in questions
+        if (first := places.setdefault(str(each.id), each.place)) != each.place
+    ]
 
 
 def question_problem(text: Any) -> str | None:
@@ -136,11 +175,12 @@ def _question(place: str, record: Any, split: str | None, gold: bool) -> Questio
     topics = _listed(record, "topic_entities", (str,), "IRIs")
     if not gold:
         return Question(place, id_, text.strip(), topics)
-    if record.get("answers") is None and record.get("values") is None:
-        raise ValueError('it has neither `answers` nor `values`; write `"answers": []` if the KB has none')
     split = split or SPLITS.get(str(record.get("split")).strip().lower())
     if split is None and record.get("split") is not None:
         raise ValueError(f"`split` is {record['split']!r:.40}, but must be train, dev or test")
+    withheld = record.get("answers") is None and record.get("values") is None
+    if withheld and split != "test":
+        raise ValueError(NO_ANSWERS)
     tenth = _hash(id_) % 10
     extra = {name: value for name, value in record.items() if name not in _READ}
     return Question(
@@ -153,6 +193,7 @@ def _question(place: str, record: Any, split: str | None, gold: bool) -> Questio
         kind=None if record.get("kind") is None else str(record["kind"]),
         split=split or ("train" if tenth < 8 else "dev" if tenth == 8 else "test"),
         extra=json.dumps(extra) if extra else None,
+        withheld=withheld,
     )
 
 

@@ -14,13 +14,13 @@ _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 
 
 def as_record(record: Any, split: str | None = None, gold: bool = True) -> Any:
-    """Told by content. Any other record is returned as it is. Without `gold`, it need not have answers."""
+    """Told by content. Any other record is returned as it is. Without `gold`, or in test, it may lack answers."""
     name = _format(record)
     try:
         if name == "WebQSP":
             return _webqsp(record)
         if name == "CWQ":
-            return _cwq(record, gold)
+            return _cwq(record, gold and split != "test")
         return _qald(record, split, gold) if name else record
     except (AttributeError, TypeError) as error:
         raise ValueError(f"this looks like a question of {name}, but is not laid out as {name}'s are") from error
@@ -74,11 +74,13 @@ def _webqsp(record: Record) -> Record:
     return restated
 
 
-def _cwq(record: Record, gold: bool) -> Record:
+def _cwq(record: Record, needs_answers: bool) -> Record:
     """The topics are all MIDs in the SPARQL. The superlatives are `ordinal`; others that sort on the way, `sorted`."""
     answers = record.get("answers", record.get("answer"))
-    if answers is None and gold:
+    if answers is None and needs_answers:
         raise ValueError("this question of CWQ has no `answers`. Use a copy of the file that has them")
+    if isinstance(answers, dict) and isinstance(answers.get("answer_id"), list):  # As `datasets` saves it.
+        answers = answers["answer_id"]
     listed = answers if isinstance(answers, list) else [answers]
     texts = [each.get("answer_id") or each.get("answer") if isinstance(each, dict) else each for each in listed]
     type_, order = record.get("compositionality_type"), ordering(record["sparql"])
@@ -87,7 +89,7 @@ def _cwq(record: Record, gold: bool) -> Record:
         "id": record["ID"],
         "question": record["question"],
         "topic_entities": [canonical(mid) for mid in re.findall(rf"\bns[:/]({MID})", record["sparql"])],
-        **_freebase_answers([text for text in texts if text]),
+        **({} if answers is None else _freebase_answers([text for text in texts if text])),
         "kind": kinds.get(str(type_), "sorted" if order else "plain"),
         **order,
         "compositionality_type": type_,
@@ -106,7 +108,7 @@ def _qald(record: Record, split: str | None, gold: bool) -> Record:
         "question": texts[0],
         "topic_entities": record.get("topic_entities") or resources(sparql),
     }
-    if not gold:
+    if not gold or (split == "test" and record.get("answers") is None):
         return restated
     results = [record["answers"]] if isinstance(record["answers"], dict) else record["answers"]
     rows = [row for each in results for row in (each.get("results") or {}).get("bindings") or []]

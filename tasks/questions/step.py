@@ -14,7 +14,8 @@ from numkb.tasks.context import Context
 from numkb.tasks.exchange.imported import Imported
 from numkb.tasks.graph.arrays import Graph
 from numkb.tasks.graph.catalogue import Catalogue
-from numkb.tasks.questions.files import Question, read_questions
+from numkb.tasks.questions.checking import KEEP
+from numkb.tasks.questions.files import Question, read_set
 from numkb.tasks.questions.generate import generate
 from numkb.tasks.settings import Settings
 
@@ -25,10 +26,12 @@ def questions(context: Context) -> Report:
     settings = context.settings.questions
     catalogue = Catalogue(context.inputs["normalise"])
     source = context.outside["question_files"]
+    left_out = 0
     if isinstance(source, Imported):
         rows = source.questions(catalogue)
     else:
-        rows = _given(read_questions([(split, file.path) for split, file in source]), catalogue, context.settings)
+        read = read_set([(split, file.path) for split, file in source])
+        rows, left_out = _given(read.questions, catalogue, context.settings), sum(read.left_out.values())
     for iris, ids in [("topic_entities", "topic_ids"), ("answers", "answer_ids")]:
         lists = [row[iris] for row in rows]
         found = catalogue.ids(list(chain.from_iterable(lists))).tolist()
@@ -54,12 +57,14 @@ def questions(context: Context) -> Report:
     write_table(context.out / "questions.parquet", table, QUESTIONS)
     counts = {"given": given, "generated": len(rows) - given, "with a topic not in the KB": unlinked}
     counts["with no answer in the KB"] = unanswerable
+    if left_out:
+        counts["test questions left out, as they have no answers"] = left_out
     return Report(counts=counts, tables=_tables(pl.DataFrame(table)))
 
 
 def _given(given: list[Question], catalogue: Catalogue, settings: Settings) -> list[dict[str, Any]]:
     if settings.questions.unknown_topics == "error":
-        remedy = "Check the IRIs, or keep such questions, scored as wrong, with --set questions.unknown_topics=keep."
+        remedy = f"Check the IRIs, or {KEEP}."
         try:
             raise_all(link_topics(given, catalogue, required=not settings.plans)[1])
         except NumkbError as error:

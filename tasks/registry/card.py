@@ -50,6 +50,7 @@ def card(store: Store, model: Version) -> str:
         "Generated and composed questions are made by a program, and are easier than those that people write."
         if evaluation
         else "No run has scored it. `numkb run` does so.",
+        *(_caveats(evaluation) if evaluation else []),
         *(markdown_table(table) for table in tables if table.rows),
     ]
     return "\n\n".join(paragraphs) + "\n"
@@ -65,10 +66,18 @@ def settings_in(lineage: Mapping[str, Version]) -> dict[str, str]:
     return {name: show_setting(value) for name, value in flat.items()}
 
 
+def _caveats(evaluation: Version) -> list[str]:
+    from numkb.storage.tables import read_table
+    from numkb.tasks.scoring import DEV_ONLY, is_dev_only
+
+    return [DEV_ONLY] if is_dev_only(read_table(evaluation / "scores.parquet")) else []
+
+
 def _scores(evaluation: Version, model: str) -> Table:
     from numkb.storage.tables import read_table
 
     rows = read_table(evaluation / "scores.parquet").filter(model=model).to_dicts()
+    tested = {row["source"] for row in rows if row["split"] == "test"}
     return Table(
         title="Scores in %",
         columns=["split", "questions", "kind", "count", "Hits@1", "95 % interval", "F1"],
@@ -80,7 +89,7 @@ def _scores(evaluation: Version, model: str) -> Table:
                 round(row["f1"], 1),
             ]
             for row in rows
-            if row["split"] == "test" or row["kind"] == "all"
+            if row["split"] == "test" or row["kind"] == "all" or row["source"] not in tested
         ],
     )
 

@@ -75,7 +75,7 @@ def _untrained(context: Context) -> GenBERT:
     backbone = backbones.base(source := context.outside["bert_base"], "bert")
     if backbone.config.model_type != "bert":
         raise NumkbError(f"bases.bert is {source.name}, a {backbone.config.model_type}, but GenBERT needs a BERT.")
-    whole, _ = load_pretrained(source.name, backbones.revision_of(source), "AutoModelForMaskedLM")
+    whole, _ = load_pretrained(source.name, source.revision, "AutoModelForMaskedLM")
     with seeded(context.settings.seed):
         return GenBERT(backbone, whole.cls.predictions).to(pick_device(context.settings.runtime.device))
 
