@@ -11,9 +11,11 @@ import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import sync_playwright
+from safetensors.numpy import load_file
 
 from numkb.flows.server import free_port
 from numkb.storage.manifest import Report
@@ -229,3 +231,46 @@ def json_lines(text):
 def write_questions(path, rows):
     path.write_text("".join(json.dumps(row) + "\n" for row in rows))
     return path
+
+
+def released(name):
+    """A record of the released version, from `tests/released`."""
+    return json.loads((ROOT / "tests" / "released" / f"{name}.json").read_text("utf-8"))
+
+
+def weight_shapes(folder):
+    """For each file of weights in a version's folder, each tensor's shape."""
+    return {
+        path.name: {name: "x".join(map(str, array.shape)) for name, array in sorted(load_file(path).items())}
+        for path in sorted(folder.glob("*.safetensors"))
+    }
+
+
+def documented_code(page):
+    """Each heading of a page of the docs that has Python code under it, with that code."""
+    sections = re.split(r"(?m)^##? ", (ROOT / "docs" / page).read_text("utf-8"))
+    blocks = {each.partition("\n")[0]: re.findall(r"(?s)```python\n(.*?)```", each) for each in sections}
+    return {heading: "\n".join(code) for heading, code in blocks.items() if code}
+
+
+def released_store(folder):
+    """A copy of the store that the first release wrote."""
+    return shutil.copytree(ROOT / "tests" / "stores" / "format-1", folder / ".numkb")
+
+
+def correlation_store(folder, **sections):
+    """Trains and scores the default correlation model without Prefect, with the small encoder and no KB."""
+    from numkb.tasks.correlation.run import selected
+
+    settings = Settings(bases={"default": ENCODER}, kb_labels={"source": "none"}, **sections)
+    run_steps(settings, Store(folder / ".numkb"), selected(settings))
+    return folder / ".numkb"
+
+
+def internals():
+    """What users or stores rely on, though it has no public import. A move changes these lines, and no record."""
+    from numkb.tasks.correlation.judge import Judgement
+    from numkb.tasks.programs.language import Op
+    from numkb.tasks.steps import ALL_STEPS
+
+    return SimpleNamespace(Judgement=Judgement, Op=Op, steps=ALL_STEPS)
