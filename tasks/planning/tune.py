@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 import torch
 
+from numkb.models.device import describe, device_of
 from numkb.models.planner import Planner
 from numkb.models.trainer import Session
 from numkb.storage.manifest import Report
@@ -58,6 +59,7 @@ def train_planner(context: Context) -> Report:
     rehearsed = composed_lessons(context, bench, composed[rng.permutation(composed.height)[:wanted]], rng)
     bench.learn_words((token for each in rehearsed for token in each.question.tokens), NAME_WORDS)
     session = Session(context.settings.seed, lambda *_: context.progress())
+    context.progress(f"training on {describe(device_of(model))}, in float32", True)
     schedule, history = Schedule(epochs=1, patience=1, learning_rate=settings.learning_rate), []
 
     def dev_score() -> float:
