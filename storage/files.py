@@ -7,7 +7,13 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
+
+from numkb.storage.paths import expanded
+
+Value = TypeVar("Value")
 
 
 def sha256_of(path: Path) -> str:
@@ -51,8 +57,26 @@ def write_json(path: Path, value: Any) -> None:
 def user_cache() -> Path:
     """Where this machine keeps what belongs in no store."""
     usual = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "numkb")
-    return Path(os.environ.get("NUMKB_CACHE") or usual).expanduser().resolve()
+    return expanded(os.environ.get("NUMKB_CACHE") or usual).resolve()
 
 
 def read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
+
+
+def write_cached(path: Path, value: Any) -> None:
+    """Keep a JSON value that can be worked out again, with a digest by which damage shows."""
+    write_json(path, {"digest": digest_of(value), "cached": value})
+
+
+def read_cached(path: Path, shape: type[Value]) -> Value | None:
+    """None if the file is missing or damaged. The first release wrote no digest, so its files are judged by shape."""
+    try:
+        value = read_json(path)
+        if isinstance(value, dict) and value.keys() & {"digest", "cached"}:
+            if digest_of(value["cached"]) != value["digest"]:
+                return None
+            value = value["cached"]
+        return TypeAdapter(shape).validate_python(value)
+    except (OSError, ValueError, KeyError):
+        return None

@@ -1,7 +1,7 @@
 """What steps read from outside the store, and how each such thing is identified in a key."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,9 +13,10 @@ from numkb.tasks.embed.source import locate_encoder
 from numkb.tasks.exchange.imported import import_of
 from numkb.tasks.normalise.profile import load_profiles
 from numkb.tasks.pull.download import NotFetched
-from numkb.tasks.pull.local import checked
+from numkb.tasks.pull.local import checked, stamps_of
 from numkb.tasks.pull.question_sets import question_files
 from numkb.tasks.pull.sources import dump_files
+from numkb.tasks.pull.stamps import Stamps, stamp_of
 from numkb.tasks.settings import Settings
 
 __all__ = ["NotFetched", "Outside", "resolve"]
@@ -27,19 +28,21 @@ class Outside:
     """JSON for the key. It holds no path and no address."""
     value: Any
     """What the step is given."""
+    stamps: Stamps = field(default_factory=dict)
+    """The files that the step reads, as they were when their identity was taken."""
 
 
 def _dumps(settings: Settings, store: Store, fetch: bool) -> Outside:
     imported = import_of(settings, store, fetch)
     files = [checked(imported.dump, store)] if imported else dump_files(settings.pull, store, fetch)
-    return Outside([[file.name, file.sha256] for file in files], files)
+    return Outside([[file.name, file.sha256] for file in files], files, stamps_of(files))
 
 
 def _question_files(settings: Settings, store: Store, fetch: bool) -> Outside:
     if imported := import_of(settings, store, fetch):
         return Outside(imported.identity, imported)
     files = question_files(settings.questions.path, settings.pull, store, fetch)
-    return Outside([[split, file.sha256] for split, file in files], files)
+    return Outside([[split, file.sha256] for split, file in files], files, stamps_of(file for _, file in files))
 
 
 def _ready_subgraphs(settings: Settings, store: Store, fetch: bool) -> Outside:
@@ -57,17 +60,24 @@ def _profile(settings: Settings, store: Store, fetch: bool) -> Outside:
 
 def _encoder(settings: Settings, store: Store, fetch: bool) -> Outside:
     source = locate_encoder(settings.encoder, store)
-    return Outside({"commit": source.commit, "pooling": source.pooling}, source)
+    return Outside({"commit": source.commit, "pooling": source.pooling}, source, _model_stamps(source.name))
 
 
 def _base(which: str, settings: Settings, store: Store, fetch: bool) -> Outside:
     source = sources.locate_base(which, settings, store)
-    return Outside(source.commit, source)
+    return Outside(source.commit, source, _model_stamps(source.name))
+
+
+def _model_stamps(name: str) -> Stamps:
+    """A model from the Hub is pinned by its commit, but one in a folder can be saved over."""
+    folder = Path(name)
+    return {path: stamp_of(path) for path in folder.glob("[!.]*") if path.is_file()} if folder.is_absolute() else {}
 
 
 def _files(paths_of: Callable[[Settings], list[Path]], settings: Settings, store: Store, fetch: bool) -> Outside:
     paths = paths_of(settings)
-    return Outside([[file.name, file.sha256] for file in (checked(path, store) for path in paths)], paths)
+    files = [checked(path, store) for path in paths]
+    return Outside([[file.name, file.sha256] for file in files], paths, stamps_of(files))
 
 
 def _stored_kb(settings: Settings, store: Store, fetch: bool) -> Outside:

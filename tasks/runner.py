@@ -9,11 +9,16 @@ from functools import reduce
 from typing import Any
 
 from numkb.errors import NumkbError, Unavailable
+from numkb.storage.drafts import Draft
+from numkb.storage.files import digest_of, read_cached, write_cached
 from numkb.storage.manifest import Version
 from numkb.storage.store import Recipe, Store
 from numkb.tasks.context import Context, Pool, Progress, Stopped, local_pool
 from numkb.tasks.outside import NotFetched, Outside, resolve
 from numkb.tasks.processes import in_processes
+from numkb.tasks.pull.local import stamps_of
+from numkb.tasks.pull.stamps import Stamps, unchanged
+from numkb.tasks.pull.step import pulled_files
 from numkb.tasks.settings import Settings
 from numkb.tasks.steps import Selection, Step, steps_under
 
@@ -58,18 +63,18 @@ def run_step(
         if not force and (found := store.find(recipe)):
             log.log(logging.DEBUG if quiet else logging.INFO, "%s: up to date (%s)", name, found.manifest.version)
             return Outcome(name, found.manifest.version, reused=True)
-        resumed = step.resumes and draft.scratch.exists()
-        if not resumed:
-            shutil.rmtree(draft.root, ignore_errors=True)
-        draft.out.mkdir(parents=True, exist_ok=True)
-        draft.scratch.mkdir(exist_ok=True)
+        stamps = {path: stamp for each in outside.values() for path, stamp in each.stamps.items()}
+        if "pull" in inputs:  # A version of `pull` only lists the dumps, which stay where they lie.
+            stamps |= stamps_of(pulled_files(inputs["pull"], store))
+        resumed = _open_draft(draft, step, stamps)
         log.info("%s: started", name)
         values = {each: resolved.value for each, resolved in outside.items()}
         context = Context(settings, store, inputs, values, draft.out, draft.scratch, Progress(name), pool)
         try:
             processes = settings.runtime.processes if step.trains else 1
             elsewhere = processes > 1 or (beside_others and step.loops)
-            report = in_processes(step, context, processes) if elsewhere else step(context)
+            with unchanged(stamps):
+                report = in_processes(step, context, processes) if elsewhere else step(context)
             manifest = store.commit(draft, report).manifest
         except BaseException as error:
             full = is_disk_full(error)
@@ -83,6 +88,22 @@ def run_step(
             raise
     log.info("%s: done in %.1f s (%s)", name, draft.elapsed, manifest.version)
     return Outcome(name, manifest.version, reused=False)
+
+
+def _open_draft(draft: Draft, step: Step, stamps: Stamps) -> bool:
+    """Whether earlier work is resumed. It is not if a source has been written to since, even to put it back."""
+    note, sources = draft.root / "sources.json", digest_of(sorted(stamps.values()))
+    resumed = step.resumes and draft.scratch.exists()
+    if resumed and stamps and read_cached(note, str) != sources:
+        log.info("%s: a file that it reads has been written to since it broke off, so it starts anew", step.name)
+        resumed = False
+    if not resumed:
+        shutil.rmtree(draft.root, ignore_errors=True)
+    draft.out.mkdir(parents=True, exist_ok=True)
+    draft.scratch.mkdir(exist_ok=True)
+    if stamps and step.resumes and not resumed:
+        write_cached(note, sources)
+    return resumed
 
 
 def is_disk_full(error: BaseException) -> bool:

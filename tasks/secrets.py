@@ -33,7 +33,8 @@ def seal(text: str) -> str:
         if _NAME.search(secret):
             return found[0]
         name = "NUMKB_SECRET_" + hmac.digest(_salt(), secret.encode(), "sha256").hex()[:12].upper()
-        os.environ[name] = secret
+        with suppress(ValueError):  # No variable can hold a NUL. Such a URL is refused when it is checked.
+            os.environ[name] = secret
         _keep(name, secret)
         return f"{before}${{{name}}}"
 
@@ -43,7 +44,7 @@ def seal(text: str) -> str:
 def unseal(text: str) -> str:
     def reveal(found: re.Match[str]) -> str:
         name = found[1]
-        if name not in os.environ and not _file(name).exists():
+        if name not in os.environ and not os.access(_file(name), os.R_OK):
             raise NumkbError(f"A source's URL needs the secret {name}. Set that variable, or give the URL again.")
         return os.environ[name] if name in os.environ else _file(name).read_text("utf-8")
 

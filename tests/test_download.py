@@ -1,32 +1,31 @@
-"""Downloads, against a loopback server that imitates the Databus and can cut, stall and corrupt its replies."""
+"""Downloads, against a loopback server that can cut, stall and corrupt its replies."""
 
-import bz2
 import gzip
 import hashlib
 import io
-import json
 import re
 import shutil
 import tarfile
 import threading
 import zipfile
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 import pytest
 
 from numkb.errors import NumkbError
+from numkb.storage.files import write_json
 from numkb.storage.store import Store
 from numkb.tasks.context import stop
-from numkb.tasks.pull import named
 from numkb.tasks.pull.download import NotFetched, Remote
 from numkb.tasks.pull.parts import Part, part_files
 from numkb.tasks.pull.question_sets import CWQ, question_files
-from numkb.tasks.pull.sources import dump_files, path_problems
-from numkb.tasks.runner import plan, run_steps
+from numkb.tasks.pull.sources import FREEBASE, dump_files, path_problems
+from numkb.tasks.runner import plan
 from numkb.tasks.settings import PullSettings
 from numkb.tasks.steps import Selection
-from tests.helpers import ntriples, settings_for
+from tests.helpers import settings_for
 
 BODY = bytes(range(256)) * 400
 
@@ -49,7 +48,11 @@ class Handler(BaseHTTPRequestHandler):
             return self.reply(*fault)
         wanted = re.fullmatch(r"bytes=(\d+)-", self.headers.get("Range", ""))
         start = int(wanted[1]) if wanted and fault != "ignore range" else 0
+        if start >= len(content):
+            return self.reply(416, {"Content-Range": f"bytes */{len(content)}"})
         headers = {"ETag": f'"{sha256(content)[:8]}"', "Content-Length": len(content) - start}
+        if site.mirrors:  # Each reply comes from another machine, with its own copy of the file.
+            headers |= {"ETag": f'"{len(site.sent)}"', "Last-Modified": formatdate(len(site.sent), usegmt=True)}
         if start:
             headers["Content-Range"] = f"bytes {start}-{len(content) - 1}/{len(content)}"
         self.reply(206 if start else 200, headers)
@@ -77,6 +80,7 @@ def site():
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.files, server.faults, server.sent = {"/kb.nt": "/moved", "/moved": BODY}, [], []
     server.url, server.closing = f"http://127.0.0.1:{server.server_port}", threading.Event()
+    server.mirrors = False
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     yield server
     server.closing.set()
@@ -128,6 +132,70 @@ def test_the_next_run_resumes_but_never_joins_two_different_files(site, pull, ch
     assert site.sent[-1][1] == (0 if changed else 10_000)
 
 
+@pytest.mark.parametrize(("published", "starts"), [(True, [0, 10_000, 20_000]), (False, [0, 0, 0])])
+def test_a_published_checksum_lets_a_download_resume_from_another_of_a_hosts_mirrors(site, pull, published, starts):
+    site.mirrors = True
+    site.faults += ["cut", "cut"] if published else ["cut", None, "cut", None]
+    assert pull(checksums={"kb.nt": f"sha1:{hashlib.sha1(BODY).hexdigest()}" if published else ""}) == [BODY]
+    assert [start for _, start, _ in site.sent if published or not start] == starts
+
+
+@pytest.mark.parametrize("stale", [BODY[::-1], BODY + b"longer"], ids=["same size", "longer"])
+def test_parts_of_two_different_files_fail_the_checksum_and_are_fetched_anew(site, pull, stale):
+    checksums = {"kb.nt": f"sha256:{sha256(BODY)}"}
+    site.files["/moved"] = stale
+    site.faults += ["cut"]
+    with pytest.raises(NumkbError, match="Run again to resume"):
+        pull(checksums=checksums, retries=0)
+    site.files["/moved"] = BODY
+    assert pull(checksums=checksums) == [BODY]
+    assert site.sent[-1][1:] == (0, len(BODY))
+
+
+@pytest.mark.parametrize("published", [True, False])
+@pytest.mark.parametrize("held", [10_000, len(BODY)])
+def test_a_part_whose_note_is_lost_is_resumed_only_under_a_checksum(site, pull, tmp_path, published, held):
+    checksums = {"kb.nt": f"sha256:{sha256(BODY)}" if published else ""}
+    site.faults += ["cut"]
+    with pytest.raises(NumkbError, match="Run again to resume"):
+        pull(checksums=checksums, retries=0)
+    (note,) = tmp_path.glob("store/downloads/partial/*.json")
+    note.write_text("")
+    note.with_suffix("").write_bytes(BODY[:held])
+    assert pull(checksums=checksums) == [BODY]
+    assert sum(size for _, _, size in site.sent[1:]) == len(BODY) - held * published
+
+
+@pytest.mark.parametrize(("published", "downloads"), [(True, 1), (False, 2)])
+def test_an_emptied_record_costs_a_download_only_where_no_checksum_tells(site, pull, tmp_path, published, downloads):
+    checksums = {"kb.nt": f"sha1:{hashlib.sha1(BODY).hexdigest()}" if published else ""}
+    pull(checksums=checksums)
+    for path in [*tmp_path.glob("store/downloads/records/*"), *tmp_path.glob("store/cache/*/*")]:
+        path.write_text("")
+    assert pull(checksums=checksums) == pull(checksums=checksums) == [BODY]
+    assert len(site.sent) == downloads
+
+
+def test_a_record_of_the_first_release_still_counts(site, pull, tmp_path):
+    pull()
+    (record,) = tmp_path.glob("store/downloads/records/*")
+    stamp = {"size": len(BODY), "time": None, "etag": f'"{sha256(BODY)[:8]}"'}
+    write_json(record, {"sha256": sha256(BODY), "stamp": stamp})
+    assert pull() == [BODY]
+    assert len(site.sent) == 1
+
+
+@pytest.mark.parametrize("name", ["a%00b.nt", "a" * 300 + ".nt", "%C3%A9" * 200 + ".nt", "%ff.nt", "%2e%2e"], ids=len)
+def test_a_url_may_end_in_a_name_that_no_file_can_have(site, pull, name):
+    site.files[f"/{name}"] = BODY
+    assert pull(dumps=[f"{site.url}/{name}"]) == [BODY]
+
+
+def test_a_mirrors_token_follows_the_files_name(site, pull):
+    site.files["/mirror/kb.nt?token=abc"] = b"mirrored"
+    assert pull(mirror=f"{site.url}/mirror/?token=abc") == [b"mirrored"]
+
+
 def test_pauses_double_and_honour_retry_after(site, pull, pauses):
     site.faults += [(503, {}), (500, {}), (429, {"Retry-After": 30}), (503, {"Retry-After": "soon"})]
     assert pull() == [BODY]
@@ -168,46 +236,8 @@ def test_a_dry_run_downloads_nothing(site, tmp_path):
     assert site.sent == []
 
 
-def publish(site, version, size, language="en"):
-    for group, artifact, variant in named.DBPEDIA:
-        address = f"/dbpedia/{group}/{artifact}"
-        file = f"{address}/{version}/{artifact}_lang={language}{variant}.ttl.bzip2"
-        content = bz2.compress(ntriples(f'dbr:{artifact} dbo:size "{size}"^^xsd:integer').encode())
-        parts = [
-            {"@type": "Part", "file": site.url + file.replace(f"={language}", "=xx"), "sha256sum": "0"},
-            {"@type": "Part", "file": site.url + file, "dcat:downloadURL": {"@id": site.url + file}},
-        ]
-        parts[1]["sha256sum"] = sha256(content)
-        listed = json.loads(site.files.get(address, b'{"databus:hasVersion": []}'))["databus:hasVersion"]
-        site.files[address] = json.dumps(
-            {"databus:hasVersion": [*listed, {"@id": f"{site.url}{address}/{version}"}]}
-        ).encode()
-        site.files[f"{address}/{version}"] = json.dumps({"@context": f"{site.url}/context", "@graph": parts}).encode()
-        site.files |= {file: f"/downloads{file}", f"/downloads{file}": content}
-
-
-def test_dbpedia_from_the_databus(site, tmp_path, pauses):
-    def sizes(**pull):
-        store = Store(tmp_path)
-        run_steps(settings_for("dbpedia", pull={"databus": site.url} | pull), store, Selection.of(until="normalise"))
-        report = store.current("normalise").manifest.tables[0]
-        return report.rows[0][2:4]
-
-    publish(site, "2022.12.01", 2)
-    publish(site, "2021.06.01", 1, "de")
-    assert sizes() == [5, "2"]
-    site.sent.clear()
-    assert sizes() == [5, "2"]
-    assert [path for path, _, _ in site.sent if path.startswith("/downloads")] == []
-    assert sizes(dbpedia_version="2021.06.01", dbpedia_language="de") == [5, "1"]
-    publish(site, "2023.03.01", 3)
-    assert sizes() == [5, "3"]
-    with pytest.raises(NumkbError, match=r"lists no labels_lang=fr\.ttl\.bz2"):
-        sizes(dbpedia_language="fr")
-
-
 def test_a_mirror_serves_named_sources_and_their_checksums_still_hold(site, pull, tmp_path):
-    name = named.FREEBASE.name
+    name = FREEBASE.name
     site.files[f"/mirror/{name}"] = BODY
     (tmp_path / name).write_bytes(BODY)
     for mirror in (f"{site.url}/mirror/", str(tmp_path)):

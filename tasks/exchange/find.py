@@ -64,9 +64,9 @@ def is_parquet(path: Path) -> bool:
 
 
 def _files(text: str) -> Files:
-    path = as_path(text)
     if is_url(text):
         raise NumkbError("--subgraphs takes a file or folder, not a URL. Download and unpack it first.")
+    path = as_path(text)
     if not text or not (path.is_file() or path.is_dir()):
         raise NumkbError(f"Subgraphs {text}: there is no such file or folder.")
     data: list[tuple[str | None, Path]] = [(None, path)] if path.is_file() else [*_split_files(path)]

@@ -3,13 +3,13 @@
 import logging
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from importlib import import_module
 
 from polars.exceptions import PanicException
 from pydantic import BaseModel
 
-from numkb.storage.files import write_json
+from numkb.storage.files import read_cached, write_cached
 from numkb.storage.manifest import Table, Version
 from numkb.storage.store import Store
 from numkb.tasks.figures.section import Drawer, Lineage, Section
@@ -44,8 +44,8 @@ class Gallery(BaseModel):
 def gallery(store: Store, version: Version) -> Gallery:
     """What cannot be drawn is left out with a warning, and tried again the next time."""
     path = store.root / "cache" / "figures" / f"{version.manifest.step}-{version.manifest.version}-{REVISION}.json"
-    with suppress(OSError, ValueError):
-        return Gallery.model_validate_json(path.read_bytes())
+    if (known := read_cached(path, Gallery)) and known.model_fields_set:
+        return known
     drawn, failures = Gallery(), list[str]()
 
     @contextmanager
@@ -66,7 +66,7 @@ def gallery(store: Store, version: Version) -> Gallery:
             drawn.sections += [section.markdown() for section in load(name)(version, lineage)]
     if not failures:
         with attempt("cache the pictures"):
-            write_json(path, drawn.model_dump())
+            write_cached(path, drawn.model_dump())
     return drawn
 
 

@@ -22,7 +22,9 @@ from numkb.tasks.parse.nested import parse_nested
 from numkb.tasks.parse.sniff import Dialect, sniff
 from numkb.tasks.parse.streams import blocks, open_members
 from numkb.tasks.parse.tabs import lengthen_freebase, parse_tabs
+from numkb.tasks.pull.local import stamps_of
 from numkb.tasks.pull.sources import is_dump_name
+from numkb.tasks.pull.stamps import expect_unchanged
 from numkb.tasks.pull.step import pulled_files
 from numkb.tasks.settings import ParseSettings
 
@@ -64,7 +66,7 @@ def parse(context: Context) -> Report:
         totals.update(counts)
         rows.append([shards[0]["file"], shards[0]["syntax"], *counts.values()])
     if not totals["triples"]:
-        names = ", ".join(name for name, _ in pulled_files(context.inputs["pull"], context.store))
+        names = ", ".join(file.name for file in pulled_files(context.inputs["pull"], context.store))
         raise NumkbError(f"There is no triple in {names}. Give --dump a file that holds some.")
     examples = _collect_rejected(context, results)
     return Report(
@@ -79,8 +81,9 @@ def parse(context: Context) -> Report:
 def _shards(context: Context) -> Iterator[Shard]:
     settings = context.settings.parse
     shard_numbers, file_numbers = count(), count()
-    for name, path in pulled_files(context.inputs["pull"], context.store):
-        for stream in open_members(name, path, is_dump_name):
+    for file in pulled_files(context.inputs["pull"], context.store):
+        assert file.path
+        for stream in open_members(file.name, file.path, is_dump_name):
             dialect, file_number = sniff(stream.name, stream.head, settings.strict), next(file_numbers)
             contents: Iterator[bytearray | Parsed]
             if dialect.syntax in ("turtle", "rdfxml"):
@@ -89,6 +92,7 @@ def _shards(context: Context) -> Iterator[Shard]:
             else:
                 contents = blocks(stream, settings.shard_bytes)
             for content in contents:
+                expect_unchanged(stamps_of([file]))  # The runner would notice too, but maybe hours later.
                 part = f"{next(shard_numbers):06}.parquet"
                 triples, rejected = context.out / "triples" / part, context.scratch / part
                 yield Shard(stream.name, file_number, dialect, content, settings.strict, triples, rejected)

@@ -1,27 +1,37 @@
 """Downloads that resume, are verified, and are not repeated while the remote file stays the same."""
 
-import hashlib
 import logging
 import re
 import shutil
-from dataclasses import dataclass
+from dataclasses import asdict, astuple, dataclass
 from pathlib import Path
-from typing import Any
 
 import httpx
 
 from numkb.errors import NumkbError
-from numkb.storage.files import digest_of, read_json, write_json
+from numkb.storage.files import digest_of, read_cached, write_cached
 from numkb.storage.store import Store
 from numkb.tasks.context import Progress
-from numkb.tasks.pull.http import Transient, Unreachable, connect, expect_success, retrying, shown
-from numkb.tasks.pull.local import SourceFile, checked
+from numkb.tasks.pull.http import Transient, Unreachable, check_url, connect, expect_success, retrying, shown
+from numkb.tasks.pull.local import SourceFile, checked, checksum_of, checksums_of
 from numkb.tasks.settings import PullSettings
 
 log = logging.getLogger("numkb")
 
-Stamp = dict[str, Any]
-"""The size, time and ETag by which a server shows that a file is unchanged."""
+
+@dataclass(frozen=True)
+class Stamp:
+    """What a server shows of a file, by which a change can be told."""
+
+    size: int | None = None
+    time: str | None = None
+    etag: str | None = None
+
+
+@dataclass(frozen=True)
+class _Record:
+    sha256: str
+    stamp: Stamp
 
 
 class NotFetched(Exception):
@@ -38,35 +48,45 @@ class Remote:
 
 def download(remote: Remote, settings: PullSettings, store: Store, fetch: bool = True) -> SourceFile:
     """The file under `downloads/<checksum>/`, fetched only if the store lacks its present content."""
+    check_url(remote.url)
     name = digest_of(remote.checksum or remote.url)[:32]
     record = store.root / "downloads" / "records" / f"{name}.json"
-    with store.lock(f"download-{name}"), connect(settings) as client:
-        if record.exists():
-            known = read_json(record)
-            path = _place(store, known["sha256"], remote.name)
-            whole = path.exists() and checked(path, store).sha256 == known["sha256"]
-            if whole and (remote.checksum or _unchanged(client, remote, known["stamp"])):
-                return checked(path, store)
+    with store.lock(f"download-{name}"):
+        if file := _by_checksum(remote, store) if remote.checksum else _by_record(remote, record, settings, store):
+            return file
         if not fetch:
             raise NotFetched(f"{remote.name} is to be downloaded")
-        transfer = _Transfer(client, remote, store.root / "downloads" / "partial" / name)
-        sha256 = retrying(remote.url, transfer.attempt, settings, transfer.size)
+        with connect(settings) as client:
+            transfer = _Transfer(client, remote, store.root / "downloads" / "partial" / name)
+            sha256 = retrying(remote.url, transfer.attempt, settings, transfer.size)
         path = _place(store, sha256, remote.name)
         path.parent.mkdir(exist_ok=True)
         transfer.part.replace(path)
-        write_json(record, {"sha256": sha256, "stamp": read_json(transfer.note)})
-        transfer.note.unlink()
+        if not remote.checksum:
+            write_cached(record, asdict(_Record(sha256, transfer.noted())))
+        transfer.note.unlink(missing_ok=True)
         return checked(path, store, sha256)
 
 
-def checksums_of(path: Path, *algorithms: str) -> dict[str, str]:
-    """Several hashes from one reading."""
-    hashes = {name: hashlib.new(name) for name in algorithms}
-    with path.open("rb") as file:
-        while block := file.read(1 << 22):
-            for each in hashes.values():
-                each.update(block)
-    return {name: each.hexdigest() for name, each in hashes.items()}
+def _by_checksum(remote: Remote, store: Store) -> SourceFile | None:
+    """A published checksum tells the right copy, so it needs no record."""
+    algorithm, _, expected = remote.checksum.partition(":")
+    for folder in sorted(store.root.glob(f"downloads/{'[0-9a-f]' * 16}")):
+        if (folder / remote.name).is_file():
+            file = checked(folder / remote.name, store)
+            if checksum_of(file, algorithm, store) == expected:
+                return file
+    return None
+
+
+def _by_record(remote: Remote, record: Path, settings: PullSettings, store: Store) -> SourceFile | None:
+    known = read_cached(record, _Record)
+    if known is None or not (path := _place(store, known.sha256, remote.name)).is_file():
+        return None
+    if (file := checked(path, store)).sha256 != known.sha256:
+        return None
+    with connect(settings) as client:
+        return file if _unchanged(client, remote, known.stamp) else None
 
 
 def _place(store: Store, sha256: str, name: str) -> Path:
@@ -76,11 +96,7 @@ def _place(store: Store, sha256: str, name: str) -> Path:
 def _stamp(response: httpx.Response) -> Stamp:
     headers = response.headers
     size = headers.get("Content-Range", "").rpartition("/")[2] or headers.get("Content-Length", "")
-    return {
-        "size": int(size) if size.isdecimal() else None,
-        "time": headers.get("Last-Modified"),
-        "etag": headers.get("ETag"),
-    }
+    return Stamp(int(size) if size.isdecimal() else None, headers.get("Last-Modified"), headers.get("ETag"))
 
 
 def _unchanged(client: httpx.Client, remote: Remote, before: Stamp) -> bool:
@@ -93,9 +109,8 @@ def _unchanged(client: httpx.Client, remote: Remote, before: Stamp) -> bool:
     except (Transient, Unreachable, httpx.HTTPError):
         log.warning("%s does not answer, so the copy downloaded earlier is used", shown(remote.url))
         return True
-    now = _stamp(response)
-    shared = [name for name in now if now[name] is not None and before[name] is not None]
-    return bool(shared) and all(now[name] == before[name] for name in shared)
+    shared = [pair for pair in zip(astuple(_stamp(response)), astuple(before), strict=True) if None not in pair]
+    return bool(shared) and all(now == then for now, then in shared)
 
 
 class _Transfer:
@@ -109,28 +124,40 @@ class _Transfer:
     def size(self) -> int:
         return self.part.stat().st_size if self.part.exists() else 0
 
+    def noted(self) -> Stamp:
+        return read_cached(self.note, Stamp) or Stamp()
+
     def attempt(self) -> str:
-        before: Stamp | None = read_json(self.note) if self.note.exists() and self.size() else None
-        if not (before and before["size"] == self.size()):
-            self._receive(before)
+        if not self.size() or self.noted().size != self.size():
+            self._receive()
         return self._verify()
 
-    def _receive(self, before: Stamp | None) -> None:
-        headers = {"Range": f"bytes={self.size()}-"} if before else {}
+    def _continues(self, stamp: Stamp) -> bool:
+        """A host's mirrors differ in ETag and time. Where there is a checksum, it will tell whether the parts fit."""
+        before = self.noted()
+        if self.remote.checksum:
+            return None in (before.size, stamp.size) or before.size == stamp.size
+        return before == stamp
+
+    def _receive(self) -> None:
+        resumable = self.size() and (self.remote.checksum or self.noted() != Stamp())
+        headers = {"Range": f"bytes={self.size()}-"} if resumable else {}
         with self.client.stream("GET", self.remote.url, headers=headers) as response:
+            if response.status_code == 416 and headers and self.remote.checksum:
+                return  # Nothing is left to send, so the part may be whole.
             stamp = _stamp(response)
             start = re.match(r"bytes (\d+)-", response.headers.get("Content-Range", ""))
             resumed = response.status_code == 206
-            joins = start is not None and int(start[1]) == self.size() and stamp == before
+            joins = start is not None and int(start[1]) == self.size() and self._continues(stamp)
             if response.status_code == 416 or (resumed and not joins):
                 self.part.unlink(missing_ok=True)
                 raise Transient("the file changed during the download")
             expect_success(response)
             if not resumed:
                 self.part.unlink(missing_ok=True)
-            done, total = self.size(), stamp["size"]
+            done, total = self.size(), stamp.size
             self._check_disk((total or 0) - done)
-            write_json(self.note, stamp)
+            write_cached(self.note, asdict(stamp))
             self._report(done, total, always=True)
             with self.part.open("ab") as file:
                 for block in response.iter_raw():

@@ -1,11 +1,13 @@
 """The paths and URLs that a user gives."""
 
+import re
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from numkb.errors import NumkbError
 from numkb.tasks.pull.download import Remote
-from numkb.tasks.pull.mirror import as_path, places
+from numkb.tasks.pull.http import check_url
+from numkb.tasks.pull.mirror import LONGEST_NAME, as_path, places
 from numkb.tasks.secrets import unseal
 from numkb.tasks.settings import PullSettings
 
@@ -26,5 +28,8 @@ def existing(text: str, what: str, names: tuple[str, ...]) -> Path:
 
 
 def remote_at(url: str) -> Remote:
+    """The file is named after the end of the URL, as far as a file can be."""
+    check_url(url)
     name = unquote(urlsplit(url).path).replace("\\", "/").rstrip("/").rpartition("/")[2]
+    name = re.sub(r"[\x00-\x1f]", "_", name).encode()[-LONGEST_NAME:].decode(errors="ignore")
     return Remote(url, name if name.strip(".") else "download")

@@ -1,6 +1,7 @@
 """HTTP with retries: which failures a retry can cure, and how long to wait before it."""
 
 import logging
+import re
 from collections.abc import Callable
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -45,8 +46,34 @@ class Absent(Unreachable):
 
 def shown(url: str) -> str:
     """A URL without the parts that can hold a password or a token."""
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+    return re.sub("(?<=://)[^/]*@", "", re.split("[?#]", url)[0], count=1)
+
+
+def check_url(url: str, what: str = "The URL") -> None:
+    """Refuse an address that no request could be sent to. No server is asked."""
+    cause = "it is not well formed"
+    try:
+        parts = urlsplit(url)
+        cause = "its port is not a number from 1 to 65535"
+        if parts.port != 0:
+            cause = "it is too long, or has a character that no URL may have"
+            parsed = httpx.URL(url)
+            cause = "it has no valid host"
+            if parsed.host and parsed.raw_host.decode().encode("idna"):
+                if parsed.scheme in ("http", "https"):
+                    return
+                cause = "it does not start with http:// or https://"
+    except (ValueError, httpx.InvalidURL):
+        pass
+    # In a faulty URL a password may have any character, so all before the last @ is hidden.
+    safe = shown(re.sub("(?s)(?<=://).*@", "", url))
+    raise NumkbError(f"{what} {printable(safe)}: {cause}. Write it like https://HOST/PATH or http://HOST:PORT/PATH.")
+
+
+def printable(text: str) -> str:
+    """What a user typed, fit for a message."""
+    text = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+    return text if len(text) <= 200 else f"{text[:150]}...{text[-40:]}"
 
 
 def connect(settings: PullSettings) -> httpx.Client:
@@ -71,7 +98,7 @@ def retrying(
     while True:
         try:
             return attempt()
-        except (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.TooManyRedirects) as error:
+        except (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.TooManyRedirects, UnicodeError) as error:
             raise NumkbError(f"{shown(url)}: {error}. Check the address.") from error
         except (Transient, httpx.TransportError, httpx.DecodingError) as error:
             cause = str(error) or type(error).__name__

@@ -2,22 +2,33 @@
 
 import os
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
 from numkb.errors import NumkbError
 from numkb.storage.files import digest_of
 from numkb.storage.store import Store
-from numkb.tasks.pull import benchmarks, named
+from numkb.tasks.pull import benchmarks
+from numkb.tasks.pull.dbpedia import dbpedia
+from numkb.tasks.pull.download import Remote
 from numkb.tasks.pull.given import existing, remote_at, unsealed
+from numkb.tasks.pull.http import check_url, printable
 from numkb.tasks.pull.local import SourceFile, checked
 from numkb.tasks.pull.mirror import Forms, obtain, places
 from numkb.tasks.pull.mirror import as_path as as_path
 from numkb.tasks.pull.mirror import is_url as is_url
 from numkb.tasks.pull.question_sets import NAMED_QUESTIONS, question_paths
 from numkb.tasks.questions.names import PACKED
+from numkb.tasks.secrets import unseal
 from numkb.tasks.settings import PullSettings
 
+FREEBASE = Remote(
+    "https://archive.org/download/freebase-rdf-latest/freebase-rdf-latest.gz",
+    "freebase-rdf-latest.gz",
+    "sha1:d1950f3c966932358a79a02cd1d56ae3165b26f4",
+)
 GEONAMES = "geonames.nt.gz"
 GEONAMES_REVISION = 1
 NAMED_DUMPS = ("geonames", "freebase", "dbpedia", *benchmarks.DUMPS)
@@ -31,22 +42,47 @@ def is_dump_name(name: str) -> bool:
 
 
 def path_problems(settings: PullSettings, questions: str | None) -> list[str]:
-    """Everything that is wrong with the local paths and checksums, found without reading a file."""
+    """Everything that is wrong with the paths, URLs and checksums, found without reading a file or asking a server."""
     problems = [
         f"pull.checksums: {text!r} is not like sha256:HEX, sha1:HEX or md5:HEX."
         for text in settings.checksums.values()
         if text and not re.fullmatch("(sha256|sha1|md5):[0-9a-fA-F]+", text)
     ]
-    listings = [(_dump_paths, each) for each in settings.dumps if each not in NAMED_DUMPS and not is_url(each)]
-    if questions and questions not in NAMED_QUESTIONS and not is_url(questions):
-        listings.append((lambda text: [path for _, path in question_paths(text)], questions))
-    for listing, text in listings:
-        try:
-            problems += [f"{path} cannot be read. Check its permissions." for path in listing(text) if _shut(path)]
-        except NumkbError as error:
-            problems.append(str(error))
-    folders = [each for each in places(settings) if not is_url(each)]
-    return problems + [f"pull.mirror: there is no folder {each}." for each in folders if not as_path(each).is_dir()]
+    given: list[tuple[str, str, Callable[[str], list[Path]]]]
+    given = [("Dump", text, _dump_paths) for text in settings.dumps if text not in NAMED_DUMPS]
+    if questions and questions not in NAMED_QUESTIONS:
+        given.append(("Questions", questions, lambda text: [path for _, path in question_paths(text)]))
+    given += [("pull.mirror", text, _mirror_folder) for text in places(settings)]
+    for what, text, listing in given:
+        problems += _problems(what, text, listing)
+    if "dbpedia" in settings.dumps:
+        for name, example in [("dbpedia_language", "en"), ("dbpedia_version", "2022.12.01")]:
+            if not re.fullmatch(r"\w[\w.-]{0,63}", text := getattr(settings, name), re.ASCII):
+                problems.append(f"pull.{name}: '{printable(text)}' is not like {example}.")
+        if not places(settings):
+            problems += _problems("pull.databus", settings.databus)
+    return problems
+
+
+def _problems(what: str, text: str, listing: Callable[[str], list[Path]] | None = None) -> list[str]:
+    """`listing` gives what a path stands for. Without it, the text must be a URL."""
+    try:
+        if listing and not is_url(text):
+            return [f"{path} cannot be read. Check its permissions." for path in listing(text) if _shut(path)]
+        with suppress(NumkbError):  # Only the machine that downloads needs the secrets.
+            text = unseal(text)
+        check_url(text, what)
+    except NumkbError as error:
+        return [str(error)]
+    except OSError as error:
+        return [f"{what} {text} cannot be read ({error.strerror}). Check its permissions."]
+    return []
+
+
+def _mirror_folder(text: str) -> list[Path]:
+    if not (folder := as_path(text)).is_dir():
+        raise NumkbError(f"pull.mirror: there is no folder {text}.")
+    return [folder]
 
 
 def dump_files(settings: PullSettings, store: Store, fetch: bool = True) -> list[SourceFile]:
@@ -60,9 +96,9 @@ def dump_files(settings: PullSettings, store: Store, fetch: bool = True) -> list
         elif text in benchmarks.DUMPS:
             files.append(checked(benchmarks.built(benchmarks.DUMPS[text], settings, store, fetch) / "kb.nt", store))
         elif text == "freebase":
-            wanted.append([named.FREEBASE])
+            wanted.append([FREEBASE])
         elif text == "dbpedia":
-            wanted += [[remote] for remote in named.dbpedia(settings, store)]
+            wanted += dbpedia(settings, store)
         else:
             wanted += [[remote_at(text)]] if is_url(text) else _dump_paths(text)
     return list(dict.fromkeys(files + obtain(wanted, settings, store, fetch)))

@@ -1,13 +1,11 @@
 """The `pull` step: lists the dump's files with their checksums, and writes the default KB if that is the source."""
 
-from pathlib import Path
-
 from numkb.storage.files import read_json, sha256_of, write_json
 from numkb.storage.manifest import Report, Table, Version
 from numkb.storage.store import Store
 from numkb.tasks.context import Context
 from numkb.tasks.pull.geonames import write_geonames
-from numkb.tasks.pull.local import SourceFile, locate
+from numkb.tasks.pull.local import SourceFile, legible, locate
 
 
 def pull(context: Context) -> Report:
@@ -19,7 +17,7 @@ def pull(context: Context) -> Report:
             write_geonames(path := context.out / file.name)
             sha256 = sha256_of(path)
         else:
-            paths[file.name] = str(path)
+            paths[file.name] = legible(str(path))
         listed.append((file.name, path.stat().st_size, sha256))
     columns = ["name", "size", "sha256"]
     write_json(context.out / "sources.json", [dict(zip(columns, row, strict=True)) for row in listed])
@@ -30,10 +28,12 @@ def pull(context: Context) -> Report:
     )
 
 
-def pulled_files(version: Version, store: Store) -> list[tuple[str, Path]]:
-    """The name and present place of each file of a version of `pull`."""
+def pulled_files(version: Version, store: Store) -> list[SourceFile]:
+    """Each file of a version of `pull`, in its present place."""
     inside = {file.sha256: version / name for name, file in version.manifest.files.items()}
+    paths = version.manifest.details.get("paths", {})
+    listed = [(each["name"], each["sha256"]) for each in read_json(version / "sources.json")]
     return [
-        (each["name"], inside.get(each["sha256"]) or locate(each["name"], each["sha256"], store))
-        for each in read_json(version / "sources.json")
+        SourceFile(name, sha256, inside[sha256]) if sha256 in inside else locate(name, sha256, store, paths.get(name))
+        for name, sha256 in listed
     ]
