@@ -5,6 +5,7 @@ import shlex
 import shutil
 import sys
 
+import httpx
 import pytest
 
 from numkb import cli
@@ -38,6 +39,7 @@ def said(tmp_path, monkeypatch):
         "reproduce --dry-run --dump kb.nt --out ~no-such-user/report",
         "export --store old --out ~no-such-user/model",
         "correlate run --dry-run --labels ~no-such-user/labels.csv",
+        "correlate prompts --out ~no-such-user/prompts",
     ],
 )
 def test_the_home_of_an_unknown_user(said, tmp_path, line):
@@ -62,3 +64,8 @@ def test_a_size_that_no_memory_holds(said, monkeypatch):
 
     monkeypatch.setattr(cli, "app", lambda prog_name: torch.empty(1 << 58))
     assert said("run").startswith("error: memory ran out")
+
+
+def test_a_name_that_is_not_utf8(said, monkeypatch):
+    monkeypatch.setattr(cli, "app", lambda prog_name: httpx.Request("POST", "http://x", json=["caf\udce9.nt"]))
+    assert "not UTF-8, near '[\"caf\\udce9.nt" in said("run")

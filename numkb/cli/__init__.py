@@ -73,6 +73,11 @@ def main() -> None:
         if error.errno is None:
             raise
         sys.exit(f"error: {error.filename or 'the system says'}: {error.strerror}.")
+    except UnicodeEncodeError as error:  # Python keeps a name's stray bytes as surrogates, which no JSON can hold.
+        if "surrogates" not in error.reason:
+            raise
+        near = error.object[max(0, error.start - 20) : error.end + 8]
+        sys.exit(f"error: a name or a setting is not UTF-8, near {near!a}. Rename the file, or type the text again.")
     except (MemoryError, RuntimeError) as error:
         if isinstance(error, RuntimeError) and not re.search("(allocate|not enough|out of) memory", str(error)):
             raise

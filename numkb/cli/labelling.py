@@ -9,12 +9,13 @@ import typer
 from numkb.cli.output import STORE, JsonOption, StoreOption, say, say_json, say_table
 from numkb.errors import NumkbError, raise_all
 from numkb.storage.manifest import Table
+from numkb.storage.paths import expanded
 
 THRESHOLD = 0.8
 ThresholdOption = Annotated[
     float, typer.Option(min=0, max=1, metavar="SHARE", help="The share of right answers that qualifies a labeller.")
 ]
-FolderOption = Annotated[Path, typer.Option(metavar="DIR", help="A new or empty folder.")]
+FolderOption = Annotated[Path, typer.Option(metavar="DIR", callback=expanded, help="A new or empty folder.")]
 
 
 def sentences(
@@ -92,7 +93,9 @@ def labels(
         list[Path] | None, typer.Option(metavar="FILE", help="Filled-in tests. Only who passed counts. Repeatable.")
     ] = None,
     threshold: ThresholdOption = THRESHOLD,
-    out: Annotated[Path, typer.Option(metavar="FILE", help="A new .jsonl or .csv file.")] = Path("labels.jsonl"),
+    out: Annotated[Path, typer.Option(metavar="FILE", callback=expanded, help="A new .jsonl or .csv file.")] = Path(
+        "labels.jsonl"
+    ),
     as_json: JsonOption = False,
     store: StoreOption = STORE,
 ) -> None:
