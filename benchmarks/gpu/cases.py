@@ -1,0 +1,200 @@
+"""Each model with its batches and its loss, as its step trains it."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from benchmarks.gpu.data import Data, unit_vectors
+from numkb.models.batch import Labels
+from numkb.models.candidates import CandidatePlugin
+from numkb.models.complex import ComplEx
+from numkb.models.correlation.classifier import weighted_loss
+from numkb.models.correlation.frozen import PairHead
+from numkb.models.correlation.gemm import MeasurementHeads
+from numkb.models.hops import HopPlugin
+from numkb.models.numgnn import NumGNN, triplet_loss
+from numkb.models.numtransformer import NumTransformer
+from numkb.models.planner import Planner, Questions, Situations
+from numkb.models.plugin import Plugin
+from numkb.models.ranker import Ranker
+from numkb.models.reasoners import REASONERS
+from numkb.models.reasoners.base import Reasoner, Shape
+from numkb.storage.arrays import Array
+from numkb.tasks.training.examples import padded_tokens
+from numkb.tasks.training.padding import gaps_of
+
+
+class Case(NamedTuple):
+    model: nn.Module
+    batch_size: int
+    collate: Callable[[Array, np.random.Generator], Any]
+    loss: Callable[[Any], Tensor]
+    mixed_precision: bool = True
+    """Whether its step may train in 16 bits."""
+
+
+def _gnn(data: Data) -> NumGNN:
+    return NumGNN(data.sizes.width, data.sizes.dim, layers=2, edges=["greater"])
+
+
+def _ranker(data: Data) -> Ranker:
+    return Ranker(_gnn(data), NumTransformer(data.sizes.width, data.sizes.dim, layers=2, heads=5))
+
+
+def numgnn(data: Data) -> Case:
+    gnn, graphs = _gnn(data), data.number_graphs
+
+    def collate(numbers: Array, rng: np.random.Generator) -> Any:
+        return graphs.drawn((numbers % len(graphs.rows)).tolist(), (len(numbers) + 1) // 2, rng)
+
+    return Case(gnn, data.sizes.graphs, collate, lambda drawn: triplet_loss(gaps_of(gnn, drawn), 0.5))
+
+
+def numtransformer(data: Data) -> Case:
+    ranker, graphs, rng = _ranker(data), data.number_graphs, np.random.default_rng(0)
+    gnn, transformer = ranker.gnn.requires_grad_(False), ranker.transformer
+    tokens = [data.tokens(rng) for _ in range(10)]
+
+    def collate(numbers: Array, _: np.random.Generator) -> Any:
+        return graphs.padded((numbers % len(graphs.rows)).tolist()), *padded_tokens(tokens)
+
+    def loss(asked: Any) -> Tensor:
+        padded, words, word_mask = asked
+        _, log_probs = transformer(transformer.words(words), word_mask, padded.through(gnn), padded.mask)
+        return F.nll_loss(log_probs, padded.mask.sum(1) - 1)
+
+    return Case(ranker, len(tokens), collate, loss)
+
+
+def complex_(data: Data) -> Case:
+    entities, steps = data.sizes.entities, 2 * data.sizes.relations
+    model = ComplEx(entities, steps, data.sizes.complex_dim)
+
+    def collate(numbers: Array, rng: np.random.Generator) -> Any:
+        facts = rng.integers([entities, steps, entities], size=(len(numbers), 3))
+        return torch.from_numpy(facts), torch.from_numpy(rng.integers(entities, size=256))
+
+    return Case(model, 4 * data.sizes.graphs, collate, lambda inputs: model.loss(*inputs))
+
+
+def _reasoner(data: Data, name: str) -> tuple[Reasoner, Callable[[Array, np.random.Generator], Any]]:
+    sizes, questions = data.sizes, data.questions
+    entity_width = 2 * sizes.complex_dim if name == "embedkgqa" else sizes.width
+    batcher = data.batcher(entity_width)
+
+    def collate(numbers: Array, _: np.random.Generator) -> Any:
+        examples, labels = zip(*(questions[number % len(questions)] for number in numbers), strict=True)
+        return batcher(examples), Labels(*map(torch.cat, zip(*labels, strict=True)))
+
+    shape = Shape(sizes.width, sizes.relations, entity_width, sizes.dim, sizes.steps, 2, 2, 0.3, both_directions=False)
+    return REASONERS[name](shape), collate
+
+
+def reasoner(name: str, data: Data) -> Case:
+    model, collate = _reasoner(data, name)
+
+    def loss(inputs: Any) -> Tensor:
+        batch, labels = inputs
+        return model.loss(batch, model(batch), labels.answers).mean()
+
+    return Case(model, data.sizes.questions, collate, loss)
+
+
+def plugin(kind: type[Plugin | HopPlugin], data: Data) -> Case:
+    """Around NSM. Only the paper's form trains the reasoner itself."""
+    nsm, collate = _reasoner(data, "nsm")
+    ranker = [] if kind is HopPlugin else [_ranker(data).requires_grad_(False)]
+    model = kind(nsm.requires_grad_(kind is Plugin), *ranker, data.sizes.width, data.sizes.attributes)
+    return Case(model, data.sizes.questions, collate, lambda inputs: model.loss(*inputs))
+
+
+def planner(data: Data) -> Case:
+    """It is not in the paper, so it has its default sizes, on a tenth of the schema."""
+    sizes, rng = data.sizes, np.random.default_rng(0)
+    relations, kinds, attributes = (each // 10 + 1 for each in (sizes.relations, sizes.types, sizes.attributes))
+    batch, length, width, pointers, words, offers = 48, 8, 14, 14, 300, 12
+    ops = [1] * 21 + [10, 4, 2 * relations, kinds, kinds, attributes]
+    actions, first, places = sum(ops), sum(ops[:-4]), np.arange(batch * length)
+    features = {"word": 9, "pointer": 22, "situation": 10, "offer": 5}
+    model = Planner(sizes.width, min(128, 4 * sizes.dim), 0.1, ops, words, 2 * (actions - first), features)
+    model.names[first:] = torch.from_numpy(unit_vectors(0, actions - first, sizes.width))
+    model.name_words[:] = vectors = torch.from_numpy(unit_vectors(1, words, sizes.width))
+    model.spelt[:] = torch.from_numpy(
+        np.stack([np.arange(first, actions).repeat(2), rng.integers(words, size=model.spelt.shape[1])])
+    )
+
+    def bundle() -> Any:
+        program = rng.integers(actions, size=(batch, length + 1))
+        questions = [
+            rng.integers(words, size=(batch, width)),
+            rng.integers(6, width + 1, batch),
+            rng.random((batch, width, features["word"]), np.float32),
+            (rng.random((batch, pointers, width)) < 0.05).astype(np.float32),
+            rng.random((batch, pointers, features["pointer"]), np.float32),
+            rng.integers(kinds + 1, size=(batch, pointers, 4)),
+        ]
+        situations = [
+            program[:, :-1],
+            rng.integers(kinds + 1, size=(batch, length, 4)),
+            rng.random((batch, length, features["situation"]), np.float32),
+            np.ones((batch, length, len(ops)), bool),
+            np.ones((batch, length, pointers), bool),
+            np.stack([places.repeat(offers), rng.integers(first, actions, offers * len(places))]),
+            rng.random((offers * len(places), features["offer"])).astype(np.float16),
+            np.stack([places, rng.integers(kinds, size=len(places)), first + places % (2 * relations)]),
+        ]
+        return (
+            Questions(vectors, *map(torch.from_numpy, questions)),
+            Situations(*map(torch.from_numpy, situations)),
+            torch.from_numpy(program[:, 1:]),
+        )
+
+    def loss(inputs: Any) -> Tensor:
+        (questions, situations, program), schema = inputs, model.schema()
+        reading = model.read(questions, schema)
+        log_probs, _, _ = model(reading, schema, situations, model.start(reading))
+        return F.nll_loss(log_probs.flatten(0, 1), program.flatten())
+
+    bundles = [bundle() for _ in range(3)]  # Its step, too, makes them ahead.
+    return Case(model, batch, lambda numbers, _: bundles[numbers[0] % len(bundles)], loss, mixed_precision=False)
+
+
+def correlation_head(data: Data) -> Case:
+    head, features = PairHead(data.sizes.width), torch.randn(1024, 3, data.sizes.width)
+
+    def collate(numbers: Array, _: np.random.Generator) -> Any:
+        rows = torch.from_numpy(numbers % len(features))
+        return features[rows], rows % 3, torch.ones(len(rows))
+
+    return Case(head, 256, collate, lambda inputs: weighted_loss(head(inputs[0]), *inputs[1:]))
+
+
+def gemm_heads(data: Data) -> Case:
+    """Without the language model below them, which needs transformers and a download."""
+    units, summaries = 100, torch.randn(1024, data.sizes.width)
+    heads = MeasurementHeads(data.sizes.width, [unit % 7 for unit in range(units)], [0.0] * units)
+
+    def collate(numbers: Array, _: np.random.Generator) -> Any:
+        rows = torch.from_numpy(numbers % len(summaries))
+        return summaries[rows], rows % units, rows.float().log1p()
+
+    return Case(heads, 256, collate, lambda inputs: heads.loss(heads(inputs[0]), *inputs[1:]))
+
+
+CASES: dict[str, Callable[[Data], Case]] = {
+    "numgnn": numgnn,
+    "numtransformer": numtransformer,
+    "complex": complex_,
+    **{name: partial(reasoner, name) for name in REASONERS},
+    "plugin": partial(plugin, Plugin),
+    "candidate-plugin": partial(plugin, CandidatePlugin),
+    "hop-plugin": partial(plugin, HopPlugin),
+    "planner": planner,
+    "correlation-head": correlation_head,
+    "gemm-heads": gemm_heads,
+}
