@@ -139,8 +139,12 @@ def python():
     for path, methods in METHODS.items():
         module, _, name = path.rpartition(".")
         kind = getattr(import_module(module), name)
-        facts |= {f"{path}.{field}": place for place, field in enumerate(getattr(kind, "_fields", ()))}
-        facts |= _members(path, [name for name, member in vars(kind).items() if isinstance(member, property)])
+        fields = getattr(kind, "_fields", ())
+        facts |= _members(
+            path, [*fields, *(each for each, member in vars(kind).items() if isinstance(member, property))]
+        )
+        if kind is not numkb.nn.Batch:  # A batch is only read by name, while the others are also built and unpacked.
+            facts |= {f"{path}.{field}": place for place, field in enumerate(fields)}
         for method in methods:
             facts |= _signature(f"{path}.{method}", getattr(kind, method))
     facts |= _signature("numkb.nn.attach", numkb.nn.attach)

@@ -1,7 +1,5 @@
 """The numerical modules, and the models that a run stores."""
 
-import re
-
 import pytest
 import torch
 from hypothesis import given, settings
@@ -18,7 +16,7 @@ from numkb.storage.tables import read_table
 from numkb.tasks.runner import run_steps
 from numkb.tasks.steps import Selection
 from numkb.tasks.training import checkpoints
-from tests.helpers import ROOT, settings_for
+from tests.helpers import X, documented_code, settings_for
 
 EDGES = {"greater": torch.lt, "equal": torch.eq, "less": torch.gt}
 
@@ -105,29 +103,32 @@ def test_the_papers_form_trains_the_reasoner_with_the_plug_in(copied):
         copied,
         gnn={"edges": ["greater"], "position": False, "epochs": 1},
         transformer={"epochs": 1},
-        reasoner={"both_directions": False, "entities": "names", "epochs": 1},
+        reasoner={"both_directions": False, "entities": "names", "epochs": 3},
         plugin={"compare": "all", "epochs": 2},
     )
     first, second = read_table(versions["train-plugin"] / "history.parquet")["loss"]
     assert second < first
     assert not any(unchanged(versions, "train-reasoner", "reasoner")[:3])
-    assert Model(copied / ".numkb").ask("which country borders Land3")
+    reply = Model(copied / ".numkb").ask("which country borders Land3")
+    assert {answer.iri for answer in reply} == {f"{X}country{number}" for number in (1, 2, 4, 5)}
 
 
-def test_without_the_plug_in_the_reasoner_is_scored_and_asked_alone(copied):
+def test_without_the_plug_in_the_reasoner_is_scored_and_asked_alone(copied, trained):
     versions = rerun(copied, plugin={"enabled": False})
     assert not {"pretrain-gnn", "question-graphs", "train-plugin"} & set(versions)
     assert set(read_table(versions["evaluate"] / "scores.parquet")["model"]) == {"reasoner"}
-    assert Model(copied / ".numkb").ask("what is the largest town in Land3")[0].evidence is None
+    reply = Model(copied / ".numkb").ask(question := "what is the largest town in Land3")
+    assert reply.as_json() == Model(trained.folder / ".numkb", "train-reasoner").ask(question).as_json()
+    assert reply[0].iri in trained.towns[X + "country3"]  # It reads no number, so any of these towns may come first.
+    assert {answer.evidence for answer in reply} == {None}
     with pytest.raises(NumkbError, match=r"no step train-plugin, because plugin\.enabled is false"):
         Selection.of(only="train-plugin").under(settings_for("kb.nt", plugin={"enabled": False}))
 
 
 def test_the_documented_example_gives_a_users_reasoner_the_plug_in(copied, monkeypatch):
     monkeypatch.chdir(copied)
-    page = (ROOT / "docs" / "python.md").read_text("utf-8").partition("## The plug-in")[2]
     with seeded(0):
-        exec("\n".join(re.findall(r"(?s)```python\n(.*?)```", page)), names := {})
+        exec(documented_code("python.md")["The plug-in on your own reasoner"], names := {})
     test, model = names["test"], names["model"]
     batches = [test.collate([test[row]]) for row, kind in enumerate(test.questions["kind"]) if kind == "ordinal"]
     alone, attached = (

@@ -4,8 +4,10 @@ import json
 import shutil
 
 import pytest
+from typer.testing import CliRunner
 
 from numkb import Model, NumkbError
+from numkb.cli import app
 from numkb.storage.store import Store
 from numkb.storage.tables import read_table
 from numkb.tasks.registry import comparing
@@ -17,7 +19,7 @@ from numkb.tasks.runner import run_steps, versions_of
 from numkb.tasks.steps import Selection
 from numkb.tasks.upkeep.collect import collect
 from numkb.tasks.upkeep.verify import verify
-from tests.helpers import X, flip_a_bit, json_lines, numkb
+from tests.helpers import X, flip_a_bit, json_lines, numkb, released_store, world
 
 QUESTION = "which town in Land3 has the largest population"
 
@@ -138,13 +140,15 @@ def test_a_card_has_the_data_the_settings_the_scores_and_the_decisions(store, ru
 
 def test_gc_keeps_what_an_alias_points_at_with_its_scores(store, runs, models):
     promote(store, "kept", models["other"])
+    before = Model(store.root, str(models["other"])).ask("which towns lie in Land3")
     removed = dict(collect(store, keep=1, dry_run=False))
     assert set(removed) == {
         f"{step}@{runs['fair'][step]}" for step in ("pretrain-planner", "train-planner", "evaluate")
     }
     assert verify(store).problems == []
     assert "Scores" in card(store, model_version(store, "kept"))
-    assert Model(store.root, "kept").ask(QUESTION)
+    assert Model(store.root, "kept").ask("which towns lie in Land3").as_json() == before.as_json()
+    assert {answer.iri.rstrip("0123456789_") for answer in before} - {X + "country"} == {X + "village"}
 
 
 @pytest.mark.parametrize("step", ["train-planner", "train-plugin"])
@@ -160,3 +164,14 @@ def test_an_export_answers_alike_with_no_store_and_no_hub(store, runs, tmp_path,
     bare = {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path / "hub"), "HF_HUB_CACHE": str(tmp_path / "hub")}
     found = json.loads(numkb("ask", QUESTION, "--json", "--store", moved, cwd=tmp_path, env=bare).stdout)
     assert [each["iri"] for each in found["answers"]] == [each["iri"] for each in expected["answers"]] != []
+    for answer, original in zip(found["answers"], expected["answers"], strict=True):
+        assert answer == original | {"probability": pytest.approx(original["probability"], abs=1e-4)}
+
+
+def test_an_export_of_the_released_model_gives_the_right_answer(tmp_path):
+    """Its weights are stored, so the answer owes nothing to how a short training turns out here."""
+    store = released_store(tmp_path)
+    CliRunner().invoke(app, ["export", "--store", str(store), "--out", str(tmp_path / "out")], catch_exceptions=False)
+    shutil.rmtree(store)
+    (answer,) = Model(tmp_path / "out").ask("which town in Land1 has the largest population")
+    assert (answer.iri, answer.evidence.attribute_iri) == (world(5)[1][X + "country1"][-1], X + "population")

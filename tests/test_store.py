@@ -3,9 +3,12 @@ import threading
 
 import pytest
 
+from numkb import Settings
 from numkb.errors import NumkbError
 from numkb.storage.store import Recipe, Store
-from tests.helpers import make
+from numkb.tasks.runner import plan
+from numkb.tasks.steps import Selection
+from tests.helpers import make, ntriples, released_store, world
 
 
 @pytest.fixture
@@ -70,3 +73,34 @@ def test_one_recipe_is_built_by_one_worker_at_a_time(store):
         assert not entered.wait(0.3)
     thread.join()
     assert entered.is_set()
+
+
+def test_each_released_recipe_hashes_to_its_stored_key(tmp_path):
+    store = Store(released_store(tmp_path))
+    versions = {step: store.get(step, version) for step, version in next(store.runs()).versions.items()}
+    manifests = [version.manifest for version in versions.values()]
+    recipes = [
+        Recipe(each.step, each.revision, each.settings, {step: versions[step] for step in each.inputs})
+        for each in manifests
+    ]
+    assert len(recipes) == 20
+    assert [recipe.key for recipe in recipes] == [each.key for each in manifests]
+
+
+def test_the_released_run_is_up_to_date_except_where_a_revision_was_raised(tmp_path, monkeypatch):
+    """A step whose revision was raised is given its stored version, so that the steps after it are checked too."""
+    store, keys, raised = Store(released_store(tmp_path)), {}, set()
+    run = next(store.runs())
+    stored = {step: store.get(step, version) for step, version in run.versions.items()}
+
+    def find(_, recipe):
+        keys[recipe.step] = recipe.key
+        if recipe.revision > stored[recipe.step].manifest.revision:
+            raised.add(recipe.step)
+        return stored[recipe.step]
+
+    (tmp_path / "kb.nt").write_text(ntriples(*world(5)[0]))
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(Store, "find", find)
+    assert plan(Settings(**run.settings), store, Selection.of()) == stored
+    assert {step for step, key in keys.items() if key != stored[step].manifest.key} == raised

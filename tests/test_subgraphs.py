@@ -175,7 +175,11 @@ def test_a_hub_with_millions_of_edges_is_sampled_and_its_extremes_are_exact():
 def test_the_whole_pipeline_on_a_tiny_untyped_kb(build):
     statements = [each for n in range(5) for each in (f"x:c{n} x:in x:hub", f'x:c{n} x:size "{n}"')]
     built = build(ntriples(*statements), "evaluate", questions={"generated": 40})
-    assert built.counts("train-plugin")["with known peers"] > 0
+    questions = built.table("questions", "questions.parquet")
+    ordinal = questions.filter(kind="ordinal")
+    assert {tuple(answers) for answers in ordinal["answers"]} == {(X + "c0",), (X + "c4",)}
+    assert built.counts("train-plugin")["with known peers"] == ordinal.filter(split="train").height > 0
+    assert built.counts("subgraphs")["share of answers %"] == 100
 
 
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
