@@ -139,12 +139,8 @@ def python():
     for path, methods in METHODS.items():
         module, _, name = path.rpartition(".")
         kind = getattr(import_module(module), name)
-        fields = getattr(kind, "_fields", ())
-        facts |= _members(
-            path, [*fields, *(each for each, member in vars(kind).items() if isinstance(member, property))]
-        )
-        if kind is not numkb.nn.Batch:  # A batch is only read by name, while the others are also built and unpacked.
-            facts |= {f"{path}.{field}": place for place, field in enumerate(fields)}
+        facts |= _members(path, [name for name, member in vars(kind).items() if isinstance(member, property)])
+        facts |= {f"{path}.{field}": place for place, field in enumerate(getattr(kind, "_fields", ()))}
         for method in methods:
             facts |= _signature(f"{path}.{method}", getattr(kind, method))
     facts |= _signature("numkb.nn.attach", numkb.nn.attach)
