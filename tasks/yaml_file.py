@@ -64,7 +64,9 @@ def parse_yaml(text: str, place: str) -> Any:
         return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise NumkbError(f"{place}{line}: {error.problem}. Mend the YAML there.") from error
+        unseen = text.count("\n", 0, text.find("\xa0")) + 1 if "\xa0" in text else None
+        hint = f" Line {unseen} has a no-break space, which YAML does not take for a space." if unseen else ""
+        raise NumkbError(f"{place}{line}: {error.problem}. Mend the YAML there.{hint}") from error
     except yaml.YAMLError as error:
         raise NumkbError(f"{place} is not YAML: {str(error).splitlines()[0]}.") from error
 

@@ -70,6 +70,7 @@ def test_paths_in_a_file_are_relative_to_it(tmp_path):
         ("seed: 18446744073709551615\nprobing:\n  models: bart\n", "5 seeds that count up"),
         ("pull:\n  timeout: 1e30\n", "pull.timeout is '1e30'"),
         ("gnn:\n  edges: greater,les\n", "gnn.edges.1 is 'les'"),
+        ("seed:\xa03\ngnn:\n", "Line 1 has a no-break space"),
         ("transformer:\n  heads: 7\n", "must divide"),
     ],
 )
