@@ -51,7 +51,7 @@ def _findings(config: str | None, overrides: list[str], address: str) -> Iterato
     except (NumkbError, OSError) as error:
         remedy = str(error) if isinstance(error, NumkbError) else f"{error}. Give --store another folder."
         stored = machine.Finding("it cannot be read", remedy)
-    used = {name: last[name] for name in ("runtime", "encoder") if name in last} if last else None
+    used = {str(name): values for name, values in (last or {}).items() if name in ("runtime", "encoder")}
     settings = configure(config, [], None, overrides, used)
     yield "python", machine.check_python()
     torch, device = libraries.check_torch(settings.runtime)

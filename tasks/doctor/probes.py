@@ -52,7 +52,7 @@ def _device(given: dict[str, Any], scratch: Path) -> dict[str, Any]:
     try:
         device = pick_device(settings.device, settings.processes)
         weights = torch.ones(8, 8, device=device, requires_grad=True)
-        (weights @ weights).sum().backward()  # type: ignore[no-untyped-call]
+        (weights @ weights).sum().backward()
     except NumkbError as error:
         return found | {"device": None, "problem": str(error)}
     except RuntimeError as error:
@@ -74,7 +74,7 @@ def _faiss(given: dict[str, Any], scratch: Path) -> dict[str, Any]:
     if given["gpu"]:
         import torch
 
-        torch.cuda.init()  # type: ignore[no-untyped-call]
+        torch.cuda.init()
     faiss, rows = load_faiss(), np.eye(8, dtype=np.float32)
     on_gpu = given["gpu"] and gpus() > 0
     if by_inner_product(rows, rows, on_gpu)[1][:, 0].tolist() != list(range(8)):
