@@ -10,10 +10,10 @@ import rdflib
 from isal import igzip
 
 from benchmarks.measure import seconds
+from numkb.config.settings import PullSettings, Settings
+from numkb.engine.runner import run_step, run_steps
 from numkb.storage.store import Store
-from numkb.tasks.runner import run_step, run_steps
-from numkb.tasks.settings import PullSettings, Settings
-from numkb.tasks.steps import Selection
+from numkb.tasks.dag import Selection
 
 REPEATS = 5
 

@@ -17,15 +17,15 @@ from typing import Any
 import polars as pl
 
 from benchmarks.wording.__main__ import main as write_gold
+from numkb.answering.metrics import judge_either
+from numkb.answering.planner.answerer import PlanningAnswerer
+from numkb.answering.planner.trained import Trained
+from numkb.config.settings import Settings
+from numkb.engine.runner import run_steps
+from numkb.kb.embedder import Embedder
 from numkb.storage.store import Store
 from numkb.storage.tables import read_table
-from numkb.tasks.answering.planned import PlanningAnswerer
-from numkb.tasks.embed.texts import Embedder
-from numkb.tasks.judging import judge_either
-from numkb.tasks.planning.trained import Trained
-from numkb.tasks.runner import run_steps
-from numkb.tasks.settings import Settings
-from numkb.tasks.steps import Selection
+from numkb.tasks.dag import Selection
 
 DUMPS = {
     "geoquery": "geoquery/kb.nt",

@@ -13,14 +13,14 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from numkb.answering.reasoner.examples import Example, load_examples
+from numkb.answering.reasoner.features import Features
+from numkb.answering.reasoner.predictions import Prediction, predict
+from numkb.engine import checkpoints
 from numkb.errors import NumkbError
+from numkb.kb.embedder import Embedder
 from numkb.storage.store import Store
-from numkb.tasks.embed.texts import Embedder
-from numkb.tasks.questions.determiners import direction
-from numkb.tasks.training import checkpoints
-from numkb.tasks.training.examples import Example, load_examples
-from numkb.tasks.training.features import Features
-from numkb.tasks.training.predictions import Prediction, predict
+from numkb.text.determiners import direction
 
 
 class Rule(NamedTuple):

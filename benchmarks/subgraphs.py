@@ -11,14 +11,14 @@ import numpy as np
 from scipy import sparse
 
 from benchmarks.measure import seconds
+from numkb.config.settings import PullSettings, QuestionSettings, Settings, SubgraphSettings
+from numkb.engine.runner import run_step, run_steps
+from numkb.kb.vectors import QuestionVectors, SchemaVectors
 from numkb.storage.manifest import Version
 from numkb.storage.store import Store
+from numkb.storage.subgraph import read_subgraphs
 from numkb.storage.tables import read_table
-from numkb.tasks.embed.vectors import QuestionVectors, SchemaVectors
-from numkb.tasks.runner import run_step, run_steps
-from numkb.tasks.settings import PullSettings, QuestionSettings, Settings, SubgraphSettings
-from numkb.tasks.steps import Selection
-from numkb.tasks.subgraphs.subgraph import read_subgraphs
+from numkb.tasks.dag import Selection
 
 GENERATED = 2400
 PEER_QUESTIONS = 300

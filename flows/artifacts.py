@@ -8,11 +8,11 @@ from pathlib import Path
 from prefect.artifacts import create_markdown_artifact
 
 from numkb.flows.parameters import STORE
+from numkb.reports.figures.gallery import gallery
 from numkb.storage.manifest import Table, Version
 from numkb.storage.store import Store
-from numkb.tasks.figures.gallery import gallery
-from numkb.tasks.markdown import code, code_block, markdown_table, plain
-from numkb.tasks.steps import step_named
+from numkb.tasks.dag import step_named
+from numkb.text.markdown import code, code_block, markdown_table, plain
 
 COUNTS_IN_A_LINE = 8
 """More go in a table, below the pictures."""

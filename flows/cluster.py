@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from numkb.config.settings import Settings
+from numkb.engine.context import Progress, local_pool
 from numkb.errors import Passing, Unavailable
-from numkb.tasks.context import Progress, local_pool
-from numkb.tasks.settings import Settings
 
 CONNECT_SECONDS = 10
 

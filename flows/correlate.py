@@ -5,13 +5,13 @@ from typing import Annotated
 from prefect import flow
 from prefect.task_runners import ThreadPoolTaskRunner
 
+from numkb.config.settings import Settings
+from numkb.engine.context import stop
 from numkb.flows.parameters import DEFAULTS, STORE, choices, open_store
-from numkb.flows.stepping import Outcomes, run_tasks
+from numkb.flows.steps import Outcomes, run_tasks
 from numkb.flows.unattended import result, skipped, turn
-from numkb.tasks.context import stop
-from numkb.tasks.correlation.run import PREPARING, check, fitted_to_store, record, selected
-from numkb.tasks.correlation.steps import STEPS
-from numkb.tasks.settings import Settings
+from numkb.runs.correlation import PREPARING, check, fitted_to_store, record, selected
+from numkb.tasks.correlate.dag import STEPS
 
 __all__ = ["correlate"]
 

@@ -6,9 +6,9 @@ from typing import Annotated
 
 from pydantic import WithJsonSchema
 
+from numkb.config.settings import Settings
 from numkb.storage.store import Store
-from numkb.tasks.settings import Settings
-from numkb.tasks.steps import STEPS
+from numkb.tasks.dag import STEPS
 
 DEFAULTS = Settings()
 STORE = ".numkb"

@@ -9,21 +9,21 @@ from typing import Any
 from prefect import flow
 from prefect.artifacts import create_markdown_artifact
 
-from numkb.flows.handover import at_home, hand_over, sign_of_life, training_deployment
+from numkb.config.settings import Settings
+from numkb.engine.context import stop
+from numkb.engine.runner import record, versions_of
+from numkb.flows.dispatch import at_home, hand_over, sign_of_life, training_deployment
 from numkb.flows.parameters import DEFAULTS, STORE, StepName, open_store
-from numkb.flows.stepping import Outcomes, patiently, raise_cause, run_tasks
+from numkb.flows.steps import Outcomes, patiently, raise_cause, run_tasks
 from numkb.flows.unattended import deployed_run, result, skipped, turn
+from numkb.registry.names import best_model
+from numkb.registry.promotion import consider
+from numkb.reports.card import card
+from numkb.runs.preflight import check, fitted_to_source, fitted_to_steps
+from numkb.runs.upstream_versions import Work, as_last_run, as_prepared, up_to_date
+from numkb.storage.aliases import PRODUCTION, check_alias_name
 from numkb.storage.store import Store
-from numkb.tasks.context import stop
-from numkb.tasks.earlier import Work, as_last_run, as_prepared, up_to_date
-from numkb.tasks.preflight import check, fitted_to_source, fitted_to_steps
-from numkb.tasks.registry.aliases import PRODUCTION, check_alias_name
-from numkb.tasks.registry.card import card
-from numkb.tasks.registry.names import best_model
-from numkb.tasks.registry.promotion import consider
-from numkb.tasks.runner import record, versions_of
-from numkb.tasks.settings import Settings
-from numkb.tasks.steps import STEPS, FlowName, Selection, step_named
+from numkb.tasks.dag import STEPS, FlowName, Selection, step_named
 
 __all__ = ["pipeline", "prepare", "pretrain", "rerun", "train"]
 

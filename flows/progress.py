@@ -8,8 +8,8 @@ from uuid import UUID
 
 from prefect.artifacts import create_progress_artifact, update_progress_artifact
 
-from numkb.tasks.context import listening
-from numkb.tasks.markdown import plain
+from numkb.engine.context import listening
+from numkb.text.markdown import plain
 
 
 class _Bar:

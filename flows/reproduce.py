@@ -10,18 +10,18 @@ from prefect.cache_policies import NO_CACHE
 from prefect.futures import wait
 from prefect.task_runners import ThreadPoolTaskRunner
 
+from numkb.config.settings import Settings
+from numkb.engine.context import stop
 from numkb.flows.cluster import shard_pool
 from numkb.flows.parameters import DEFAULTS, STORE
-from numkb.flows.stepping import raise_cause
+from numkb.flows.steps import raise_cause
+from numkb.reports.experiments.grid import Part, Trial, trials
+from numkb.reports.experiments.report import write_report
+from numkb.reports.experiments.results import Result
+from numkb.runs.preflight import fitted_to_source
+from numkb.runs.trials import check_folder, check_trials, run_trial
 from numkb.storage.paths import expanded
 from numkb.storage.store import Store
-from numkb.tasks.context import stop
-from numkb.tasks.experiments.grid import Part, Trial, trials
-from numkb.tasks.experiments.report import write_report
-from numkb.tasks.experiments.results import Result
-from numkb.tasks.experiments.run import check_folder, check_trials, run_trial
-from numkb.tasks.preflight import fitted_to_source
-from numkb.tasks.settings import Settings
 
 __all__ = ["reproduce"]
 

@@ -8,9 +8,9 @@ from prefect.client.schemas.objects import FlowRun
 from prefect.context import FlowRunContext
 from prefect.states import Completed
 
-from numkb.flows.stepping import Outcomes
+from numkb.flows.steps import Outcomes
+from numkb.storage.backend import Busy
 from numkb.storage.files import digest_of
-from numkb.storage.shelf import Busy
 from numkb.storage.store import Store
 
 

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
-from numkb.models.feeding import mapped, moved
 from numkb.models.lookup import vectors_of
+from numkb.models.prefetch import mapped, moved
 
 
 class _Fields(NamedTuple):

@@ -10,8 +10,8 @@ import torch
 from torch import Tensor, nn
 
 from numkb.errors import NumkbError
-from numkb.models.cards import cuda_problem as cuda_problem
-from numkb.models.cards import cuda_works
+from numkb.models.nvidia import cuda_problem as cuda_problem
+from numkb.models.nvidia import cuda_works
 
 log = logging.getLogger("numkb")
 MOST_THREADS = 8

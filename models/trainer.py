@@ -16,7 +16,7 @@ from torch.nn.parallel import DistributedDataParallel
 
 from numkb.errors import NumkbError
 from numkb.models.device import Dropout, describe, device_of, precision_for, using_threads, without_denormals
-from numkb.models.feeding import feed
+from numkb.models.prefetch import feed
 from numkb.models.training_state import Epoch, State
 
 Inputs = TypeVar("Inputs")

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 from numkb.errors import NumkbError
 
 if TYPE_CHECKING:
-    from numkb.tasks.answering.reply import Reply
-    from numkb.tasks.correlation.judge import Judgement
-    from numkb.tasks.settings import Settings
+    from numkb.answering.reply import Reply
+    from numkb.config.settings import Settings
+    from numkb.correlation.judge import Judgement
 
 __all__ = ["CorrelationModel", "Model", "NumkbError", "Settings"]
 
@@ -22,7 +22,7 @@ if not TYPE_CHECKING:
         """`Settings` is imported on first use, so that the models can be imported with torch and numpy alone."""
         if name != "Settings":
             raise AttributeError(f"module 'numkb' has no attribute {name!r}")
-        from numkb.tasks.settings import Settings
+        from numkb.config.settings import Settings
 
         return Settings
 
@@ -37,9 +37,9 @@ class Model:
     """
 
     def __init__(self, store: str | Path = ".numkb", version: str | None = None) -> None:
+        from numkb.answering.base import answerer_of
+        from numkb.registry.names import model_version
         from numkb.storage.store import Store
-        from numkb.tasks.answering.base import answerer_of
-        from numkb.tasks.registry.names import model_version
 
         opened = Store(store)
         self._answerer = answerer_of(opened, model_version(opened, version or ""))
@@ -53,13 +53,13 @@ class CorrelationModel:
     """What `numkb correlate run` trained: the last finished run's model, unless `version` names another."""
 
     def __init__(self, store: str | Path = ".numkb", version: str | None = None) -> None:
+        from numkb.correlation.judge import Judge
         from numkb.storage.store import Store
-        from numkb.tasks.correlation.judge import Judge
 
         self._judge = Judge(Store(store), version or "")
 
     def judge(self, text: str) -> list["Judgement"]:
         """The judgement of the two numbers between `**`; or with no marks, one for each pair in a paragraph."""
-        from numkb.tasks.correlation.pairing import checked_pairs
+        from numkb.correlation.pairing import checked_pairs
 
         return self._judge(checked_pairs(text))

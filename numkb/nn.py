@@ -2,6 +2,6 @@
 
 from numkb.models.batch import Batch, Labels
 from numkb.models.reasoners.base import Reasoner, Reasoning
-from numkb.tasks.training.dataset import Dataset, attach
+from numkb.tasks.train.dataset import Dataset, attach
 
 __all__ = ["Batch", "Dataset", "Labels", "Reasoner", "Reasoning", "attach"]

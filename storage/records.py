@@ -5,8 +5,8 @@ import logging
 from typing import TypeVar
 
 from numkb.errors import NumkbError, Unavailable
+from numkb.storage.backend import Shelf
 from numkb.storage.manifest import FORMAT, Manifest, Record
-from numkb.storage.shelf import Shelf
 
 log = logging.getLogger(__name__)
 

@@ -12,15 +12,15 @@ from pathlib import Path
 from typing import Any
 
 from numkb.errors import NumkbError, suggest
-from numkb.storage.bucket import Bucket
-from numkb.storage.claims import Claim, claiming
+from numkb.storage.backend import Shelf
 from numkb.storage.drafts import Draft, identity
 from numkb.storage.drafts import Recipe as Recipe
+from numkb.storage.integrity import flaws, vouch
+from numkb.storage.leases import Claim, claiming
 from numkb.storage.manifest import LABEL, MANIFEST, Label, Manifest, Report, Run, Version, place_of
 from numkb.storage.paths import expanded
 from numkb.storage.records import Damaged, read_if_sound, read_record, write_record
-from numkb.storage.shelf import Shelf
-from numkb.storage.soundness import flaws, vouch
+from numkb.storage.s3 import Bucket
 
 log = logging.getLogger(__name__)
 

@@ -1,1 +1,1 @@
-"""The pipeline's steps, as plain functions. `steps.py` lists them; `runner.py` runs one against a store."""
+"""The pipeline's steps, as plain functions. `dag.py` lists them."""

@@ -7,7 +7,7 @@ import yaml
 from filelock import FileLock
 from hypothesis import settings
 
-from numkb.flows.server import QUIET
+from numkb.flows.deploy.server import QUIET
 from numkb.storage.files import read_json, write_json
 from tests.helpers import PLANNING, TINY, Built, ntriples, numkb, world, write_questions
 

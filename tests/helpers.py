@@ -17,14 +17,14 @@ import pytest
 from playwright.sync_api import sync_playwright
 from safetensors.numpy import load_file
 
-from numkb.flows.server import free_port
+from numkb.config.settings import Settings
+from numkb.engine.runner import run_steps
+from numkb.flows.deploy.server import free_port
+from numkb.kb.attribute_values import attribute_values
 from numkb.storage.manifest import Report
 from numkb.storage.store import Recipe, Store
 from numkb.storage.tables import read_table
-from numkb.tasks.attribute_values import attribute_values
-from numkb.tasks.runner import run_steps
-from numkb.tasks.settings import Settings
-from numkb.tasks.steps import Selection
+from numkb.tasks.dag import Selection
 
 ROOT = Path(__file__).parent.parent
 X = "http://x/"
@@ -260,7 +260,7 @@ def released_store(folder):
 
 def correlation_store(folder, **sections):
     """Trains and scores the default correlation model without Prefect, with the small encoder and no KB."""
-    from numkb.tasks.correlation.run import selected
+    from numkb.runs.correlation import selected
 
     settings = Settings(bases={"default": ENCODER}, kb_labels={"source": "none"}, **sections)
     run_steps(settings, Store(folder / ".numkb"), selected(settings))
@@ -269,8 +269,8 @@ def correlation_store(folder, **sections):
 
 def internals():
     """What users or stores rely on, though it has no public import. A move changes these lines, and no record."""
-    from numkb.tasks.correlation.judge import Judgement
-    from numkb.tasks.programs.language import Op
-    from numkb.tasks.steps import ALL_STEPS
+    from numkb.correlation.judge import Judgement
+    from numkb.kb.queries.language import Op
+    from numkb.tasks.dag import ALL_STEPS
 
     return SimpleNamespace(Judgement=Judgement, Op=Op, steps=ALL_STEPS)

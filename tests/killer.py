@@ -14,11 +14,11 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from numkb.config.settings import Settings
+from numkb.engine.runner import run_step
 from numkb.storage.store import Store
-from numkb.tasks.runner import run_step
-from numkb.tasks.settings import Settings
-from numkb.tasks.steps import STEPS, Selection
-from numkb.tasks.upkeep.verify import verify
+from numkb.storage.verify import verify
+from numkb.tasks.dag import STEPS, Selection
 
 CHANGES = {"os.rename", "os.mkdir", "os.remove", "os.rmdir"}
 

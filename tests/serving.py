@@ -10,7 +10,7 @@ import time
 import httpx
 import psutil
 
-from numkb.flows.server import free_port
+from numkb.flows.deploy.server import free_port
 from tests.helpers import wait_for
 
 FINAL = {"COMPLETED", "FAILED", "CANCELLED", "CRASHED"}

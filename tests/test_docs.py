@@ -3,9 +3,9 @@ import re
 from functools import reduce
 from itertools import pairwise, product
 
-from numkb.tasks.settings import Settings
-from numkb.tasks.steps import STEPS
-from numkb.tasks.yaml_file import setting_names
+from numkb.config.settings import Settings
+from numkb.config.yaml_file import setting_names
+from numkb.tasks.dag import STEPS
 from tests.helpers import ROOT
 
 

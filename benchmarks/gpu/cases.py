@@ -10,23 +10,23 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from benchmarks.gpu.data import Data, unit_vectors
+from numkb.answering.reasoner.examples import padded_tokens
 from numkb.models.batch import Labels
-from numkb.models.candidates import CandidatePlugin
 from numkb.models.complex import ComplEx
 from numkb.models.correlation.classifier import weighted_loss
 from numkb.models.correlation.frozen import PairHead
 from numkb.models.correlation.gemm import MeasurementHeads
-from numkb.models.hops import HopPlugin
+from numkb.models.number_batches import gaps_of
 from numkb.models.numgnn import NumGNN, triplet_loss
 from numkb.models.numtransformer import NumTransformer
 from numkb.models.planner import Planner, Questions, Situations
-from numkb.models.plugin import Plugin
-from numkb.models.ranker import Ranker
+from numkb.models.plugin.base import Plugin
+from numkb.models.plugin.candidates import CandidatePlugin
+from numkb.models.plugin.hops import HopPlugin
+from numkb.models.plugin.ranker import Ranker
 from numkb.models.reasoners import REASONERS
 from numkb.models.reasoners.base import Reasoner, Shape
 from numkb.storage.arrays import Array
-from numkb.tasks.training.examples import padded_tokens
-from numkb.tasks.training.padding import gaps_of
 
 
 class Case(NamedTuple):

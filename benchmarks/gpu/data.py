@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
+from numkb.answering.reasoner.examples import Batcher, EntityVectors, Example
 from numkb.models.batch import Labels
+from numkb.models.number_batches import NumberGraphs
 from numkb.storage.arrays import Array
-from numkb.tasks.training.examples import Batcher, EntityVectors, Example
-from numkb.tasks.training.padding import NumberGraphs
 
 
 @dataclass(frozen=True)

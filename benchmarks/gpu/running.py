@@ -12,7 +12,7 @@ from torch import Tensor
 from benchmarks.gpu.cases import CASES
 from benchmarks.gpu.data import Data
 from numkb.models.device import Dropout, seeded
-from numkb.models.feeding import mapped
+from numkb.models.prefetch import mapped
 from numkb.models.trainer import Objective, Session, fit
 from numkb.storage.arrays import Array
 

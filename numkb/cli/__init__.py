@@ -9,33 +9,33 @@ from typing import Annotated
 
 import typer
 
-from numkb.cli import asking, correlating, doctoring, exporting, inspecting, keeping, reproducing, running, serving
+from numkb.cli import ask, correlate, doctor, export, inspect, manage, reproduce, run, serve
 from numkb.cli.output import say
 from numkb.errors import NumkbError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
-    running.run,
-    asking.ask,
-    asking.predict,
-    inspecting.ls,
-    inspecting.show,
-    inspecting.path,
-    inspecting.values,
-    reproducing.reproduce,
-    exporting.export,
-    keeping.card,
-    keeping.promote,
-    keeping.diff,
-    keeping.verify,
-    keeping.gc,
-    serving.ui,
-    serving.serve,
-    doctoring.doctor,
-    doctoring.install_faiss_gpu,
+    run.run,
+    ask.ask,
+    ask.predict,
+    inspect.ls,
+    inspect.show,
+    inspect.path,
+    inspect.values,
+    reproduce.reproduce,
+    export.export,
+    manage.card,
+    manage.promote,
+    manage.diff,
+    manage.verify,
+    manage.gc,
+    serve.ui,
+    serve.serve,
+    doctor.doctor,
+    doctor.install_faiss_gpu,
 ):
     app.command()(command)
-app.add_typer(correlating.app, name="correlate")
+app.add_typer(correlate.app, name="correlate")
 
 
 def _version(wanted: bool) -> None:

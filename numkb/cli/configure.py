@@ -6,14 +6,14 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from numkb.config.settings import Settings
+from numkb.config.yaml_file import parse_yaml, problems_of, read_yaml
 from numkb.errors import NumkbError, raise_all, suggest
 from numkb.storage.paths import expanded
 from numkb.storage.store import Store
-from numkb.tasks.normalise.profile import FAMILIES
-from numkb.tasks.pull.question_sets import NAMED_QUESTIONS
-from numkb.tasks.pull.sources import NAMED_DUMPS, as_path, is_url
-from numkb.tasks.settings import Settings
-from numkb.tasks.yaml_file import parse_yaml, problems_of, read_yaml
+from numkb.tasks.prepare.normalise.profile import FAMILIES
+from numkb.tasks.prepare.pull.question_sets import NAMED_QUESTIONS
+from numkb.tasks.prepare.pull.sources import NAMED_DUMPS, as_path, is_url
 
 log = logging.getLogger("numkb")
 

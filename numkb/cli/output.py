@@ -13,7 +13,7 @@ from rich.text import Text
 from numkb.errors import NumkbError
 from numkb.storage.manifest import Table
 from numkb.storage.store import Store
-from numkb.tasks.wording import show_cell
+from numkb.text.formatting import show_cell
 
 STORE = ".numkb"
 StoreOption = Annotated[

@@ -9,10 +9,10 @@ import tempfile
 from pathlib import Path
 
 from numkb import Model
+from numkb.engine.runner import versions_of
+from numkb.registry.promotion import consider
 from numkb.storage.files import write_json
 from numkb.storage.manifest import FORMAT
-from numkb.tasks.registry.promotion import consider
-from numkb.tasks.runner import versions_of
 from tests.helpers import TINY, Built, ntriples, world
 
 QUESTIONS = ["which town in Land1 has the largest population", "which is the smallest town in Land2"]

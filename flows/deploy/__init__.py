@@ -1,0 +1,1 @@
+"""The Prefect server, the work pools, their workers and the deployments."""

@@ -1,0 +1,133 @@
+"""Has the training steps of a deployed run done in the GPU pool, as a child run."""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+from uuid import UUID
+
+from prefect.client.orchestration import get_client
+from prefect.client.schemas.objects import FlowRun, State, StateType, WorkerStatus
+from prefect.client.schemas.responses import DeploymentResponse
+from prefect.deployments import run_deployment
+from prefect.exceptions import ObjectNotFound
+from prefect.states import Cancelled, Cancelling, Crashed
+
+from numkb.config.settings import Settings
+from numkb.download.encoder import pinned
+from numkb.engine.runner import Outcome
+from numkb.errors import NumkbError, Passing
+from numkb.flows.steps import Outcomes
+from numkb.flows.unattended import deployed_run
+from numkb.runs.upstream_versions import Work
+from numkb.storage.store import Store
+
+log = logging.getLogger("numkb")
+
+TRAINING = "train/train"
+TRIES = 3
+"""A child that crashes, as when its machine is taken away, is started again. One that fails is not."""
+POLL_SECONDS = 2
+SILENT_SECONDS = {StateType.RUNNING: 90, StateType.CANCELLING: 90, StateType.PENDING: 1800}
+"""A child that has not held its lock in the store for so long has died with its worker."""
+
+
+def training_deployment() -> DeploymentResponse | None:
+    """None unless this run is a deployment's, and training is deployed to another pool that has had a worker."""
+    if (run := deployed_run()) is None:
+        return None
+    with get_client(sync_client=True) as client, suppress(ObjectNotFound):
+        deployment = client.read_deployment_by_name(TRAINING)
+        if deployment.work_pool_name and deployment.work_pool_name != run.work_pool_name:
+            pool = client.read_work_pool(deployment.work_pool_name)
+            if pool.is_push_pool or pool.is_managed_pool or client.read_workers_for_work_pool(pool.name):
+                return deployment
+    return None
+
+
+def at_home(settings: Settings, deployment: DeploymentResponse | None) -> Settings:
+    """If training runs elsewhere, the GPUs that the settings ask for are not this machine's."""
+    if deployment is None or settings.runtime.device == "cpu":
+        return settings
+    return settings.changed({"runtime.device": "auto", "runtime.processes": 1})
+
+
+def hand_over(deployment: DeploymentResponse | None, work: Work) -> Outcomes | None:
+    """None if the steps are to run here."""
+    if deployment is None:
+        if deployed_run():
+            log.info("there is no GPU work pool with a worker, so training runs in place")
+        return None
+    settings, store, names, rerun, versions = work
+    before = work.stored()
+    settings = settings.changed({"encoder": pinned(settings.encoder, store)})
+    parameters = {"settings": settings.model_dump(mode="json"), "store": store.address}
+    parameters |= {"steps": names, "rerun": sorted(rerun), "versions": dict(versions)}
+    for attempt in range(1, TRIES + 1):
+        child, state = _run_child(deployment, parameters, store)
+        after = work.stored()
+        if not state.is_crashed() or attempt == TRIES:
+            break
+        log.warning("the training run %s crashed, and is started again", child.name)
+    if not state.is_completed():
+        raise NumkbError(f"The training run {child.name} ended as {state.name}. {state.message or ''}".strip())
+    if missing := [name for name in names if name not in after]:
+        raise NumkbError(
+            f"The training run {child.name} finished, but {store.address} has no {missing[0]} for these settings. "
+            "Both pools need the same store, and the same release of numkb."
+        )
+    log.info("the training run %s has finished", child.name)
+    return {name: Outcome(name, after[name], name not in rerun and before.get(name) == after[name]) for name in names}
+
+
+@contextmanager
+def sign_of_life(store: Store) -> Iterator[None]:
+    """What the parent of this run watches."""
+    if (run := deployed_run()) and run.parent_task_run_id:
+        with store.shelf.lock(f"job-{run.id}", quiet=True):
+            yield
+    else:
+        yield
+
+
+def _run_child(deployment: DeploymentResponse, parameters: dict[str, Any], store: Store) -> tuple[FlowRun, State[Any]]:
+    with get_client(sync_client=True) as client:
+        pool = str(deployment.work_pool_name)
+        if (workers := client.read_workers_for_work_pool(pool)) and all(
+            worker.status != WorkerStatus.ONLINE for worker in workers
+        ):
+            log.warning("no worker of the pool %s is online, so training waits for one", pool)
+        child: FlowRun = run_deployment(deployment.id, parameters=parameters, timeout=0)  # type: ignore[assignment]
+        try:
+            log.info("training runs in the work pool %s, as %s", pool, child.name)
+            state = _outcome(client, child.id, store)
+        except BaseException:
+            with suppress(Exception):
+                ending = Cancelled if _state(client, child.id).is_scheduled() else Cancelling
+                client.set_flow_run_state(child.id, ending(message="The run that started it has ended."))
+            raise
+    return child, state
+
+
+def _outcome(client: Any, run: UUID, store: Store) -> State[Any]:
+    alive, last = time.monotonic(), None
+    while not (state := _state(client, run)).is_final():
+        time.sleep(POLL_SECONDS)
+        try:
+            silent = state.id == last and state.type in SILENT_SECONDS and not store.shelf.is_locked(f"job-{run}")
+        except Passing:  # The store is away, which says nothing of the child.
+            silent = False
+        last, alive = state.id, alive if silent else time.monotonic()
+        if silent and time.monotonic() - alive > SILENT_SECONDS[state.type]:
+            ending = Cancelled if state.is_cancelling() else Crashed
+            client.set_flow_run_state(run, ending(message="Its process is gone."), force=True)
+    return state
+
+
+def _state(client: Any, run: UUID) -> State[Any]:
+    try:
+        state: State[Any] = client.read_flow_run(run).state
+    except ObjectNotFound:
+        return Cancelled(message="It was deleted.")
+    return state

@@ -1,0 +1,1 @@
+"""The numerical plug-in in each of its forms, around any reasoner."""

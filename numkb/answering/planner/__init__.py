@@ -1,0 +1,1 @@
+"""Answers with the planner, which turns a question into a program and runs it."""

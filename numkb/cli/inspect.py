@@ -1,0 +1,107 @@
+"""The commands that look into the store: `ls`, `show`, `path` and `values`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from numkb.cli.output import STORE, JsonOption, StoreOption, say, say_json, say_table
+from numkb.registry.names import version_named
+from numkb.storage.aliases import aliases
+from numkb.storage.manifest import Cell, Table, Version
+from numkb.storage.store import Store
+from numkb.tasks.dag import ALL_STEPS, step_named
+from numkb.text.formatting import show_setting, show_value
+
+Reference = Annotated[
+    str, typer.Argument(metavar="STEP[@VERSION]", help="Or an alias. With no version, the last finished run's.")
+]
+SHOWN_VALUES = 20
+
+
+def ls(
+    step: Annotated[str | None, typer.Argument(help="Only this step's.")] = None,
+    json: JsonOption = False,
+    store: StoreOption = STORE,
+) -> None:
+    """List the versions. A star marks those that the other commands use."""
+    opened = Store(store)
+    rows: list[list[Cell]] = []
+    pointing = {name: alias.model for name, alias in aliases(opened).items()}
+    for name in [step_named(step).name] if step else ALL_STEPS:
+        versions = opened.versions(name)
+        current = opened.current(name).manifest.version if versions else None
+        for manifest in (version.manifest for version in versions):
+            size, in_use = manifest.size, manifest.version == current
+            names = [alias for alias, model in pointing.items() if model == f"{name}@{manifest.version}"]
+            if json:
+                say_json(
+                    manifest.model_dump(mode="json", include={"step", "version", "created", "seconds"})
+                    | {"bytes": size, "current": in_use, "aliases": names}
+                )
+            made = f"{manifest.created.astimezone():%Y-%m-%d %H:%M}"
+            figures = round(manifest.seconds, 1), round(size / 1e6, 1)
+            rows.append([name, manifest.version + " *" * in_use, made, *figures, ", ".join(names)])
+    if not rows:
+        print(f"{opened.address} holds no version yet. Make some with `numkb run`.", file=sys.stderr)
+    elif not json:
+        say_table(Table(title="", columns=["step", "version", "made", "seconds", "MB", "alias"], rows=rows))
+
+
+def show(reference: Reference, json: JsonOption = False, store: StoreOption = STORE) -> None:
+    """Show a version's counts, report, settings and lineage."""
+    opened = Store(store)
+    version = version_named(opened, reference)
+    manifest = version.manifest
+    lineage = opened.lineage(version)
+    earlier = {name: lineage[name].manifest.version for name in ALL_STEPS if name in lineage and name != manifest.step}
+    if json:
+        say_json(manifest.model_dump(mode="json") | {"lineage": earlier, "path": version.address}, indent=2)
+        return
+    say(f"{version}, made on {manifest.created.astimezone():%Y-%m-%d at %H:%M} in {manifest.seconds:,.1f} s")
+    say(version.address)
+    say_counts(version)
+    settings = [[name, show_setting(value)] for name, value in manifest.flat_settings.items()]
+    for table in [
+        *manifest.tables,
+        Table(title="Settings", columns=["name", "value"], rows=settings),
+        Table(title="Made from", columns=["step", "version"], rows=list(earlier.items())),
+    ]:
+        say_table(table)
+
+
+def say_counts(version: Version) -> None:
+    rows: list[list[Cell]] = [[name, count] for name, count in version.manifest.counts.items()]
+    say_table(Table(title=f"Counts of {version.manifest.step}", columns=["what", "count"], rows=rows))
+
+
+def path(reference: Reference, store: StoreOption = STORE) -> None:
+    """Print the folder of a version's files. Those of a remote store are fetched first."""
+    print(version_named(Store(store), reference).path)
+
+
+def values(
+    attribute: Annotated[str, typer.Argument(help="An IRI, its last segment, or the attribute's name.")],
+    json: Annotated[bool, typer.Option("--json", help="Print every row, as JSON Lines.")] = False,
+    everything: Annotated[bool, typer.Option("--all", help="Also an entity's values that do not count.")] = False,
+    store: StoreOption = STORE,
+) -> None:
+    """List an attribute's usable values, in ascending order within each unit."""
+    from numkb.kb.attribute_values import attribute_values
+
+    table = attribute_values(Store(store).current("normalise"), attribute, everything).collect(engine="streaming")
+    if json:
+        for rows in table.iter_slices(1 << 16):
+            sys.stdout.write(rows.write_ndjson())
+        return
+    cut = table.height > SHOWN_VALUES
+    ends = table.head(SHOWN_VALUES // 2).vstack(table.tail(SHOWN_VALUES // 2)) if cut else table
+    lines: list[list[Cell]] = [
+        [row["name"], show_value(row["value"], row["unit"], row["literal"]), row["literal"], row["entity"]]
+        for row in ends.to_dicts()
+    ]
+    if cut:
+        lines.insert(
+            SHOWN_VALUES // 2, [f"... {table.height - SHOWN_VALUES:,} more (--json lists all)", None, None, None]
+        )
+    say_table(Table(title="", columns=["name", "value", "literal", "entity"], rows=lines))

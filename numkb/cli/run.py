@@ -1,0 +1,140 @@
+"""The `run` command."""
+
+import logging
+import os
+import shlex
+import signal
+from typing import Annotated, Any, Literal
+
+import typer
+
+from numkb.cli.options import ConfigArgument, DumpOption, QuestionsOption, SetOption, SubgraphsOption
+from numkb.cli.output import STORE, StoreOption, say, say_table
+from numkb.config.settings import Settings
+from numkb.engine.context import stop
+from numkb.registry.promotion import consider
+from numkb.storage.aliases import PRODUCTION, check_alias_name
+from numkb.storage.manifest import Table, Version
+from numkb.storage.store import Store
+from numkb.tasks.dag import Selection
+
+log = logging.getLogger("numkb")
+
+
+def run(
+    config: ConfigArgument = None,
+    dump: DumpOption = None,
+    questions: QuestionsOption = None,
+    subgraphs: SubgraphsOption = None,
+    set_: SetOption = None,
+    until: Annotated[str | None, typer.Option(metavar="STEP", help="Stop after this step.")] = None,
+    only: Annotated[str | None, typer.Option(metavar="STEP", help="Rerun this step alone.")] = None,
+    from_: Annotated[
+        str | None, typer.Option("--from", metavar="STEP", help="Rerun this step and all that depends on it.")
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would run, and why.")] = False,
+    alias: Annotated[
+        str, typer.Option(metavar="NAME", help="It moves to the new model if that is no worse. Empty moves none.")
+    ] = PRODUCTION,
+    store: StoreOption = STORE,
+) -> None:
+    """Run what is out of date, from the dump to the scores.
+
+    With no source, the KB is GeoNames; but --only and --from then take the settings of the last run.
+    """
+    from numkb.cli.configure import configure, last_settings
+    from numkb.engine.runner import Outcome, record, versions_of
+    from numkb.runs.preflight import check, fitted_to_source, fitted_to_steps
+
+    selection, opened = Selection.of(until, only, from_), Store(store)
+    check_alias_name(alias or PRODUCTION)
+    last = last_settings(opened) if (only or from_) and not (config or dump or subgraphs) else None
+    settings = configure(config, dump or [], questions, set_ or [], last, subgraphs)
+    settings = fitted_to_source(settings, opened, fetch=not dry_run)
+    settings = fitted_to_steps(settings, opened, [only] if only else [])
+    planned = check(settings, opened, selection, load=not dry_run)
+    if dry_run:
+        say_plan(planned)
+        return
+    outcomes = {
+        name: Outcome(name, state.manifest.version, True)
+        for name, state in planned.items()
+        if isinstance(state, Version)
+    }
+    if len(outcomes) == len(planned) and not os.environ.get("PREFECT_API_URL"):
+        with opened.claiming() as claim:
+            claim.add(opened.get(name, each.version).manifest.key for name, each in outcomes.items())
+            record(settings, opened, outcomes)
+    else:
+        outcomes = launched("pipeline", settings, opened, until=until, only=only, from_step=from_, alias=alias)
+    ran = [name for name, outcome in outcomes.items() if not outcome.reused]
+    if ran:
+        say(f"Ran {len(ran)} of {len(outcomes)} steps" + (f": {', '.join(ran)}." if len(ran) < len(outcomes) else "."))
+    else:
+        say(f"Nothing to do: all {len(outcomes)} steps are up to date.")
+    if alias and "evaluate" in outcomes:
+        say(consider(opened, alias, versions_of(outcomes)))
+    _summarise({name: opened.get(name, each.version) for name, each in outcomes.items()}, selection.steps[-1], store)
+
+
+def say_plan(planned: dict[str, Version | str]) -> None:
+    rows = [
+        [name, "reuse", state.manifest.version] if isinstance(state, Version) else [name, "run", state]
+        for name, state in planned.items()
+    ]
+    say_table(Table(title="", columns=["step", "would", "version, or why"], rows=rows))
+
+
+def launched(
+    flow: Literal["pipeline", "reproduce", "correlate"], settings: Settings, store: Store, **parameters: Any
+) -> Any:
+    from numkb.flows.deploy.launch import launch
+
+    signal.signal(signal.SIGINT, _interrupt)
+    try:
+        return launch(flow, settings, store, **parameters)
+    except BaseException as error:
+        if signal.getsignal(signal.SIGINT) is _interrupt:
+            raise
+        log.info("interrupted; finished steps are kept, and the same command goes on from them")
+        raise typer.Exit(130) from error
+
+
+def _interrupt(number: int, frame: Any) -> None:
+    """Steps stop at their next report of progress. A second Ctrl-C ends the process at once."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    stop.set()
+    raise KeyboardInterrupt
+
+
+def _summarise(versions: dict[str, Version], last: str, store: str) -> None:
+    from numkb.cli.inspect import say_counts
+    from numkb.storage.tables import read_table
+
+    if rejected := "parse" in versions and versions["parse"].manifest.counts["rejected"]:
+        say(f"{rejected:,} bad line{'s' * (rejected > 1)} in the dump: `numkb show parse` says why.")
+    tips = [f"show {last}", "ui"]
+    if last == "evaluate":
+        test, dev, *others = versions[last].manifest.tables
+        for table in [test, *[dev] * bool({row[0] for row in dev.rows} - {row[0] for row in test.rows}), *others]:
+            say_table(table)
+        questions = read_table(versions["questions"] / "questions.parquet")
+        made = questions.filter(kind="ordinal", source="generated")
+        example = made.filter(made["question"].str.starts_with("what is the")).head(1)
+        if example.is_empty():  # The paper's presets generate none.
+            held_out = questions.filter(questions["split"] != "train", questions["topic_ids"].list.len() == 1)
+            example = held_out.filter(held_out["topic_entities"].list.len() == 1).head(1)
+        asks = [
+            shlex.join(
+                ["ask", row["question"], *["--topic", row["topic_entities"][0]] * ("train-planner" not in versions)]
+            )
+            for row in example.to_dicts()
+        ]
+        tips = [*asks, "show normalise", "ui"]
+    else:
+        say_counts(versions[last])
+    say()
+    say("Try next:")
+    where = "" if store == os.environ.get("NUMKB_STORE", STORE) else f" --store {shlex.quote(store)}"
+    for tip in tips:
+        say(f"  numkb {tip}{where}")

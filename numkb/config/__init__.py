@@ -1,0 +1,1 @@
+"""The settings, the YAML files that hold them, and the secrets in their URLs."""

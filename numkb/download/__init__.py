@@ -1,0 +1,1 @@
+"""Fetches files and models from their hosts or from mirrors, and verifies them."""

@@ -1,0 +1,1 @@
+"""Reads question files, in numkb's own format and as the benchmarks publish them."""

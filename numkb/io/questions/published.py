@@ -1,0 +1,124 @@
+"""Restates the records of WebQSP, CWQ and QALD in numkb's own fields."""
+
+import math
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from numkb.io.questions.sparql import ordering, resources
+from numkb.io.rdf import FREEBASE, MID, canonical
+
+Record = dict[str, Any]
+
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+
+
+def as_record(record: Any, split: str | None = None, gold: bool = True) -> Any:
+    """Told by content. Any other record is returned as it is. Without `gold`, or in test, it may lack answers."""
+    name = _format(record)
+    try:
+        if name == "WebQSP":
+            return _webqsp(record)
+        if name == "CWQ":
+            return _cwq(record, gold and split != "test")
+        return _qald(record, split, gold) if name else record
+    except (AttributeError, TypeError) as error:
+        raise ValueError(f"this looks like a question of {name}, but is not laid out as {name}'s are") from error
+
+
+def lacks_dev(record: Any) -> bool:
+    """Whether the record is of a set that is published as train and test only."""
+    return _format(record) in ("WebQSP", "QALD")
+
+
+def _format(record: Any) -> str | None:
+    if not isinstance(record, dict):
+        return None
+    if "Parses" in record:
+        return "WebQSP"
+    if "ID" in record and "sparql" in record:
+        return "CWQ"
+    texts = record.get("question")
+    return "QALD" if isinstance(texts, list) and any(isinstance(each, dict) for each in texts) else None
+
+
+def _answers(entities: Iterable[str], literals: Iterable[str]) -> Record:
+    """A literal is a number in `values`; a date or a text, which no model can give, is only kept."""
+    texts = list(dict.fromkeys(literals))
+    numbers = {text: float(text) for text in texts if _NUMBER.fullmatch(text.strip()) and math.isfinite(float(text))}
+    others = [text for text in texts if text not in numbers]
+    answers = {"answers": [canonical(each) for each in entities], "values": list(numbers.values())}
+    return answers | ({"literal_answers": others} if others else {})
+
+
+def _freebase_answers(texts: list[str]) -> Record:
+    entities = dict.fromkeys(text for text in texts if canonical(text).startswith(FREEBASE))
+    return _answers(entities, [text for text in texts if text not in entities])
+
+
+def _webqsp(record: Record) -> Record:
+    """Topics and answers are united over all parses."""
+    parses = record["Parses"]
+    order = next((parse["Order"] for parse in parses if parse.get("Order")), None)
+    restated = {
+        "id": record["QuestionId"],
+        "question": record["RawQuestion"],
+        "topic_entities": [canonical(parse["TopicEntityMid"]) for parse in parses if parse.get("TopicEntityMid")],
+        **_freebase_answers([answer["AnswerArgument"] for parse in parses for answer in parse.get("Answers") or []]),
+        "kind": "ordinal" if order else "plain",
+    }
+    if order and order.get("NodePredicate"):
+        restated["ordinal_relation"] = FREEBASE + order["NodePredicate"]
+    if order:
+        restated["ordinal_direction"] = "max" if order.get("SortOrder") == "Descending" else "min"
+    return restated
+
+
+def _cwq(record: Record, needs_answers: bool) -> Record:
+    """The topics are all MIDs in the SPARQL. The superlatives are `ordinal`; others that sort on the way, `sorted`."""
+    answers = record.get("answers", record.get("answer"))
+    if answers is None and needs_answers:
+        raise ValueError("this question of CWQ has no `answers`. Use a copy of the file that has them")
+    if isinstance(answers, dict) and isinstance(answers.get("answer_id"), list):  # As `datasets` saves it.
+        answers = answers["answer_id"]
+    listed = answers if isinstance(answers, list) else [answers]
+    texts = [each.get("answer_id") or each.get("answer") if isinstance(each, dict) else each for each in listed]
+    type_, order = record.get("compositionality_type"), ordering(record["sparql"])
+    kinds = {"superlative": "ordinal", "comparative": "comparative"}
+    return {
+        "id": record["ID"],
+        "question": record["question"],
+        "topic_entities": [canonical(mid) for mid in re.findall(rf"\bns[:/]({MID})", record["sparql"])],
+        **({} if answers is None else _freebase_answers([text for text in texts if text])),
+        "kind": kinds.get(str(type_), "sorted" if order else "plain"),
+        **order,
+        "compositionality_type": type_,
+    }
+
+
+def _qald(record: Record, split: str | None, gold: bool) -> Record:
+    """Each split numbers its questions anew, so an id gains its split where that is known: `train-1`."""
+    english = [each for each in record["question"] if re.match(r"en\b", str(each.get("language")).strip(), re.I)]
+    if not (texts := [each["string"] for each in english if each.get("string")]):
+        raise ValueError('it has no English text. Add one with `"language": "en"`')
+    query = record.get("query") or {}
+    sparql = query if isinstance(query, str) else query.get("sparql") or ""
+    restated = {
+        "id": f"{split}-{record['id']}" if split and gold else record["id"],
+        "question": texts[0],
+        "topic_entities": record.get("topic_entities") or resources(sparql),
+    }
+    if not gold or (split == "test" and record.get("answers") is None):
+        return restated
+    results = [record["answers"]] if isinstance(record["answers"], dict) else record["answers"]
+    rows = [row for each in results for row in (each.get("results") or {}).get("bindings") or []]
+    terms = [(term.get("type") == "uri", str(term["value"])) for row in rows for term in row.values()]
+    restated |= _answers([text for is_iri, text in terms if is_iri], [text for is_iri, text in terms if not is_iri])
+    order = ordering(sparql)
+    if truths := [each["boolean"] for each in results if each.get("boolean") is not None]:
+        restated |= {"kind": "boolean", "boolean": str(truths[0]).lower() == "true"}
+    elif terms and not restated["answers"]:
+        restated["kind"] = "count" if re.search(r"\bCOUNT\s*\(", sparql.partition("{")[0], re.I) else "value"
+    else:
+        restated["kind"] = "ordinal" if order else "plain"
+    return restated | order | {name: record[name] for name in ("split", "answertype") if name in record}

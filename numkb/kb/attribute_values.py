@@ -1,0 +1,52 @@
+"""Lists the values of one attribute, for `numkb values`."""
+
+import polars as pl
+
+from numkb.errors import NumkbError, suggest
+from numkb.io.rdf import FREEBASE
+from numkb.storage.manifest import Version
+from numkb.storage.tables import read_table, scan_table
+from numkb.text.formatting import CODE, DATE
+from numkb.text.iri_names import last_segment
+
+
+def attribute_values(version: Version, wanted: str, everything: bool = False) -> pl.LazyFrame:
+    """Ascending within each unit. Unless `everything`, only the value that counts for each entity."""
+    attributes = _matching(read_table(version / "attributes.parquet"), wanted.strip().strip("<>"))
+    values = scan_table(version / "values").join(attributes.lazy(), left_on="attribute", right_on="id")
+    rows = values.join(
+        scan_table(version / "entities").select("id", "mediator", "name", entity_iri="iri"),
+        left_on="entity",
+        right_on="id",
+    )
+    if attributes["via"].is_not_null().any():  # These values are listed under the entity in front.
+        rows = rows.filter(~pl.col("mediator"))
+    rows = rows.filter(pl.col("counted") | everything).sort(pl.col("unit").fill_null(""), "value", "entity_iri")
+    return rows.select(
+        pl.col("entity_iri").alias("entity"), "name", "value", "unit", "literal", *["counted"] * everything
+    )
+
+
+def _matching(attributes: pl.DataFrame, wanted: str) -> pl.DataFrame:
+    """By IRI, else by its last segment, else by name. A relation to a mediator names the values behind it."""
+    spellings = [
+        (row["id"], iri, row["name"])
+        for row in attributes.filter(pl.col("count") > 0).iter_rows(named=True)
+        for iri in {row["iri"], *row["sources"], row["via"] or row["iri"]}
+    ]
+    freebase = FREEBASE + wanted.strip("/").replace("/", ".")
+    exact = [each for each in spellings if each[1] in (wanted, freebase)]
+    found = exact or [each for each in spellings if last_segment(each[1]).lower() == wanted.lower()]
+    found = found or [each for each in spellings if each[2] == wanted.lower().replace("_", " ")]
+    if not found:
+        hint = suggest(last_segment(wanted), sorted({last_segment(iri) for _, iri, _ in spellings}))
+        raise NumkbError(
+            f"The KB has no numeric attribute {wanted}. {hint} `numkb show normalise` lists what stayed text."
+        )
+    chosen = attributes.filter(pl.col("id").is_in([id_ for id_, _, _ in found]))
+    for unit in (CODE, DATE):  # Behind a mediator, numbers come before dates, and dates before codes.
+        lesser = pl.col("unit").eq_missing(unit)
+        chosen = chosen.filter(pl.col("via").is_null() | ~lesser | lesser.all())
+    if not exact and (iris := chosen["iri"].unique().sort()).len() > 1:
+        raise NumkbError(f"Several attributes are called {wanted}. Give one's IRI: {', '.join(iris[:8])}")
+    return chosen.select("id", "unit", "via")

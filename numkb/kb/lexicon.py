@@ -1,0 +1,178 @@
+"""What English can say for each kind, relation and attribute of one KB."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+
+from numkb.kb.queries.schema_index import Atlas
+from numkb.tasks.prepare.compose.grammar import degrees_of, past, third
+from numkb.text.english import plural, said_as
+from numkb.text.formatting import CODE, DATE
+from numkb.text.iri_names import last_half
+from numkb.text.quantities import CARDINALS, MONTHS, ORDINALS
+from numkb.text.words import FUNCTION_WORDS
+
+_MORE_WORDS = """larger largest large bigger biggest big smaller smallest small tiniest tiny greater greatest higher
+highest lower lowest further furthest farther farthest fewer fewest first last earlier later recently named called
+kilometers kilometres meters metres miles feet square million billion thousand hundred percent things ones"""
+
+
+@cache
+def english(name: str) -> dict[str, Any]:
+    content: dict[str, Any] = yaml.load(Path(__file__).with_name(f"{name}.yaml").read_bytes(), yaml.BaseLoader)
+    return content
+
+
+def listed(text: str) -> list[str]:
+    return [each.strip() for each in text.split(",")]
+
+
+class Sense(NamedTuple):
+    """One way to say a relation. `thesaurus.yaml` explains the forms."""
+
+    form: str
+    text: str
+    swapped: bool = False
+
+    @classmethod
+    def read(cls, entry: str) -> "Sense":
+        return cls(entry.lstrip("~")[0], entry.lstrip("~")[2:], entry.startswith("~"))
+
+
+@dataclass(frozen=True)
+class Words:
+    """For an attribute."""
+
+    names: Sequence[str] = ()
+    up: Sequence[str] = ()
+    down: Sequence[str] = ()
+    counts: Sequence[str] = ()
+    ways: Sequence[str] = ()
+    events: Sequence[str] = ()
+    verb: str = ""
+    bad: str = ""
+
+
+class Senses:
+    def __init__(self, atlas: Atlas) -> None:
+        self.atlas, self.thesaurus = atlas, english("thesaurus")
+        self._lines = [listed(line) for line in self.thesaurus["nouns"]]
+        self.nouns = [self._nouns(name) for name in atlas.kind_names]
+        self.kind_words = {noun for nouns in self.nouns for noun in nouns}
+        self.persons = [bool(re.search(f"({self.thesaurus['persons']})$", name)) for name in atlas.kind_names]
+        self.relations = [
+            self._relation(*row) for row in atlas.catalogue.relations.select("iri", "name", "domain").rows()
+        ]
+        self.attributes = [self._attribute(*pair) for pair in zip(atlas.attribute_names, atlas.units, strict=True)]
+        self._sizes = [
+            next((place for place, pattern in enumerate(self.thesaurus["sizes"]) if re.search(pattern, name)), None)
+            if unit != CODE
+            else None
+            for name, unit in zip(atlas.attribute_names, atlas.units, strict=True)
+        ]
+        self.spoken = self._spoken()
+        """The words for what the KB has."""
+
+    def synonyms(self, noun: str) -> list[str]:
+        return [each for line in self._lines if noun in line for each in line if each not in self.atlas.kind_names]
+
+    def _nouns(self, name: str) -> list[str]:
+        others = self.synonyms(name)
+        others += [each for each in self.thesaurus["narrower"].get(name, []) if each not in self.atlas.kind_names]
+        return [name] * max(1, len(others) * 3 // 2) + others
+
+    def _relation(self, iri: str, name: str, domain: str) -> list[Sense]:
+        found = [senses for pattern, senses in self.thesaurus["relations"].items() if re.search(pattern, name)]
+        if " " not in name and (agent := self.thesaurus["agents"].get(domain.rpartition(" ")[2])):
+            found.append(agent)
+        others = [Sense.read(entry) for senses in found for entry in listed(senses)]
+        own = Sense(*said_as(name))
+        if own.form == "r":
+            start, _, last = own.text.rpartition(" ")
+            others += [Sense("r", f"{start} {each}".strip()) for each in self.synonyms(last)[:3]]
+            others += [Sense(*said_as(last_half(iri)))] * (".." in iri)
+        return [own] * max(1, len(others) // (8 if ".." in iri else 3)) + others
+
+    def _attribute(self, name: str, unit: str | None) -> Words:
+        if unit == CODE:  # Only its own name says it.
+            return Words()
+        table = self.thesaurus["dates" if unit == DATE else "attributes"]
+        found: dict[str, Any] = next((words for pattern, words in table.items() if re.search(pattern, name)), {})
+        if counted := re.fullmatch(r"number of (.+)|(.+) count", name):
+            found = found | {"counts": [counted[1] or plural(counted[2]), *found.get("counts", ())]}
+        if unit == DATE and not found.get("events") and re.fullmatch(r"\w+ed", name):
+            found = found | {"events": [f"w {name}"]}
+        first, _, second = name.partition(" ")
+        if second and " " not in second and not found:
+            firsts, seconds = ([word, word, *self.thesaurus["parts"].get(word, ())] for word in (first, second))
+            orders = (
+                "{0} {1}",
+                "{1} {0}",
+                "{1} of the {0}",
+                "{1} at the {0}" if "elevation" in name else "{0} from {1}",
+            )
+            found = {"names": [order.format(one, other) for order in orders for one in firsts for other in seconds]}
+        swapped = [
+            re.sub(rf"\b{word}\b", other, name)
+            for word in name.split()
+            for other in self.thesaurus["parts"].get(word, ())
+        ]
+        return replace(Words(**found), names=[*found.get("names", ()), *swapped * (name.count(" ") > 1)])
+
+    def implied(self, attribute: int, held: Sequence[int]) -> Words:
+        """The attribute's words, less those that an attribute before it in `held` has a better claim to."""
+        words = self.attributes[attribute]
+        rivals = [self.attributes[each] for each in held[: held.index(attribute)]] if attribute in held else []
+
+        def unclaimed(field: str) -> Any:
+            claimed = {word for rival in rivals for word in getattr(rival, field)}
+            claimed |= {self.atlas.attribute_names[each] for each in held if each != attribute}
+            return [word for word in getattr(words, field) if word not in claimed]
+
+        return replace(
+            words, **{field: unclaimed(field) for field in ("names", "up", "down", "counts", "ways", "events")}
+        )
+
+    def superlatives(self, attribute: int) -> set[str]:
+        words = self.attributes[attribute]
+        return {degrees_of(each)[1] for each in (*words.up, *words.down)}
+
+    def size(self, noun: str, held: Sequence[int]) -> int | None:
+        """The attribute that "largest" is about."""
+        settlement = bool(re.search(f"({self.thesaurus['settlements']})$", noun))
+        places = {each: place for each in held if (place := self._sizes[each]) is not None}
+        return min(places, key=lambda each: -1 if settlement and places[each] == 1 else places[each], default=None)
+
+    def strangers(self, what: str) -> list[str]:
+        return [each for each in listed(self.thesaurus["strangers"][what]) if self.spoken.isdisjoint(each.split())]
+
+    def _spoken(self) -> set[str]:
+        texts = [
+            *self.atlas.relation_names,
+            *self.atlas.attribute_names,
+            *(each for nouns in self.nouns for each in nouns),
+        ]
+        texts += [sense.text for senses in self.relations for sense in senses]
+        for words in self.attributes:
+            texts += [*words.names, *words.counts, *words.ways, *words.events, *words.up, *words.down]
+        return {word for text in texts for word in re.findall("[a-z]+", text)}
+
+    def ordinary_words(self) -> frozenset[str]:
+        """All that a composed question may say, besides names."""
+        forms = {form for word in self.spoken for form in (word, plural(word), third(word), past(word), f"{word}ing")}
+        forms |= {form for words in self.attributes for each in (*words.up, *words.down) for form in degrees_of(each)}
+        forms |= {
+            word for frame in _texts(english("frames")) for word in re.findall("[a-z]+", re.sub("{.*?}", "", frame))
+        }
+        return frozenset(forms | FUNCTION_WORDS | {*_MORE_WORDS.split(), *CARDINALS, *ORDINALS, *MONTHS})
+
+
+def _texts(frames: dict[str, Any]) -> Iterator[str]:
+    """Those of the training split alone, so that the others stay unseen."""
+    for each in frames.values():
+        yield from each["train"] if isinstance(each, dict) else [each] if isinstance(each, str) else each

@@ -1,0 +1,1 @@
+"""Trained models by name: finding, comparing, promoting and exporting them."""

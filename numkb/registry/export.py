@@ -1,0 +1,45 @@
+"""Writes a model with all that it needs to answer. The folder is a small store, which any numkb can open."""
+
+import shutil
+from pathlib import Path
+
+from numkb.download.encoder import COPY, encoder_of
+from numkb.io.exchange.export import new_folder
+from numkb.kb.embedder import load_encoder
+from numkb.registry.names import evaluation_of
+from numkb.reports.card import card
+from numkb.storage.manifest import LABEL, MANIFEST, Label, Report, Version
+from numkb.storage.records import write_record
+from numkb.storage.store import Recipe, Store
+
+NEEDED = ("normalise", "graph", "embed-schema", "names", "atlas", "pretrain-complex", "evaluate")
+"""Of the other steps in a lineage, the manifest is enough."""
+
+
+def export_model(store: Store, model: Version, out: Path) -> list[str]:
+    """Returns what to tell the user."""
+    lineage = store.lineage(model)
+    evaluation = evaluation_of(store, model)
+    versions = {str(each): each for each in [*store.lineage(evaluation or model).values(), *lineage.values()]}
+    whole = {str(each) for each in [model, *filter(None, map(lineage.get, NEEDED)), evaluation or model]}
+    with new_folder(out) as folder:
+        copy = Store(folder)
+        _add_encoder(store, lineage["embed-schema"], copy)
+        for name, version in versions.items():
+            for file in version.manifest.files if name in whole else ():
+                (target := folder / version.manifest.place / file).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(version / file, target)
+            write_record(copy.shelf, f"{version.manifest.place}/{MANIFEST}", version.manifest)
+        write_record(copy.shelf, LABEL, Label(model=str(model), bare=sorted(set(versions) - whole)))
+        (folder / "README.md").write_text(card(store, model), "utf-8")
+        for passing in ("locks", "work", "claims", "keys"):
+            copy.shelf.remove(passing)
+        size = sum(stamp.size for stamp in copy.shelf.stamps("versions").values())
+    return [f"Wrote {model} with its KB and encoder ({size / 1e6:,.1f} MB) to {out}"]
+
+
+def _add_encoder(store: Store, schema: Version, copy: Store) -> None:
+    source = encoder_of(store, schema)
+    with copy.draft(Recipe(COPY, 1, {"commit": source.commit}, {})) as draft:
+        load_encoder(source, "cpu").save(draft.out)
+        copy.commit(draft, Report())

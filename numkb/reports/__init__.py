@@ -1,0 +1,1 @@
+"""What people read about a run: figures, scores, model cards and the experiments' tables."""

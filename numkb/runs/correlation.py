@@ -1,0 +1,57 @@
+"""What a correlation run does before its steps and after them."""
+
+from collections.abc import Mapping
+
+from numkb.config import correlation as sections
+from numkb.config.settings import PullSettings, Settings
+from numkb.correlation.marked import read_labelled
+from numkb.engine.runner import Outcome, plan
+from numkb.errors import NumkbError
+from numkb.runs import preflight
+from numkb.storage.manifest import Version
+from numkb.storage.store import Store
+from numkb.tasks.correlate.dag import STEPS
+from numkb.tasks.dag import Selection, steps_under
+from numkb.tasks.external_inputs import resolve
+
+PREPARING = ("pull", "parse", "normalise")
+_OWN = {name for name, field in Settings.model_fields.items() if type(field.default).__module__ == sections.__name__}
+
+
+def fitted_to_store(settings: Settings, store: Store) -> Settings:
+    """A dump is measured in place of the store's KB if one is named, or if no run has made a KB."""
+    named = settings.pull.dumps != PullSettings().dumps
+    if settings.kb_labels.source == "store" and (named or not any("normalise" in run.versions for run in store.runs())):
+        return settings.changed({"kb_labels.source": "dump"})
+    return settings
+
+
+def selected(settings: Settings, until: str | None = None, only: str | None = None) -> Selection:
+    preparing = PREPARING if settings.kb_labels.source == "dump" else ()
+    return Selection.of(until, only, among=(*preparing, *STEPS)).under(settings)
+
+
+def check(settings: Settings, store: Store, selection: Selection, load: bool = True) -> dict[str, Version | str]:
+    """Names every problem that can be found before any work. Returns the plan."""
+    steps, problems = steps_under(settings), []
+    for name in dict.fromkeys(each for step in selection.steps if step in STEPS for each in steps[step].outside):
+        try:
+            found = resolve(name, settings, store).value
+            for path in found if name in ("labelled_files", "test_files") else ():
+                read_labelled(path)
+        except NumkbError as error:
+            problems.append(error)
+    if preparing := tuple(step for step in selection.steps if step in PREPARING):
+        try:
+            preflight.check(settings, store, Selection(preparing, frozenset()), load)
+        except NumkbError as error:
+            problems.append(error)
+    preflight.raise_together(problems)
+    return plan(settings, store, selection)
+
+
+def record(settings: Settings, store: Store, outcomes: Mapping[str, Outcome]) -> None:
+    """Note the run, but so that the KB's commands keep their defaults: with the last run's KB settings, and no KB."""
+    before = next((run.settings for run in store.runs()), Settings().model_dump(mode="json"))
+    versions = {name: each.version for name, each in outcomes.items() if name in STEPS}
+    store.record_run(before | settings.model_dump(mode="json", include=_OWN), versions)

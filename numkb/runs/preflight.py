@@ -1,0 +1,168 @@
+"""Checks all that can be checked before any work, and reports every problem at once."""
+
+import logging
+import os
+from collections.abc import Callable, Collection, Sequence
+from functools import cache
+from pathlib import Path
+
+from numkb.config.settings import Settings
+from numkb.download.encoder import download, locate_encoder
+from numkb.download.transfer import NotFetched
+from numkb.engine.runner import plan
+from numkb.errors import NumkbError, Passing, raise_all
+from numkb.io.exchange.files import subgraph_files
+from numkb.storage.manifest import Version
+from numkb.storage.store import Store
+from numkb.tasks.dag import PLANNER, STEPS, Selection, upstream
+from numkb.tasks.prepare.normalise.profile import load_profiles
+from numkb.tasks.prepare.pull.question_sets import question_files
+from numkb.tasks.prepare.pull.sources import path_problems
+from numkb.tasks.prepare.subgraph_import.imported import has_numbers, import_of
+
+log = logging.getLogger("numkb")
+
+
+def fitted_to_source(settings: Settings, store: Store, fetch: bool = True) -> Settings:
+    """For ready-made subgraphs: no planner unless it is asked for, and no plug-in if they have no numbers."""
+    if _source_problems(settings) or subgraph_files(settings) is None:
+        return settings
+    settings = settings.changed({"planner.enabled": bool(settings.planner.enabled)})
+    if not settings.plugin.enabled or has_numbers(settings, store, fetch):
+        return settings
+    log.warning("the subgraphs have no numbers to rank, so the reasoner is trained without the plug-in")
+    return settings.changed({"plugin.enabled": False})
+
+
+def fitted_to_steps(
+    settings: Settings, store: Store, steps: Collection[str], versions: Collection[str] | None = None
+) -> Settings:
+    """Steps that are run alone leave the planner out if it was not asked for, and what it needs has not been made.
+
+    `versions` are the steps that the caller has versions of. Without them, the store decides.
+    """
+    needed = {need for name in steps for need in STEPS[name].needs if need in PLANNER} - set(steps)
+    if settings.planner.enabled is not None or not settings.plans or not needed or set(steps) <= set(PLANNER):
+        return settings
+    if versions is None and not _source_problems(settings):
+        earlier = set().union(*map(upstream, needed))
+        planned = plan(settings, store, Selection(tuple(name for name in STEPS if name in earlier), frozenset()))
+        versions = [name for name, state in planned.items() if isinstance(state, Version)]
+    if needed <= set(versions or ()):
+        return settings
+    log.info("the planner's earlier steps are not up to date, so it is left out")
+    return settings.changed({"planner.enabled": False})
+
+
+def check(
+    settings: Settings, store: Store, selection: Selection, load: bool = True, trains: bool = True
+) -> dict[str, Version | str]:
+    """Returns the plan. Without `load`, no question is fetched, and torch, the encoder and subgraphs are left alone.
+
+    `trains` says whether the training steps are to run on this machine.
+    """
+    problems = list(map(NumkbError, _source_problems(settings)))
+
+    def attempt(action: Callable[[], object]) -> None:
+        try:
+            action()
+        except NumkbError as error:
+            problems.append(error)
+
+    attempt(lambda: load_profiles(settings.normalise))
+    if _need_encoder(selection.steps):
+        attempt(lambda: locate_encoder(settings.encoder, store, settings.pull))
+    raise_together(problems)
+
+    asks = "questions" in selection.steps and subgraph_files(settings) is None
+    if load:
+        import_of(settings, store)
+    # The questions come before the dump, which may take hours. What is fetched here also decides the plan.
+    files = _question_files(settings, store, fetch=load) if asks else []
+    planned = plan(settings, store, selection)
+    due = [name for name, state in planned.items() if isinstance(state, str)]
+    if selection.only:
+        refuse_stale(planned, [name for name in due if name != selection.only])
+    if "questions" in due:
+        attempt(lambda: _check_questions(files, settings))
+    if load and any(_need_encoder([name]) if STEPS[name].flow == "prepare" else trains for name in due):
+        attempt(lambda: _load_encoder(settings, store))
+    raise_together(problems)
+    _mention_fallback(settings, store, selection.steps)
+    return planned
+
+
+def check_alone(settings: Settings, store: Store, steps: list[str]) -> None:
+    """For steps that are run without those before them."""
+    raise_all(_source_problems(settings))
+    if "questions" in steps and subgraph_files(settings) is None:
+        _check_questions(_question_files(settings, store, fetch=True), settings)
+    if _need_encoder(steps) or any(STEPS[name].trains for name in steps):
+        _load_encoder(settings, store)
+    _mention_fallback(settings, store, steps)
+
+
+def raise_together(errors: Sequence[NumkbError]) -> None:
+    """One error for them all, which may pass if each of them may."""
+    try:
+        raise_all(list(dict.fromkeys(map(str, errors))))
+    except NumkbError as joined:
+        raise (Passing if all(isinstance(each, Passing) for each in errors) else NumkbError)(str(joined)) from None
+
+
+def _source_problems(settings: Settings) -> list[str]:
+    try:
+        files = subgraph_files(settings)
+    except NumkbError as error:
+        return [str(error)]
+    if files is None:
+        return path_problems(settings.pull, settings.questions.path)
+    return [f"{path} cannot be read. Check its permissions." for path in files.paths if not os.access(path, os.R_OK)]
+
+
+def refuse_stale(planned: dict[str, Version | str], stale: list[str]) -> None:
+    if stale:
+        raise NumkbError(
+            f"The earlier step {stale[0]} is out of date ({planned[stale[0]]}). "
+            "Run the whole pipeline, or use --until, to bring it up to date."
+        )
+
+
+def _need_encoder(steps: Collection[str]) -> bool:
+    return any("encoder" in STEPS[name].outside for name in steps)
+
+
+def _mention_fallback(settings: Settings, store: Store, steps: Collection[str]) -> None:
+    asked = settings.encoder
+    if _need_encoder(steps) and asked.name != locate_encoder(asked, store).name == asked.fallback:
+        _warn_once(f"the encoder {asked.name} cannot be had here, so {asked.fallback} stands in (encoder.fallback)")
+
+
+@cache
+def _warn_once(message: str) -> None:
+    log.warning(message)
+
+
+def _question_files(settings: Settings, store: Store, fetch: bool) -> list[tuple[str | None, Path]]:
+    try:
+        files = question_files(settings.questions.path, settings.pull, store, fetch)
+    except NotFetched:
+        return []
+    return [(split, file.path) for split, file in files if file.path]
+
+
+def _check_questions(files: list[tuple[str | None, Path]], settings: Settings) -> None:
+    if files:
+        from numkb.tasks.prepare.questions.checks import check_questions
+
+        for note in check_questions(files, settings):
+            _warn_once(note)
+
+
+def _load_encoder(settings: Settings, store: Store) -> None:
+    from numkb.kb.embedder import load_encoder
+    from numkb.models.device import pick_device
+
+    pick_device(settings.runtime.device, settings.runtime.processes)
+    download(source := locate_encoder(settings.encoder, store, settings.pull), settings.pull)
+    load_encoder(source, settings.runtime.device)

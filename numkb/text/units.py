@@ -1,0 +1,181 @@
+"""Recognises units in datatypes and in text, and converts between them with pint."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import pint
+
+from numkb.text.iri_names import last_segment, words
+
+_DBPEDIA = {
+    "calorie": "international_calorie",
+    "millicalorie": "milliinternational_calorie",
+    "kilocalorie": "kilointernational_calorie",
+    "megacalorie": "megainternational_calorie",
+    "inchPound": "inch * force_pound",
+    "footPound": "foot * force_pound",
+    "poundFoot": "foot * force_pound",
+    "poundPerSquareInch": "psi",
+    "cubicMetrePerYear": "meter ** 3 / common_year",
+    "cubicFeetPerYear": "foot ** 3 / common_year",
+    "tonneForce": "force_metric_ton",
+    "milligramForce": "milliforce_gram",
+    "pond": "force_gram",
+    "millipond": "milliforce_gram",
+    "kilopond": "force_kilogram",
+    "megapond": "force_metric_ton",
+    "rod": "inch * 198",
+    "chain": "inch * 792",
+    "furlong": "inch * 7920",
+    "fathom": "inch * 72",
+    "acre": "yard ** 2 * 4840",
+    "nautialMile": "nautical_mile",
+    "pferdestaerke": "metric_horsepower",
+    "brakeHorsepower": "horsepower",
+    "degreeCelsius": "degree_Celsius",
+    "degreeFahrenheit": "degree_Fahrenheit",
+    "degreeRankine": "degree_Rankine",
+    "inhabitantsPerSquareKilometre": "1 / kilometer ** 2",
+    "inhabitantsPerSquareMile": "1 / mile ** 2",
+    "usBarrel": "barrel",
+    "usBarrelOil": "oil_barrel",
+    "imperialBarrelOil": "imperial_gallon * 35",
+    "usGallon": "gallon",
+    "perCent": "percent",
+    "perMil": "permille",
+}
+"""Datatypes whose name pint cannot read, or would read as another unit."""
+
+_SYMBOLS = (
+    "mm cm dm m km ft yd mi in nmi ha mg g kg t lb lbs oz ml mL cl l L s ms min h hr K W kW MW GW hp J kJ kWh V kV "
+    "Hz kHz MHz GHz Pa hPa kPa bar psi N kN mph kph kB MB GB TB"
+)
+_WORDS = (
+    r"((milli|centi|kilo)?(met(er|re)|gram|lit(er|re)|watt)|inch(es)?|foot|feet|yard|mile|hectare|acre|tonne|pound"
+    r"|ounce|second|minute|hour|day|week|month|year|knot|kelvin|horsepower|percent)s?"
+)
+_SPELLINGS = {
+    **dict.fromkeys(["°C", "° C", "℃", "degC", "C", "Celsius", "celsius", "degrees Celsius"], "degree_Celsius"),
+    **dict.fromkeys(
+        ["°F", "° F", "℉", "degF", "F", "Fahrenheit", "fahrenheit", "degrees Fahrenheit"], "degree_Fahrenheit"
+    ),
+    **dict.fromkeys(["%", "per cent"], "percent"),
+    "kn": "knot",
+}
+_MONEY = {
+    **dict.fromkeys(["$", "US$", "USD"], "usDollar"),
+    **dict.fromkeys(["€", "EUR"], "euro"),
+    **dict.fromkeys(["£", "GBP"], "poundSterling"),
+    **dict.fromkeys(["¥", "JPY"], "japaneseYen"),
+}
+_MULTIPLES = {"thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
+_STANDARD = (
+    "meter, meter ** 2, meter ** 3, kilogram, second, kelvin, meter / second, kilogram / meter ** 3, "
+    "meter ** 3 / second, newton, joule, watt, pascal, volt, ampere, hertz, 1 / kilometer ** 2, byte, percent"
+).split(", ")
+
+
+@dataclass(frozen=True)
+class Unit:
+    name: str | None
+    """In pint's spelling if `physical`. Otherwise a currency or the like, or None for a bare multiple."""
+    physical: bool = True
+    multiple: float = 1.0
+
+
+@cache
+def registry() -> Any:
+    return pint.UnitRegistry()
+
+
+def unit_problem(name: str) -> str | None:
+    plain = re.fullmatch(r"(?:1\s*/)?(?:\s*[^\W\d][\w°]*\s*(?:(?:\*\*|\^)\s*-?\d)?\s*[*/]?){1,6}|%|°[CF]", name)
+    return None if plain and _parse(name) else f"pint knows no unit {name!r}. Write it like kilometer ** 2."
+
+
+def _parse(name: str) -> Unit | None:
+    name, times = re.fullmatch(r"(.*?)(?: \* (\d+))?", name, re.S).groups()  # type: ignore[union-attr]
+    try:
+        return Unit(str(registry().Unit(name)), multiple=float(times or 1))
+    except Exception:  # pint's parser raises half a dozen unrelated errors.
+        return None
+
+
+@cache
+def declared_unit(name: str) -> Unit:
+    return _parse(name) or Unit(name, physical=False)
+
+
+@cache
+def datatype_unit(iri: str) -> Unit:
+    """`…/kilometrePerHour` and its like. Anything else, such as a currency, compares only with itself."""
+    name = last_segment(iri)
+    if name in _DBPEDIA:
+        return declared_unit(_DBPEDIA[name])
+    return (_from_words(words(name)) if len(name) > 2 else text_unit(name)) or Unit(name, physical=False)
+
+
+def _from_words(text: str) -> Unit | None:
+    factors = []
+    for part in text.split(" per "):
+        first, _, rest = part.partition(" ")
+        power = {"square": 2, "sq": 2, "cubic": 3, "cu": 3}.get(first)
+        base = (rest if power else part).replace(" ", "_")
+        if not re.fullmatch("[a-z_]+", base):
+            return None
+        factors.append(f"({base if _parse(base) else base.replace('_', ' * ')}) ** {power or 1}")
+    return _parse(" / ".join(factors))
+
+
+@cache
+def text_unit(text: str) -> Unit | None:
+    """The unit written beside a number. Only common spellings count: pint would read `3rd` as three rods."""
+    for word, multiple in _MULTIPLES.items():
+        if word in text:
+            rest = text.replace(word, "").strip()
+            unit = text_unit(rest) if rest else Unit(None, physical=False)
+            return unit and Unit(unit.name, unit.physical, unit.multiple * multiple)
+    if text in _MONEY:
+        return Unit(_MONEY[text], physical=False)
+    if text in _SPELLINGS:
+        return _parse(_SPELLINGS[text])
+    factors: list[str] = []
+    for part in re.split(r"\s*/\s*| per ", text.rstrip(".")):
+        match = re.fullmatch(r"(?:(sq|square|cu|cubic)\.? )?([A-Za-z]+)\^?([23²³])?", part)
+        if part == "" and not factors:
+            factors.append("1")
+        elif match and (match[2] in _SYMBOLS.split() or re.fullmatch(_WORDS, match[2].lower())):
+            power = 2 if (match[1] or match[3] or "x")[0] in "s2²" else 3 if match[1] or match[3] else 1
+            factors.append(f"{match[2] if match[2] in _SYMBOLS.split() else match[2].lower()} ** {power}")
+        else:
+            return None
+    return _parse(" / ".join(factors).replace("inches", "inch")) if factors != ["1"] else None
+
+
+@cache
+def standard_unit(name: str) -> str:
+    """The unit in which this one's dimension is stored, unless the profile declares one for the property."""
+    root = _root(name)
+    if name == "kilometer / liter":  # Fuel economy has the dimension of a population density.
+        return name
+    return next((each for each in _STANDARD if _root(each) == root), root)
+
+
+def _root(name: str) -> str:
+    return str(registry().Quantity(1.0, name).to_base_units().units)
+
+
+def comparable(first: str, second: str) -> bool:
+    return _root(first) == _root(second)
+
+
+def conversion(unit: Unit, target: str | None) -> tuple[float, float]:
+    """The factor and offset for which value × factor + offset is in the target unit."""
+    if not unit.physical or unit.name == target:
+        return unit.multiple, 0.0
+    quantity = registry().Quantity
+    offset = float(quantity(0.0, unit.name).to(target).magnitude)
+    span = 1e6 if offset else 1.0  # A long span keeps the offset's rounding out of the factor.
+    return unit.multiple * (float(quantity(span, unit.name).to(target).magnitude) - offset) / span, offset

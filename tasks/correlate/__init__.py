@@ -1,0 +1,1 @@
+"""The steps that train a model of numerical correlation in text, and repeat that paper's experiments."""

@@ -1,0 +1,103 @@
+"""The steps of `numkb correlate run`: the default model's, and then those of the paper's experiments."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from numkb.config.correlation import MODELS, ModelName
+from numkb.config.settings import Settings
+from numkb.engine.step import Optional, Step
+
+LABELS, WIKIPEDIA, KB = "correlation-labels", "correlation-wikipedia", "correlation-kb"
+TRAIN, SLOPE, EVALUATE, REPORT = "train-correlation", "fit-slope", "evaluate-correlation", "correlation-report"
+FEATURES, KB_FEATURES, TEST_FEATURES = "correlation-features", "kb-features", "test-features"
+TEXT, UNSUPERVISED = "pretraining-text", "probe-unsupervised"
+PRETRAINED = {"gemm": "pretrain-gemm", "genbert": "pretrain-genbert"}
+"""The models that a step makes. The others are read from the Hub."""
+SWEEPS = tuple(f"{method}-{model}" for method in ("probe", "finetune") for model in MODELS)
+
+_TRAINS: dict[str, Any] = {"resumes": True, "trains": True}
+_LAYERS = ("correlation.lowest", "correlation.highest")
+_MEASURING = ("least_entities", "correlated", "uncorrelated", "pairs", "sentences")
+_SWEEPING = ("epochs", "patience", "batch_size", "learning_rate", "percents", "seeds")
+
+
+def _step(name: str, function: str, needs: tuple[str, ...] = (), settings: tuple[str, ...] = (), **more: Any) -> Step:
+    return Step(name, "correlate", f"correlate.{function}", needs, settings, **more)
+
+
+def _experiments(model: ModelName) -> list[Step]:
+    pretrained = (PRETRAINED[model],) if model in PRETRAINED else ()
+    own: dict[str, Any] = {"arguments": (model,), "outside": () if pretrained else (f"{model}_base",), "resumes": True}
+    probing = ("seed", *(f"probing.{each}" for each in _SWEEPING))
+    tuning = ("seed", *(f"finetuning.{each}" for each in (*_SWEEPING, "dev")))
+    features, sets = f"features-{model}", (LABELS, WIKIPEDIA)
+    return [
+        _step(features, "paper.probing:extract", (*sets, KB, *pretrained), ("probing.percents",), **own),
+        _step(f"probe-{model}", "paper.probing:probe", (features,), probing, arguments=(model,)),
+        _step(f"finetune-{model}", "paper.finetuning:finetune", (*sets, *pretrained), tuning, **own),
+    ]
+
+
+# fmt: off
+_STEPS = (
+    _step(LABELS, "labels:gather", settings=("labels.held_out",), outside=("labelled_files", "wikipedia_labels")),
+    _step(WIKIPEDIA, "wikipedia:resolve", outside=("wikipedia_labels", "wikipedia_text")),
+    _step(KB, "kb.step:label", ("normalise",), tuple(f"kb_labels.{each}" for each in _MEASURING)),
+    _step(FEATURES, "features:extract", (LABELS,), _LAYERS, outside=("default_base",), resumes=True),
+    _step(KB_FEATURES, "features:extract", (KB,), _LAYERS, outside=("default_base",), resumes=True),
+    _step(TEST_FEATURES, "features:extract", (WIKIPEDIA,), _LAYERS, outside=("default_base", "test_files"),
+          resumes=True),
+    _step(TRAIN, "train:train", (FEATURES, KB_FEATURES), ("correlation", "seed")),
+    _step(SLOPE, "kb.slope:fit_slope", (KB_FEATURES,)),
+    _step(EVALUATE, "evaluate:evaluate", (FEATURES, KB_FEATURES, TEST_FEATURES, TRAIN)),
+    _step(TEXT, "pretraining.text:gather", (LABELS,), ("pretraining.sentences",),
+          outside=("pretraining_text", "wikipedia_labels")),
+    _step("pretrain-gemm", "pretraining.gemm:pretrain", (TEXT,), ("gemm", "seed"), outside=("roberta_base",),
+          **_TRAINS),
+    _step("pretrain-genbert", "pretraining.genbert:pretrain", (TEXT,), ("genbert", "seed"), outside=("bert_base",),
+          **_TRAINS),
+    *(step for model in MODELS for step in _experiments(model)),
+    _step(UNSUPERVISED, "paper.unsupervised:probe", (LABELS, WIKIPEDIA, "pretrain-gemm"),
+          ("unsupervised.values", "unsupervised.sentences")),
+    _step(REPORT, "paper.report:report", (LABELS, WIKIPEDIA, *SWEEPS, UNSUPERVISED)),
+)
+# fmt: on
+
+STEPS = {step.name: step for step in _STEPS}
+
+
+def compared(settings: Settings) -> set[str]:
+    """Those of the paper's models that some experiment uses."""
+    return {*settings.probing.models, *settings.finetuning.models, *["gemm"] * settings.unsupervised.enabled}
+
+
+def _uses(*models: str) -> Callable[[Settings], bool]:
+    return lambda settings: bool(compared(settings) & set(models))
+
+
+def _listed(model: str, section: str, *steps: str) -> Optional:
+    return steps, lambda settings: model in getattr(settings, section).models, f"{section}.models lacks {model}"
+
+
+OPTIONAL: list[Optional] = [
+    ((WIKIPEDIA,), lambda settings: bool(settings.labels.wikipedia), "labels.wikipedia is empty"),
+    ((TEST_FEATURES,), lambda settings: bool(settings.labels.wikipedia or settings.labels.tests), "it has no test set"),
+    ((KB, KB_FEATURES, SLOPE), lambda settings: settings.kb_labels.source != "none", "kb_labels.source is none"),
+    ((UNSUPERVISED,), lambda settings: settings.unsupervised.enabled, "unsupervised.enabled is false"),
+    ((REPORT,), _uses(*MODELS), "it has no experiment, as the preset correlation-reduced has"),
+    ((TEXT,), _uses(*PRETRAINED), "no experiment uses gemm or genbert"),
+    *(((step,), _uses(model), f"no experiment uses {model}") for model, step in PRETRAINED.items()),
+    *(_listed(model, "probing", f"features-{model}", f"probe-{model}") for model in MODELS),
+    *(_listed(model, "finetuning", f"finetune-{model}") for model in MODELS),
+]
+
+
+def wired(settings: Settings) -> dict[str, Step]:
+    """The store's KB is taken as it is, so that its dump need not be at hand."""
+    steps = dict(STEPS)
+    if settings.kb_labels.source == "store":
+        steps[KB] = replace(steps[KB], needs=(), outside=("stored_kb",))
+    if not settings.kb_labels.train:
+        steps[TRAIN] = replace(steps[TRAIN], needs=(FEATURES,))
+    return steps

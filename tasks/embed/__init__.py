@@ -1,1 +1,0 @@
-"""The frozen text encoder, and the steps that store its vectors."""

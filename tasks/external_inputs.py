@@ -1,0 +1,102 @@
+"""What steps read from outside the store, and how each such thing is identified in a key."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from numkb.config.correlation import BaseSettings
+from numkb.config.settings import Settings
+from numkb.download.encoder import locate_encoder
+from numkb.download.transfer import NotFetched
+from numkb.storage.source_files import checked, stamps_of
+from numkb.storage.stamps import Stamps, stamp_of
+from numkb.storage.store import Store
+from numkb.tasks.correlate import sources
+from numkb.tasks.prepare.normalise.profile import load_profiles
+from numkb.tasks.prepare.pull.question_sets import question_files
+from numkb.tasks.prepare.pull.sources import dump_files
+from numkb.tasks.prepare.subgraph_import.imported import import_of
+
+__all__ = ["NotFetched", "Outside", "resolve"]
+
+
+@dataclass(frozen=True)
+class Outside:
+    identity: Any
+    """JSON for the key. It holds no path and no address."""
+    value: Any
+    """What the step is given."""
+    stamps: Stamps = field(default_factory=dict)
+    """The files that the step reads, as they were when their identity was taken."""
+
+
+def _dumps(settings: Settings, store: Store, fetch: bool) -> Outside:
+    imported = import_of(settings, store, fetch)
+    files = [checked(imported.dump, store)] if imported else dump_files(settings.pull, store, fetch)
+    return Outside([[file.name, file.sha256] for file in files], files, stamps_of(files))
+
+
+def _question_files(settings: Settings, store: Store, fetch: bool) -> Outside:
+    if imported := import_of(settings, store, fetch):
+        return Outside(imported.identity, imported)
+    files = question_files(settings.questions.path, settings.pull, store, fetch)
+    return Outside([[split, file.sha256] for split, file in files], files, stamps_of(file for _, file in files))
+
+
+def _ready_subgraphs(settings: Settings, store: Store, fetch: bool) -> Outside:
+    imported = import_of(settings, store, fetch)
+    return Outside(imported.identity if imported else None, imported)
+
+
+def _profile(settings: Settings, store: Store, fetch: bool) -> Outside:
+    if imported := import_of(settings, store, fetch):
+        profiles = imported.profiles(settings.normalise)
+        return Outside([profiles.digest, imported.identity], profiles)
+    profiles = load_profiles(settings.normalise)
+    return Outside(profiles.digest, profiles)
+
+
+def _encoder(settings: Settings, store: Store, fetch: bool) -> Outside:
+    source = locate_encoder(settings.encoder, store)
+    return Outside({"commit": source.commit, "pooling": source.pooling}, source, _model_stamps(source.name))
+
+
+def _base(which: str, settings: Settings, store: Store, fetch: bool) -> Outside:
+    source = sources.locate_base(which, settings, store)
+    return Outside(source.commit, source, _model_stamps(source.name))
+
+
+def _model_stamps(name: str) -> Stamps:
+    """A model from the Hub is pinned by its commit, but one in a folder can be saved over."""
+    folder = Path(name)
+    return {path: stamp_of(path) for path in folder.glob("[!.]*") if path.is_file()} if folder.is_absolute() else {}
+
+
+def _files(paths_of: Callable[[Settings], list[Path]], settings: Settings, store: Store, fetch: bool) -> Outside:
+    paths = paths_of(settings)
+    files = [checked(path, store) for path in paths]
+    return Outside([[file.name, file.sha256] for file in files], paths, stamps_of(files))
+
+
+def _stored_kb(settings: Settings, store: Store, fetch: bool) -> Outside:
+    version = store.current("normalise")
+    return Outside(version.manifest.digest, version)
+
+
+RESOLVERS: dict[str, Callable[[Settings, Store, bool], Outside]] = {
+    "dumps": _dumps,
+    "question_files": _question_files,
+    "ready_subgraphs": _ready_subgraphs,
+    "profile": _profile,
+    "encoder": _encoder,
+    "stored_kb": _stored_kb,
+    **{f"{which}_base": partial(_base, which) for which in BaseSettings.model_fields},
+    **{name: partial(_files, paths_of) for name, paths_of in sources.FILES.items()},
+}
+
+
+def resolve(name: str, settings: Settings, store: Store, fetch: bool = True) -> Outside:
+    """With `fetch` off, raises `NotFetched` where a download or an import would be needed."""
+    return RESOLVERS[name](settings, store, fetch)

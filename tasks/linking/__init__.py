@@ -1,1 +1,0 @@
-"""Finds the entities and quantities that a question names."""

@@ -1,1 +1,0 @@
-"""Trains the planner, and answers with it."""

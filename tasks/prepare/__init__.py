@@ -1,0 +1,1 @@
+"""The steps that lead from a dump to questions, number graphs and subgraphs."""

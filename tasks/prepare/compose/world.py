@@ -1,0 +1,117 @@
+"""What all questions composed from one KB share: where paths may start, and what people would ask about."""
+
+import random
+from collections.abc import Collection, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from numkb.kb.lexicon import Sense, Senses
+from numkb.kb.queries.executor import Machine
+from numkb.kb.queries.language import Op
+from numkb.kb.queries.schema_index import ANY, Atlas
+from numkb.kb.queries.sets import Things
+from numkb.kb.queries.valid_actions import Survey, Surveyor
+from numkb.storage.arrays import Array
+from numkb.text.english import leads_inward
+
+MOST_EDGES = 200_000
+STARTS = 500_000
+"""Groups of edges from which paths may start."""
+
+
+class DeadEnd(Exception):
+    """This draw leads to no sensible question."""
+
+
+class World:
+    """What all drafts on one KB share."""
+
+    def __init__(self, atlas: Atlas, seed: int) -> None:
+        self.atlas, self.graph, self.senses = atlas, atlas.graph, Senses(atlas)
+        self.machine = Machine(atlas, most_edges=MOST_EDGES)
+        self.surveyor = Surveyor(self.machine.sets)
+        graph, total = atlas.graph, len(atlas.graph.group_step)
+        groups = (
+            np.arange(total) if total <= STARTS else np.unique(np.random.default_rng(seed).integers(total, size=STARTS))
+        )
+        nodes = np.searchsorted(graph.node_groups, groups, "right") - 1
+        groups, nodes = groups[~graph.mediator[nodes]], nodes[~graph.mediator[nodes]]
+        steps, sizes = graph.group_step[groups], graph.group_start[groups + 1] - graph.group_start[groups]
+        limit = 2 * atlas.vocabulary.relations
+        self.fan_out: Array = np.bincount(steps, sizes, limit) / np.bincount(steps, minlength=limit).clip(min=1)
+        self.interest = self._interest()
+        self._said_alike: dict[tuple[str, bool], set[int]] = {}
+        for step in range(len(self.fan_out)):
+            for sense in self.senses.relations[step // 2]:
+                self._said_alike.setdefault((sense.text, sense.swapped == (step % 2 == 0)), set()).add(step)
+        self._starts = {wide: self._weighted(nodes, steps, sizes, 4 if wide else 1) for wide in (False, True)}
+
+    def _interest(self) -> Array:
+        """People ask more about a step that reaches many kinds, or that English has many words for."""
+        reached = np.zeros(len(self.fan_out))
+        for links in self.atlas.links:
+            for step, targets in links.items():
+                reached[step] = max(reached[step], len(targets) - 1)
+        worded = np.repeat([1 + 1.5 * (len(set(senses)) > 4) for senses in self.senses.relations], 2)
+        interest: Array = reached.clip(1, 9) ** (0.7 if self.atlas.catalogue.types.height else 0) * worded
+        return interest
+
+    @cached_property
+    def wholes(self) -> dict[bool, list[tuple[int, int]]]:
+        """Entities with a step past which lies more that is in them (True), or that they are in (False)."""
+        found: dict[bool, list[tuple[int, int]]] = {True: [], False: []}
+        rng, sets = random.Random(0), self.machine.sets
+        for node, step in dict.fromkeys(self.start(rng, wide=False) for _ in range(3000)):
+            start = sets.entities((node,))
+            if (reached := sets.follow(start, step)) and reached.kinds:
+                inward, leads = self.inward(step, start.kinds, reached.kinds[0]), self.surveyor.survey(start).leads
+                if inward is not None and leads.get(reached.kinds[0]) == step and self.beyond(leads, reached, inward):
+                    found[inward].append((node, step))
+        return found
+
+    def beyond(self, near: Collection[int], things: Things, inward: bool) -> list[int]:
+        """The kinds that lie in these things, or around them, and are not among those near."""
+        leads = self.surveyor.survey(things).leads
+        far = [kind for kind in leads if kind not in near and kind not in things.kinds]
+        return [kind for kind in far if self.inward(leads[kind], things.kinds, kind) == inward]
+
+    def is_usual(self, origins: Sequence[int], step: int, kind: int) -> bool:
+        """False for a stray link, such as a river that lies in a football club. Inferred kinds have none."""
+        if not origins or kind == ANY or not self.atlas.catalogue.types.height:
+            return True
+        ahead, back = self.atlas.links[origins[0]].get(step, {}), self.atlas.links[kind].get(step ^ 1, {})
+        share, returned = (links.get(end, 0) / links.get(ANY, 1) for links, end in [(ahead, kind), (back, origins[0])])
+        common = max(ahead.get(kind, 0), back.get(origins[0], 0))
+        return common >= 0.02 and max(share, returned) >= 0.1
+
+    def outdone(self, step: int, sense: Sense, survey: Survey) -> bool:
+        """Whether the set has more edges by another step that can be said in the same way."""
+        rivals = self._said_alike.get((sense.text, sense.swapped == (step % 2 == 0)), ())
+        if len(rivals) < 2:
+            return False
+        first = self.atlas.vocabulary.starts[Op.FOLLOW]
+        rows = np.flatnonzero(np.isin(survey.actions - first, list(rivals)))
+        edges = survey.features[rows, 2].astype(float) * np.exp(4 * survey.features[rows, 3].astype(float))
+        return bool(len(rows) and survey.actions[rows[edges.argmax()]] - first != step)
+
+    def inward(self, step: int, origins: Sequence[int], kind: int) -> bool | None:
+        """Whether what the step reaches lies in where it starts. None if the relation places nothing."""
+        names = [*self.atlas.kind_names, ""]
+        origin = names[origins[0] if origins else ANY]
+        return leads_inward(self.atlas.relation_names[step // 2], step % 2 == 0, origin, names[kind])
+
+    def _weighted(self, nodes: Array, steps: Array, sizes: Array, least: int) -> tuple[Array, Array, Array]:
+        """A step is drawn by the cube root of its edges, so that rare ones are seen too."""
+        nodes, steps, sizes = nodes[sizes >= least], steps[sizes >= least], sizes[sizes >= least]
+        weights = np.sqrt(sizes)
+        of_step = np.cbrt(np.bincount(steps, sizes, len(self.interest))) * self.interest
+        return nodes, steps, np.cumsum(weights * of_step[steps] / np.bincount(steps, weights)[steps])
+
+    def start(self, rng: random.Random, wide: bool) -> tuple[int, int]:
+        """An entity, and a step from it. If `wide`, it leads to several."""
+        nodes, steps, weights = self._starts[wide]
+        if not len(nodes):
+            raise DeadEnd
+        row = np.searchsorted(weights, rng.random() * weights[-1])
+        return int(nodes[row]), int(steps[row])

@@ -1,0 +1,90 @@
+"""The `graph` step: builds the arrays of `Graph`, one range of nodes at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import accumulate, pairwise
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pyarrow.parquet as pq
+
+from numkb.engine.context import Context
+from numkb.kb.graph import Graph
+from numkb.storage.arrays import Array, write_array
+from numkb.storage.manifest import Report
+from numkb.storage.spill import read_spill, write_spill
+from numkb.storage.tables import parts, read_table
+
+_STARTS = ("node_groups", "group_start", "node_values", "node_types")
+"""Arrays of offsets. A shard saves their sizes, which are summed when the shards are joined."""
+_TYPES = {"value": np.float64, "mediator": np.bool_} | dict.fromkeys(_STARTS, np.int64)
+
+
+@dataclass(frozen=True)
+class _Folders:
+    source: Path
+    scratch: Path
+    names: list[str]
+    """The parts of the source's tables."""
+
+
+def build_graph(context: Context) -> Report:
+    source = context.inputs["normalise"].path
+    entities = parts(source / "entities")
+    folders = _Folders(source, context.scratch, [path.name for path in entities])
+    bounds = [0, *accumulate(pq.read_metadata(path).num_rows for path in entities)]
+    context.shards("reverse", partial(_reverse, folders), folders.names)
+    degrees = context.shards("rows", partial(_rows, folders), zip(folders.names, pairwise(bounds), strict=True))
+    lengths = {
+        field: write_array(context.out / f"{field}.npy", _pieces(folders, field), _TYPES.get(field, np.int32))
+        for field in Graph._fields
+    }
+    counts = {"nodes": bounds[-1], "edges": lengths["neighbour"] // 2, "values": lengths["value"]}
+    return Report(counts={**counts, "largest degree": max(degrees)})
+
+
+def _reverse(folders: _Folders, name: str) -> None:
+    edges = read_table(folders.source / "edges" / name)
+    backward = edges.select(key="tail", step=2 * pl.col("relation") + 1, neighbour="head")
+    write_spill(folders.scratch / "reversed" / name, backward)
+
+
+def _rows(folders: _Folders, job: tuple[str, tuple[int, int]]) -> int:
+    name, (first, stop) = job
+    forward = read_table(folders.source / "edges" / name).select(
+        key="head", step=2 * pl.col("relation"), neighbour="tail"
+    )
+    backward = read_spill((folders.scratch / "reversed" / each for each in folders.names), first, stop - 1)
+    edges = pl.concat([forward, backward]).sort("key", "step", "neighbour")
+    node, step = edges["key"].to_numpy() - first, edges["step"].to_numpy()
+    starts = np.flatnonzero(np.diff(node, prepend=-1) | np.diff(step, prepend=-1))
+    values = read_table(folders.source / "values" / name, ["entity", "attribute", "value", "counted"]).filter("counted")
+    entities = read_table(folders.source / "entities" / name, ["types", "mediator"])
+    shard = Graph(
+        node_groups=np.bincount(node[starts], minlength=stop - first),
+        group_step=step[starts],
+        group_start=np.diff(starts, append=len(node)),
+        neighbour=edges["neighbour"].to_numpy(),
+        node_values=np.bincount(values["entity"].to_numpy() - first, minlength=stop - first),
+        value_attribute=values["attribute"].to_numpy(),
+        value=values["value"].to_numpy(),
+        node_types=entities["types"].list.len().to_numpy(),
+        type=entities["types"].explode(empty_as_null=False).to_numpy(),
+        mediator=entities["mediator"].to_numpy(),
+    )
+    for field, array in shard._asdict().items():
+        np.save(folders.scratch / f"{name}.{field}.npy", array.astype(np.int32) if field in _STARTS else array)
+    return int(np.bincount(node).max(initial=0))
+
+
+def _pieces(folders: _Folders, field: str) -> Iterator[Array]:
+    total = 0
+    if field in _STARTS:
+        yield np.zeros(1)
+    for name in folders.names:
+        piece = np.load(folders.scratch / f"{name}.{field}.npy")
+        if field in _STARTS:
+            piece, total = total + np.cumsum(piece, dtype=np.int64), total + int(piece.sum(dtype=np.int64))
+        yield piece

@@ -1,0 +1,142 @@
+"""The stages that convert one bucket's values, bring values out from behind mediators, and choose which count."""
+
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from numkb.io.literals import AMBIGUOUS, NOT_A_NUMBER
+from numkb.kb.keys import positions
+from numkb.storage.arrays import map_array
+from numkb.storage.spill import write_spill
+from numkb.storage.tables import VALUES, read_table, write_table
+from numkb.tasks.prepare.normalise.imported import stated_values
+from numkb.tasks.prepare.normalise.workspace import Workspace
+from numkb.text.formatting import CODE
+
+EXAMPLES = 20
+"""Suspect values that are kept per attribute and reason."""
+SAMPLE = 20_000
+"""Values per attribute from which its median and spread are estimated."""
+_DIGITS = r"^\s*[-+]?[0-9]+(?:\.[0-9]+)?\s*$"
+"""What a code may look like. As numbers, `4E2` would be 400 and `606,712` would be one code and not two."""
+
+
+def convert_values(space: Workspace, job: tuple[int, range]) -> dict[str, Any]:
+    """Returns counts, and the (relation, attribute) pairs that lead through a mediator to a value."""
+    bucket, ids = job
+    readings = read_table(space.temporary("readings"))
+    literals = space.from_splits("literals", bucket)
+    predicates = readings.select("predicate_key", "predicate").unique()
+    rows = literals.join(predicates, on="predicate_key")
+    counts = {"left out: text": literals.height - rows.height}
+    rows = rows.join(readings.drop("predicate"), on=["predicate_key", "unit"], how="left", nulls_equal=True)
+
+    number, bare = pl.col("number"), pl.col("unit").is_null()
+    converted = (pl.col("factor") != 1) | (pl.col("offset") != 0)
+    is_year = pl.col("years") & (number == number.floor()) & (number.abs() < 10_000)
+    rows = rows.with_columns(
+        entity=positions(map_array(space.out / "keys.npy"), rows["key"].to_numpy()),
+        # Rounding lets 180 cm equal 1.8 m.
+        value=pl.when(converted)
+        .then((number * pl.col("factor") + pl.col("offset")).round_sig_figs(13))
+        .otherwise(number),
+        attribute=pl.when(is_year).then("date_attribute").otherwise("attribute"),
+    ).with_columns(
+        fault=pl.when((pl.col("stored_unit") == CODE) & ~pl.col("literal").str.contains(_DIGITS))
+        .then(pl.lit(NOT_A_NUMBER))
+        .when(pl.col("dotted") & bare & (pl.col("whole_numbers") | (pl.col("kind") == "whole")))
+        .then(pl.lit(AMBIGUOUS))
+        .when(~pl.col("value").is_finite())
+        .then(pl.lit(NOT_A_NUMBER))
+        .otherwise("fault")
+    )
+    faulty = rows.drop_nulls("fault").select("entity", "literal", attribute="predicate", reason="fault")
+    counts |= {f"left out: {reason}": count for reason, count in faulty["reason"].value_counts().rows()}
+    write_examples(space, "faults", bucket, faulty.sort(pl.all()))
+
+    usable = rows.filter(pl.col("fault").is_null()).select("entity", "attribute", "value", "literal", "datatype")
+    values = usable.sort(pl.all()).unique(["entity", "attribute", "value"], keep="first", maintain_order=True)
+    counts |= {"kept as values": values.height, "left out: duplicate": usable.height - values.height}
+    values.write_parquet(space.temporary("own-values", bucket), compression="lz4")
+
+    codes = readings.filter(stored_unit=CODE)["attribute"].unique().to_list()
+    mediated = _behind_mediators(space.from_buckets("fronts", ids), values, _date_attributes(space), codes)
+    write_spill(space.temporary("mediated", bucket), mediated)
+    return {"counts": counts, "pairs": mediated.select("relation", "attribute").unique().rows()}
+
+
+def write_examples(space: Workspace, table: str, bucket: int, suspects: pl.DataFrame) -> None:
+    """Keep the first few suspects of each attribute and reason, with their entity's IRI."""
+    few = suspects.filter(pl.int_range(pl.len()).over("attribute", "reason") < EXAMPLES)
+    iris = read_table(space.part("entities", bucket), ["id", "iri"])
+    named = few.join(iris, left_on="entity", right_on="id", maintain_order="left").with_columns(entity="iri")
+    named.select("entity", "attribute", "literal", "reason").write_parquet(space.temporary(table, bucket))
+
+
+def _date_attributes(space: Workspace) -> list[int]:
+    return read_table(space.temporary("readings"))["date_attribute"].drop_nulls().unique().to_list()
+
+
+def _behind_mediators(fronts: pl.DataFrame, values: pl.DataFrame, dates: list[int], codes: list[int]) -> pl.DataFrame:
+    """A mediator's numbers and codes go to the entity in front, dated by its latest date.
+
+    If it has no number, its dates go too.
+    """
+    is_date = pl.col("attribute").is_in(dates)
+    held = values.join(fronts, left_on="entity", right_on="key", how="semi").with_columns(
+        as_of=pl.when(~is_date).then(pl.col("value").filter(is_date).max().over("entity"))
+    )
+    held = held.filter(~is_date | (is_date | pl.col("attribute").is_in(codes)).all().over("entity"))
+    return held.join(fronts, left_on="entity", right_on="key").drop("entity").rename({"head": "key"})
+
+
+def choose_values(space: Workspace, job: tuple[int, range]) -> int:
+    """Mark the value that counts: the latest dated one; else the earliest date, or the number that `several` names."""
+    bucket, ids = job
+    own = read_table(space.temporary("own-values", bucket))
+    mediated = space.from_buckets("mediated", ids).join(
+        read_table(space.temporary("pairs")), on=["relation", "attribute"]
+    )
+    mediated = mediated.select("value", "literal", "datatype", "as_of", entity="key", attribute="id").unique()
+    dates = read_table(space.temporary("pairs")).filter("is_date")["id"].to_list() + _date_attributes(space)
+    values = pl.concat([own, mediated], how="diagonal").sort(
+        "entity", "attribute", "as_of", "value", "literal", "datatype"
+    )
+
+    # Rows are sorted, so runs of equal keys stand in for a grouping.
+    group, moment = pl.struct("entity", "attribute").rle_id(), pl.struct("entity", "attribute", "as_of").rle_id()
+    values = values.with_columns(group=group, moment=moment).with_columns(
+        place=pl.int_range(pl.len()).over("moment"),
+        size=pl.len().over("moment"),
+        latest=pl.col("moment") == pl.col("moment").max().over("group"),
+    )
+    size = pl.col("size")
+    wanted = {"median": size // 2, "largest": size - 1, "smallest": pl.lit(0)}[space.settings.several]
+    wanted = pl.when(pl.col("attribute").is_in(dates)).then(0).otherwise(wanted)
+    values = values.with_columns(counted=pl.col("latest") & (pl.col("place") == wanted))
+    _write_values(space, bucket, values)
+    return mediated.height
+
+
+def take_stated_values(space: Workspace, stated: Path, job: tuple[int, range]) -> int:
+    values = stated_values(stated, space.part("entities", job[0]))
+    _write_values(space, job[0], values)
+    return values.height
+
+
+def _write_values(space: Workspace, bucket: int, values: pl.DataFrame) -> None:
+    write_table(space.part("values", bucket), values, VALUES)
+
+    # Entities are in the order of a hash, so the first values of an attribute are a fair sample.
+    summary = (
+        values.filter("counted")
+        .group_by("attribute")
+        .agg(
+            count=pl.len(),
+            minimum=pl.min("value"),
+            maximum=pl.max("value"),
+            sample=pl.col("value").head(SAMPLE // space.buckets + 1),
+        )
+    )
+    summary.write_parquet(space.temporary("summaries", bucket))

@@ -1,0 +1,68 @@
+"""Parses a block of N-Triples or N-Quads: the fast path first, then a conforming parser for the lines it left."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+import pyoxigraph as ox
+
+from numkb.storage.tables import TRIPLES
+from numkb.tasks.prepare.parse.columns import to_table
+from numkb.tasks.prepare.parse.scanner import scan
+
+Row = tuple[str, str, str, str | None, str | None]
+KEPT_TEXT = 2000
+
+
+@dataclass
+class Parsed:
+    triples: pa.Table
+    lines: int
+    rejected: list[tuple[int, str, str]] = field(default_factory=list)
+    """The line's number within the block, the reason, and the text."""
+
+
+def parse_lines(block: bytearray, strict: bool, quads: bool) -> Parsed:
+    """Decodes in place: `block` is spoilt afterwards."""
+    data = np.frombuffer(block, np.uint8)
+    terms, others, lines = scan(data, strict, quads)
+    parsed = Parsed(to_table(data, terms), lines)
+    syntax = ox.RdfFormat.N_QUADS if quads else ox.RdfFormat.N_TRIPLES
+    rows: list[Row] = []
+    for index, start, end in others.tolist():
+        line = bytes(block[start:end])
+        try:
+            line.decode()
+            rows += [as_row(quad) for quad in list(ox.parse(line, syntax))]
+        except (SyntaxError, UnicodeDecodeError) as error:
+            parsed.rejected.append((index + 1, reason_of(error), line[:KEPT_TEXT].decode(errors="backslashreplace")))
+    if rows:
+        parsed.triples = pa.concat_tables([parsed.triples.cast(TRIPLES), rows_to_table(rows)])
+    return parsed
+
+
+def as_row(quad: ox.Quad, label: Callable[[str], str] = str) -> Row:
+    """A statement as a row of the triples table. `label` renames blank nodes."""
+
+    def text(term: object) -> str:
+        if isinstance(term, ox.BlankNode):
+            return f"_:{label(term.value)}"
+        if isinstance(term, ox.NamedNode | ox.Literal):
+            return term.value
+        raise SyntaxError("Triple terms (RDF 1.2) are not supported")
+
+    term = quad.object
+    datatype, language = (term.datatype.value, term.language) if isinstance(term, ox.Literal) else (None, None)
+    return text(quad.subject), quad.predicate.value, text(term), datatype, language
+
+
+def rows_to_table(rows: list[Row]) -> pa.Table:
+    return pa.table(list(zip(*rows, strict=True)), schema=TRIPLES) if rows else TRIPLES.empty_table()
+
+
+def reason_of(error: SyntaxError | UnicodeDecodeError) -> str:
+    if isinstance(error, UnicodeDecodeError):
+        return "Invalid UTF-8"
+    return re.sub(r"^Parser error (at|between) line [^:]*: ", "", str(error.msg))[:200]

@@ -1,0 +1,177 @@
+"""The `parse` step: streams each dump file into shards of Parquet, and accounts for every line."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from numkb.config.settings import ParseSettings
+from numkb.engine.context import Context
+from numkb.errors import NumkbError
+from numkb.io.streams import blocks, open_members
+from numkb.storage.manifest import Cell, Report, Table
+from numkb.storage.source_files import stamps_of
+from numkb.storage.stamps import expect_unchanged
+from numkb.storage.tables import REJECTED
+from numkb.tasks.prepare.parse.lines import Parsed, parse_lines
+from numkb.tasks.prepare.parse.nested import parse_nested
+from numkb.tasks.prepare.parse.sniff import Dialect, sniff
+from numkb.tasks.prepare.parse.tabs import lengthen_freebase, parse_tabs
+from numkb.tasks.prepare.pull.sources import is_dump_name
+from numkb.tasks.prepare.pull.step import pulled_files
+
+TYPICAL_LINE = 128
+
+
+@dataclass(frozen=True)
+class Shard:
+    file: str
+    file_number: int
+    dialect: Dialect
+    content: bytearray | Parsed
+    """Lines, or triples where the syntax can only be read in order."""
+    strict: bool
+    triples: Path
+    rejected: Path
+
+
+def parse(context: Context) -> Report:
+    settings = context.settings.parse
+    (context.out / "triples").mkdir(exist_ok=True)
+    results: list[dict[str, Any]] = []
+    with closing(context.each_shard("lines", parse_shard, _shards(context))) as finished:
+        for result in finished:
+            previous = results[-1] if results and results[-1]["file_number"] == result["file_number"] else None
+            result["before"] = previous["before"] + previous["lines"] if previous else 0
+            results.append(result)
+            if settings.strict and result["rejected"]:
+                raise NumkbError(f"{_first_fault(result)}. Mend the line, or unset parse.strict to skip it.")
+
+    files: dict[int, list[dict[str, Any]]] = {}
+    for result in results:
+        files.setdefault(result["file_number"], []).append(result)
+    rows: list[list[Cell]] = []
+    totals: Counter[str] = Counter()
+    for shards in files.values():
+        counts = {name: sum(shard[name] for shard in shards) for name in ("triples", "rejected", "blank")}
+        _check_share(shards, counts, settings)
+        totals.update(counts)
+        rows.append([shards[0]["file"], shards[0]["syntax"], *counts.values()])
+    if not totals["triples"]:
+        names = ", ".join(file.name for file in pulled_files(context.inputs["pull"], context.store))
+        raise NumkbError(f"There is no triple in {names}. Give --dump a file that holds some.")
+    examples = _collect_rejected(context, results)
+    return Report(
+        counts={"lines": totals.total(), **totals, "shards": len(results)},
+        tables=[
+            Table(title="Files", columns=["file", "syntax", "triples", "rejected", "blank or comment"], rows=rows),
+            Table(title="First rejected lines", columns=REJECTED.names, rows=examples),
+        ],
+    )
+
+
+def _shards(context: Context) -> Iterator[Shard]:
+    settings = context.settings.parse
+    shard_numbers, file_numbers = count(), count()
+    for file in pulled_files(context.inputs["pull"], context.store):
+        assert file.path
+        for stream in open_members(file.name, file.path, is_dump_name):
+            dialect, file_number = sniff(stream.name, stream.head, settings.strict), next(file_numbers)
+            contents: Iterator[bytearray | Parsed]
+            if dialect.syntax in ("turtle", "rdfxml"):
+                xml = dialect.syntax == "rdfxml"
+                contents = parse_nested(stream, xml, settings.strict, settings.shard_bytes // TYPICAL_LINE)
+            else:
+                contents = blocks(stream, settings.shard_bytes)
+            for content in contents:
+                expect_unchanged(stamps_of([file]))  # The runner would notice too, but maybe hours later.
+                part = f"{next(shard_numbers):06}.parquet"
+                triples, rejected = context.out / "triples" / part, context.scratch / part
+                yield Shard(stream.name, file_number, dialect, content, settings.strict, triples, rejected)
+
+
+def parse_shard(shard: Shard) -> dict[str, Any]:
+    syntax = shard.dialect.syntax
+    if isinstance(shard.content, Parsed):
+        parsed = shard.content
+    elif syntax == "tabs":
+        parsed = parse_tabs(shard.content, shard.dialect)
+    else:
+        parsed = parse_lines(shard.content, shard.strict, quads=syntax == "nquads")
+    triples = lengthen_freebase(parsed.triples) if shard.dialect.freebase else parsed.triples
+    pq.write_table(
+        _scope_blank_nodes(triples, shard.file_number),
+        shard.triples,
+        compression="zstd",
+        compression_level=1,
+        use_dictionary=["predicate", "datatype", "language"],
+        write_statistics=False,
+        store_schema=False,  # Readers see plain strings, however the columns were held in memory.
+    )
+    if parsed.rejected:
+        pl.DataFrame(parsed.rejected, ["line", "reason", "text"], orient="row").write_parquet(shard.rejected)
+    return {
+        "file": shard.file,
+        "file_number": shard.file_number,
+        "syntax": {"nquads": "ntriples or nquads"}.get(syntax, syntax),
+        "part": shard.triples.name,
+        "lines": parsed.lines,
+        "triples": len(triples),
+        "rejected": len(parsed.rejected),
+        "blank": max(0, parsed.lines - len(triples) - len(parsed.rejected)),
+        "fault": parsed.rejected[0][:2] if parsed.rejected else None,
+    }
+
+
+def _scope_blank_nodes(triples: pa.Table, file_number: int) -> pa.Table:
+    """A blank node's label means something only within its file."""
+    for name in ("subject", "object"):
+        blank = pc.starts_with(triples[name], "_:")
+        if name == "object":
+            blank = pc.and_(blank, pc.is_null(triples["datatype"]))
+        if pc.any(blank).as_py():
+            scoped = pc.replace_substring(triples[name], "_:", f"_:f{file_number}.", max_replacements=1)
+            triples = triples.set_column(
+                triples.column_names.index(name), name, pc.if_else(blank, scoped, triples[name])
+            )
+    return triples
+
+
+def _first_fault(shard: dict[str, Any]) -> str:
+    line, reason = shard["fault"]
+    return f"{shard['file']}, line {shard['before'] + line}: {reason}"
+
+
+def _check_share(shards: list[dict[str, Any]], counts: dict[str, int], settings: ParseSettings) -> None:
+    rejected, statements = counts["rejected"], counts["rejected"] + counts["triples"]
+    tolerated = rejected <= settings.tolerated_lines and counts["triples"]
+    if rejected > settings.max_rejected_share * statements and not tolerated:
+        raise NumkbError(
+            f"{rejected:,} of {statements:,} statements are bad, which is more than parse.max_rejected_share "
+            f"({settings.max_rejected_share:.0%}). The first: {_first_fault(next(s for s in shards if s['fault']))}. "
+            "Mend the file, or raise that setting."
+        )
+
+
+def _collect_rejected(context: Context, results: list[dict[str, Any]]) -> list[list[Cell]]:
+    """Join the shards' rejected lines into one table, numbered by file, and return the first few."""
+    path = context.out / "rejected.parquet"
+    examples: list[list[Cell]] = []
+    with pq.ParquetWriter(path, REJECTED, compression="zstd") as writer:
+        for result in results:
+            if result["rejected"]:
+                table = pl.DataFrame(pq.read_table(context.scratch / result["part"])).select(
+                    pl.lit(result["file"]).alias("file"), pl.col("line") + result["before"], "reason", "text"
+                )
+                writer.write_table(table.to_arrow().cast(REJECTED))
+                first = table.head(max(0, 10 - len(examples))).with_columns(pl.col("text").str.head(120))
+                examples += map(list, first.rows())
+    return examples

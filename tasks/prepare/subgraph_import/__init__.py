@@ -1,0 +1,1 @@
+"""Takes ready-made subgraphs in place of a dump and its questions."""

@@ -1,0 +1,98 @@
+"""The `pretrain-planner` step: imitate the programs of the composed questions."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+import torch
+
+from numkb.answering.planner.environment import NAME_WORDS, Workbench
+from numkb.answering.planner.training_examples import (
+    Bundle,
+    Lesson,
+    bundles_of,
+    composed_lesson,
+    loss_on,
+    replayed,
+    with_vectors,
+)
+from numkb.engine import checkpoints
+from numkb.engine.context import Context
+from numkb.errors import NumkbError
+from numkb.models.device import device_of
+from numkb.models.planner import Planner
+from numkb.models.prefetch import feed
+from numkb.models.trainer import Objective, Session, fit
+from numkb.models.training_state import Epoch
+from numkb.storage.manifest import Report
+from numkb.storage.tables import read_table
+from numkb.tasks.prepare.embed import embedder_of
+
+WITH_TOPICS = 0.35
+"""The share of lessons whose topics are given. In the others, the planner chooses among the linker's mentions."""
+
+
+class Schedule(NamedTuple):
+    epochs: int
+    patience: int
+    learning_rate: float
+    batch_size: int = 1
+    """The trainer's examples are whole bundles."""
+
+
+def pretrain_planner(context: Context) -> Report:
+    settings, rng = context.settings.planner, np.random.default_rng(context.settings.seed)
+    bench = Workbench(context.inputs, embedder_of(context))
+    table = read_table(context.inputs["compose"] / "questions.parquet")
+    train, dev = (composed_lessons(context, bench, table.filter(split=split), rng) for split in ("train", "dev"))
+    if not train:
+        raise NumkbError("The planner has no composed question to learn from. Raise compose.train.")
+    bench.learn_words((token for each in (*train, *dev) for token in each.question.tokens), NAME_WORDS)
+    model, config = bench.new_planner(settings, context.settings.seed, context.settings.runtime.device)
+    counts = {"training questions": len(train), "words": len(bench.vectors)}
+    bundles, held_out = (bundles_of(bench, each, settings.batch_size, rng) for each in (train, dev or train[:500]))
+    del train
+
+    def dev_score() -> float:
+        """The share of programs in which each action is the planner's first choice."""
+        return float(torch.cat([right for _, right, _ in replay_all(model, bench, held_out)]).float().mean())
+
+    schedule = Schedule(settings.epochs, settings.patience, settings.learning_rate)
+    history = imitate(model, bench, bundles, dev_score, schedule, checkpoints.session_of(context))
+    return checkpoints.save(context, model, config, history, {**counts})
+
+
+def composed_lessons(context: Context, bench: Workbench, table: pl.DataFrame, rng: np.random.Generator) -> list[Lesson]:
+    lessons: list[Lesson] = []
+    for row in table.iter_rows(named=True):
+        context.progress(f"{len(lessons):,} of {table.height:,} questions read")
+        if lesson := composed_lesson(bench, row, rng.random() < WITH_TOPICS):
+            lessons.append(lesson)
+    bench.machine.sets.forget()
+    bench.surveyor.survey.cache_clear()
+    return lessons
+
+
+def imitate(
+    model: Planner,
+    bench: Workbench,
+    bundles: Sequence[Bundle],
+    dev_score: Callable[[], float],
+    schedule: Schedule,
+    session: Session,
+) -> list[Epoch]:
+    objective = Objective(
+        len(bundles),
+        lambda numbers, rng: with_vectors(bundles[numbers[0]], bench.vectors, rng),
+        lambda bundle: loss_on(model, bundle),
+        dev_score,
+    )
+    return fit(model, objective, schedule, replace(session, mixed_precision=False))
+
+
+@torch.no_grad()
+def replay_all(model: Planner, bench: Workbench, bundles: Sequence[Bundle]) -> list[tuple[torch.Tensor, ...]]:
+    batches = feed((with_vectors(bundle, bench.vectors) for bundle in bundles), device_of(model.eval()))
+    return [tuple(each.cpu() for each in replayed(model, bundle)) for bundle in batches]

@@ -1,1 +1,0 @@
-"""Trained models: their names, cards, aliases and exports."""

@@ -1,0 +1,1 @@
+"""The steps that train on questions, and score the result."""

@@ -1,0 +1,105 @@
+"""The `evaluate` step: every model's answers on dev and test, and their scores."""
+
+import logging
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any
+
+import polars as pl
+import pyarrow as pa
+
+from numkb.answering.metrics import judge_either
+from numkb.answering.planner.trained import Trained
+from numkb.answering.reasoner.examples import load_examples
+from numkb.answering.reasoner.features import Features
+from numkb.answering.reasoner.predictions import predict
+from numkb.engine import checkpoints
+from numkb.engine.context import Context
+from numkb.kb.catalogue import Catalogue
+from numkb.reports import scoring
+from numkb.storage.manifest import Report
+from numkb.storage.tables import PREDICTIONS, SCORES, read_table, write_table
+from numkb.tasks.prepare.embed import embedder_of
+
+log = logging.getLogger("numkb")
+
+SUBGRAPH_MODELS = {"reasoner": "train-reasoner", "plugin": "train-plugin"}
+MOST_STORED = 1000
+"""Answers that a prediction keeps. All count for its F1."""
+Row = dict[str, Any]
+
+
+def evaluate(context: Context) -> Report:
+    """Every question counts: one whose answer was not retrieved, or is not in the KB, is wrong."""
+    rows = _without_blind_test(
+        [*_on_subgraphs(context), *(_planned(context) if "train-planner" in context.inputs else ())]
+    )
+    iris = iter(Catalogue(context.inputs["normalise"]).entities(list(chain(*(row["found"] for row in rows))))["iri"])
+    predictions = pa.Table.from_pylist(
+        [row | {"answers": list(islice(iris, len(row["found"])))} for row in rows], PREDICTIONS
+    )
+    table = pl.DataFrame(predictions)
+    scores = pa.Table.from_pylist(scoring.score(table), SCORES)
+    write_table(context.out / "predictions.parquet", predictions, PREDICTIONS)
+    write_table(context.out / "scores.parquet", scores, SCORES)
+    if scoring.is_dev_only(pl.DataFrame(scores)):
+        log.warning("evaluate: %s", scoring.DEV_ONLY)
+    questions = table.unique(["source", "id"])
+    counts = {f"{split} questions": int((questions["split"] == split).sum()) for split in ("test", "dev")}
+    return Report(counts={**counts}, tables=scoring.tables(pl.DataFrame(scores), table))
+
+
+def _without_blind_test(rows: list[Row]) -> list[Row]:
+    """A test split in which no question has an answer would score 0, whatever the model. Imports may bring one."""
+
+    def is_test(row: Row) -> bool:
+        return bool(row["source"] == "given" and row["split"] == "test")
+
+    if any(row["gold"] or row["gold_values"] for row in rows if is_test(row)):
+        return rows
+    return [row for row in rows if not is_test(row)]
+
+
+def _row(question: Row, model: str, found: list[int], values: list[float]) -> Row:
+    hit, f1 = judge_either(found, values, question["answer_ids"], question["values"] or [])
+    gold = {"gold": question["answers"], "gold_values": question["values"] or []}
+    return question | gold | {"model": model, "found": found[:MOST_STORED], "values": values, "hit": hit, "f1": f1}
+
+
+def _on_subgraphs(context: Context) -> Iterator[Row]:
+    questions, examples = load_examples(context.inputs)
+    questions = questions.with_row_index().filter(pl.col("split") != "train")
+    models = {name: context.inputs[step] for name, step in SUBGRAPH_MODELS.items() if step in context.inputs}
+    config = checkpoints.config_of(models.get("plugin", models["reasoner"]))
+    features = Features(context.inputs, embedder_of(context), config["entities"], config.get("digits"))
+    batcher, examples = features([examples[row] for row in questions["index"]])
+    for name, version in models.items():
+        found = predict(checkpoints.load(version, context.settings.runtime.device), batcher, examples)
+        yield from (
+            _row(question, name, each.answers.tolist(), [])
+            for question, each in zip(questions.iter_rows(named=True), found, strict=True)
+        )
+
+
+def _planned(context: Context) -> Iterator[Row]:
+    """The given questions are answered twice: with their topics, and from their text alone."""
+    planner = Trained.load(context.inputs["train-planner"], context.inputs, embedder_of(context))
+    own, composed = (read_table(context.inputs[step] / "questions.parquet") for step in ("questions", "compose"))
+    own = own.filter(pl.col("split") != "train")
+    for model, questions in [
+        (scoring.PLANNER, own),
+        (scoring.PLANNER, composed.filter(pl.col("split") != "train")),
+        (scoring.LINKING, own.filter(source="given")),
+    ]:
+        topics = questions["topic_ids"].to_list() if model == scoring.PLANNER else [[]] * questions.height
+        for done, (question, verdict) in enumerate(
+            zip(
+                questions.iter_rows(named=True),
+                planner.verdicts(questions["question"].to_list(), topics),
+                strict=True,
+            )
+        ):
+            message = f"{done:,} of {questions.height:,} {question['source']} questions"
+            context.progress(message, share=done / questions.height)
+            lost = model == scoring.PLANNER and question["topic_entities"] and not question["topic_ids"]
+            yield _row(question, model, [] if lost else verdict.entities.tolist(), [] if lost else list(verdict.values))

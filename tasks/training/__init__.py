@@ -1,1 +1,0 @@
-"""The steps that train models, and the loading of what they store."""

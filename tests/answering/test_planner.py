@@ -1,0 +1,189 @@
+"""The trained planner, as `ask`, `predict` and `evaluate` use it."""
+
+import json
+import re
+
+import numpy as np
+import pytest
+import torch
+
+import numkb as package
+from numkb.answering.planner.cutoffs import fit_cutoffs
+from numkb.answering.planner.relation_classifier import fit_hunch
+from numkb.answering.planner.trained import Trained
+from numkb.answering.planner.training_examples import bundle_of, lesson_of, replayed, with_vectors
+from numkb.answering.planner.weak_supervision import Labelled
+from numkb.kb.queries.language import Action, Op
+from numkb.registry.names import model_version
+from numkb.storage.store import Store
+from numkb.storage.tables import read_table
+from numkb.tasks.dag import upstream
+from tests.helpers import X, json_lines, ntriples, numkb, write_questions
+
+
+@pytest.fixture(scope="module")
+def model(trained):
+    return package.Model(trained.folder / ".numkb")
+
+
+@pytest.fixture
+def planner(model):
+    return model._answerer._planner
+
+
+@pytest.fixture(scope="module")
+def people(trained):
+    return {
+        iri: int(size)
+        for iri, size in re.findall(r'<(\S+)> <\S+population> "(\d+)', (trained.folder / "kb.nt").read_text())
+    }
+
+
+def iris(reply):
+    return [answer.iri for answer in reply]
+
+
+def test_it_ranks_compares_and_counts_with_no_topic_given(model, trained, people):
+    towns = trained.towns[X + "country7"]
+    assert iris(model.ask("What is the second largest town in Land7?")) == towns[-2:-1]
+    assert iris(model.ask("the three most populous towns in land7")) == towns[:-4:-1]
+    assert iris(model.ask("which is the smallest town")) == [min(people, key=people.get)]
+    large = model.ask("Which towns in Land7 have more than 1.5 million people?")
+    assert iris(large) == [town for town in reversed(towns) if people[town] > 1.5e6]
+    assert model.ask("How many towns are in Land7?").values == (len(towns),)
+    assert model.ask("What is the total population of the towns in Land7?").values == (sum(map(people.get, towns)),)
+
+
+def test_an_answer_shows_its_path_value_and_runners_up(model, trained, people):
+    towns, reply = trained.towns[X + "country7"], model.ask("What is the largest town in Land7?")
+    assert [each.value for each in (reply[0].evidence, *reply.runners_up)] == [people[each] for each in towns[:-5:-1]]
+    assert reply[0].path == f"Land7 ←country— {reply[0].name}"
+    assert [(each.words, each.iri) for each in reply.topics] == [("Land7", X + "country7")]
+    assert reply.program[-1] == "largest population"
+    assert all(text in str(reply) for text in ("Runners-up", f"{people[towns[-1]]:,}"))
+    assert json.loads(json.dumps(reply.as_json()))["runners_up"][0]["value"] == people[towns[-2]]
+
+
+def test_a_value_comes_with_its_unit(model):
+    reply = model.ask("How high is Town7_0 in feet?")
+    assert (bool(reply), list(reply), reply.unit) == (True, [], "meter")
+    assert f"{reply.values[0]:.0f} m" == reply.basis[0].evidence.literal
+    assert reply.notes[0].startswith(f"That is {int(reply.values[0] / 0.3048):,}")
+
+
+@pytest.mark.parametrize(
+    ("question", "reason"),
+    [
+        ("What is the largest town in Quinbelnor?", "nothing named Quinbelnor"),
+        ("Who is the mayor of Town7_0?", "for Town7_0"),
+        ("Which towns in Land7 have more than 90 million people?", "nothing in the KB fits"),
+        ("Which towns in Land7 are higher than 500 kg?", "500 kg cannot be compared"),
+    ],
+)
+def test_it_says_when_the_kb_cannot_answer(model, question, reason):
+    reply = model.ask(question)
+    assert not reply
+    assert reason in reply.reason
+
+
+@pytest.mark.parametrize(
+    "text", ["?", "中文", "1e99 " * 300, "{x} <b>\x01\x02 Land3's", "Land1 Land2 " * 40, "0th largest town"]
+)
+def test_any_text_gets_a_reply(model, text):
+    reply = model.ask(text)
+    assert bool(reply) != bool(reply.reason)
+    json.dumps(reply.as_json(), allow_nan=False)
+
+
+def test_predict_finds_topics_and_adds_values(trained, tmp_path):
+    texts = ["how many towns are in Land2", "what is the largest town in Land2"]
+    path = write_questions(tmp_path / "q.jsonl", [{"id": id_, "question": text} for id_, text in enumerate(texts)])
+    towns = trained.towns[X + "country2"]
+    assert json_lines(numkb("predict", path, cwd=trained.folder).stdout) == [
+        {"id": 0, "answers": [], "values": [len(towns)]},
+        {"id": 1, "answers": towns[-1:]},
+    ]
+
+
+def test_given_questions_teach_new_wording_by_their_answers_alone(model, trained):
+    before, question = package.Model(trained.folder / ".numkb", "pretrain-planner"), "census of Land20"
+    assert model.ask(question).values == (len(trained.towns[X + "country20"]),) != before.ask(question).values
+
+
+def test_rerunning_the_plugin_alone_does_not_displace_the_planner_but_turning_that_off_does(copied):
+    store = Store(copied / ".numkb")
+    (run,) = store.runs()
+    rerun = {step: version for step, version in run.versions.items() if step in upstream("train-plugin")}
+    store.record_run(run.settings, rerun)
+    assert model_version(store).manifest.step == "train-planner"
+    store.record_run(run.settings | {"planner": {"enabled": False}}, rerun)
+    assert model_version(store).manifest.step == "train-plugin"
+
+
+def test_the_run_scores_each_kind_and_the_abstentions(trained):
+    version = Store(trained.folder / ".numkb").current("evaluate")
+    scores = read_table(version / "scores.parquet").filter(split="test", model="planner", source="composed")
+    assert {"k-th", "top-k", "count", "nested"} < set(scores["kind"])
+    assert scores.filter(kind="all")["hits_at_1"].item() > 60
+    assert "right to give no answer" in trained.first.stdout
+
+
+def test_the_search_scores_a_program_as_training_does_whatever_it_is_batched_with(planner):
+    bench = planner.bench
+    questions = [bench.read(text) for text in ("towns in Land1", "what is the largest town in the smallest country")]
+    bench.learn_words(token for each in questions for token in each.tokens)
+    found = [planner.searcher.search(each)[0] for each in questions]
+    lessons = [lesson_of(bench, question, best.state) for question, best in zip(questions, found, strict=True)]
+    with torch.no_grad():
+        log_probs, _, _ = replayed(planner.searcher.model, with_vectors(bundle_of(bench, lessons), bench.vectors))
+    assert log_probs.tolist() == pytest.approx([best.log_probability for best in found], abs=1e-3)
+
+
+def test_what_is_major_is_learnt(planner, trained, people, monkeypatch):
+    bench, atlas, readings = planner.bench, planner.bench.atlas, []
+    monkeypatch.setattr(bench.machine, "cutoffs", {})
+    back = Action(Op.FOLLOW, 2 * atlas.relation_names.index("country") + 1)
+    program = [
+        Action(Op.ENTITY),
+        back,
+        Action(Op.MEASURE, atlas.attribute_names.index("population")),
+        Action(Op.MAJOR),
+        Action(Op.STOP),
+    ]
+    for number, towns in enumerate(trained.towns.values()):
+        gold = atlas.catalogue.ids([town for town in towns if people[town] > 700_000]).tolist()
+        labelled = Labelled(bench.read(f"major towns in Land{number}"), gold, [])
+        readings.append((labelled, bench.machine.run(program, labelled.question.stated)))
+    fit_cutoffs(bench, readings)
+    assert list(bench.machine.cutoffs.values()) == [max(size for size in people.values() if size <= 700_000)]
+
+
+def test_the_hunch_learns_which_step_a_wording_means(planner, trained):
+    bench, questions = planner.bench, []
+    for number, towns in enumerate(trained.towns.values()):
+        around = [f"{X}country{(number + step) % len(trained.towns)}" for step in (-2, -1, 1, 2)]
+        for texts, gold in [(("rivals", "foes", "enemies"), around), (("sights", "attractions", "highlights"), towns)]:
+            questions += [
+                Labelled(bench.read(f"{text} of Land{number}"), bench.atlas.catalogue.ids(gold).tolist(), [])
+                for text in texts
+            ]
+    assert fit_hunch(bench, questions[:50]) is None
+    hunch, question = fit_hunch(bench, questions), bench.read("foes of Land3")
+    plain = planner.searcher.search(bench.read("towns in Land3"))[:1]
+    assert [each.state.program[1].argument // 2 for each in hunch.added(plain, question, bench)[:2]] == [
+        bench.atlas.relation_names.index(name) for name in ("country", "borders")
+    ]
+    ranking = bench.read("what is the largest town in Land3")
+    assert np.array_equal(
+        Trained(planner.searcher.model, bench, hunch).verdict(ranking).entities, planner.verdict(ranking).entities
+    )
+
+
+def test_a_kb_with_no_types_and_bare_names(build):
+    statements = [f"x:{number % 3} x:is_next_to x:{number}" for number in range(3, 12)]
+    statements += [f'x:{number} x:net_size "{number}"' for number in range(12)]
+    sizes = {"compose": {"train": 100, "dev": 0, "test": 0}, "planner": {"enabled": True, "epochs": 1, "dim": 8}}
+    built = build(ntriples(*statements), "train-planner", **sizes)
+    assert built.counts("atlas")["kinds"] == 0
+    reply = package.Model(built.store.root).ask("what is next to it", [X + "1"])
+    assert bool(reply) != bool(reply.reason)
