@@ -16,12 +16,13 @@ from numkb.flows.dispatch import at_home, hand_over, sign_of_life, training_depl
 from numkb.flows.parameters import DEFAULTS, STORE, StepName, open_store
 from numkb.flows.steps import Outcomes, patiently, raise_cause, run_tasks
 from numkb.flows.unattended import deployed_run, result, skipped, turn
-from numkb.registry.names import best_model
+from numkb.registry.names import check_alias_name
 from numkb.registry.promotion import consider
 from numkb.reports.card import card
 from numkb.runs.preflight import check, fitted_to_source, fitted_to_steps
 from numkb.runs.upstream_versions import Work, as_last_run, as_prepared, up_to_date
-from numkb.storage.aliases import PRODUCTION, check_alias_name
+from numkb.storage.aliases import PRODUCTION
+from numkb.storage.lineage import best_model
 from numkb.storage.store import Store
 from numkb.tasks.dag import STEPS, FlowName, Selection, step_named
 

@@ -7,10 +7,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from numkb.answering.reasoner.examples import distinct
 from numkb.models.lookup import Lookup, vectors_of
 from numkb.models.numgnn import NumGNN, triplet_gaps
-from numkb.storage.arrays import Array
+from numkb.storage.arrays import Array, distinct
 
 SCORING_BATCH = 128
 TRIPLETS = 32

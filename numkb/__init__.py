@@ -37,7 +37,7 @@ class Model:
     """
 
     def __init__(self, store: str | Path = ".numkb", version: str | None = None) -> None:
-        from numkb.answering.base import answerer_of
+        from numkb.answering.loading import answerer_of
         from numkb.registry.names import model_version
         from numkb.storage.store import Store
 

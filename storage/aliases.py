@@ -1,17 +1,14 @@
 """Names such as `production`, each of which points at one model and remembers where it has been."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
 from pydantic import BaseModel, Field
 
-from numkb.errors import NumkbError
 from numkb.storage.manifest import Record
 from numkb.storage.records import read_record, write_record
 from numkb.storage.store import Store
-from numkb.tasks.dag import ALL_STEPS
 
 PRODUCTION = "production"
 
@@ -46,18 +43,6 @@ class Alias(Record):
         )
 
 
-def is_alias_name(name: str) -> bool:
-    return bool(re.fullmatch("(?![0-9a-f]+$)[a-z][a-z0-9_-]{0,63}", name)) and name not in ALL_STEPS
-
-
-def check_alias_name(name: str) -> None:
-    if not is_alias_name(name):
-        raise NumkbError(
-            f"{name!r} cannot be an alias. Use up to 64 small letters, digits and dashes, "
-            "starting with a letter, that spell neither a step nor a version."
-        )
-
-
 def read_alias(store: Store, name: str) -> Alias:
     remedy = "Delete it, and point the alias at its model again with `numkb promote`."
     return read_record(store.shelf, Alias, _file(name), remedy) or Alias()
@@ -71,7 +56,6 @@ def aliases(store: Store) -> dict[str, Alias]:
 @contextmanager
 def changing(store: Store, name: str) -> Iterator[Alias]:
     """One process at a time changes an alias. What it claims meanwhile stays claimed until the change is written."""
-    check_alias_name(name)
     with store.claiming(), store.shelf.lock(f"alias-{name}"):
         alias = read_alias(store, name)
         before = alias.model_copy(deep=True)

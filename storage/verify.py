@@ -1,9 +1,8 @@
 """Reads every file of a version against its checksum, and looks for every version that is named anywhere."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from numkb.engine.context import Progress
 from numkb.storage.aliases import read_alias
 from numkb.storage.integrity import flaws
 from numkb.storage.manifest import LABEL, MANIFEST, Label, Run, place_of
@@ -19,9 +18,9 @@ class Findings:
     problems: list[str] = field(default_factory=list)
 
 
-def verify(store: Store) -> Findings:
+def verify(store: Store, progress: Callable[[str], None] = lambda message: None) -> Findings:
     """A damaged version then counts as out of date, even if its files look untouched."""
-    findings, progress = Findings(), Progress("verify")
+    findings = Findings()
     known, references = set(), list(_references(store, findings))
     for step in store.steps():
         for id_ in store.ids(step):

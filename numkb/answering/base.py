@@ -7,8 +7,6 @@ from numkb.answering.reply import Evidence, Reply
 from numkb.errors import NumkbError
 from numkb.io.questions.files import question_problem
 from numkb.kb.catalogue import Catalogue
-from numkb.storage.manifest import Version
-from numkb.storage.store import Store
 from numkb.text.formatting import DATE, show_value
 
 
@@ -49,13 +47,6 @@ class Answerer:
                 )
             id_ = named["id"][0]
         return id_
-
-
-def answerer_of(store: Store, version: Version, device: str = "auto") -> Answerer:
-    from numkb.answering.planner.answerer import PlanningAnswerer
-    from numkb.answering.reasoner.answerer import SubgraphAnswerer
-
-    return (PlanningAnswerer if version.manifest.step.endswith("planner") else SubgraphAnswerer)(store, version, device)
 
 
 def evidence_of(catalogue: Catalogue, entities: Sequence[int], attribute: int) -> dict[int, Evidence]:

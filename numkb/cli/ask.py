@@ -22,7 +22,7 @@ ModelOption = Annotated[
 def _answerer(store: str, model: str) -> "Answerer":
     opened = Store(store)
     version = model_version(opened, model)
-    from numkb.answering.base import answerer_of
+    from numkb.answering.loading import answerer_of
 
     return answerer_of(opened, version)
 

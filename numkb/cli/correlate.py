@@ -14,11 +14,11 @@ from numkb.cli import label
 from numkb.cli.options import DumpOption, SetOption
 from numkb.cli.output import STORE, JsonOption, StoreOption, say, say_json, say_table
 from numkb.cli.run import launched, say_plan
+from numkb.correlation.step_names import EVALUATE, KB, REPORT, SLOPE
 from numkb.errors import NumkbError, suggest
 from numkb.storage.manifest import Version
 from numkb.storage.paths import expanded
 from numkb.storage.store import Store
-from numkb.tasks.correlate.dag import EVALUATE, KB, REPORT, SLOPE
 
 if TYPE_CHECKING:
     from numkb.correlation.judge import Judgement

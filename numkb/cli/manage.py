@@ -6,6 +6,7 @@ import typer
 
 from numkb.cli.options import AliasOption
 from numkb.cli.output import STORE, JsonOption, StoreOption, existing, say, say_json, say_table
+from numkb.engine.context import Progress
 from numkb.errors import NumkbError
 from numkb.registry import promotion
 from numkb.registry.names import model_version, version_named
@@ -66,7 +67,7 @@ def verify(store: StoreOption = STORE) -> None:
     """Check every file against its checksum, and name those that are damaged."""
     from numkb.storage.verify import verify
 
-    found = verify(existing(store))
+    found = verify(existing(store), Progress("verify"))
     for problem in found.problems:
         say(problem)
     checked = f"{found.files:,} files of {found.versions:,} versions ({found.size / 1e6:,.1f} MB)"
@@ -84,7 +85,7 @@ def gc(
     store: StoreOption = STORE,
 ) -> None:
     """Remove what no alias, recent run or running step needs."""
-    from numkb.storage.gc import collect
+    from numkb.registry.gc import collect
 
     removed = collect(existing(store), keep, dry_run)
     say_table(Table(title="", columns=["what", "MB"], rows=[[what, round(size / 1e6, 1)] for what, size in removed]))

@@ -12,8 +12,9 @@ from numkb.cli.options import ConfigArgument, DumpOption, QuestionsOption, SetOp
 from numkb.cli.output import STORE, StoreOption, say, say_table
 from numkb.config.settings import Settings
 from numkb.engine.context import stop
+from numkb.registry.names import check_alias_name
 from numkb.registry.promotion import consider
-from numkb.storage.aliases import PRODUCTION, check_alias_name
+from numkb.storage.aliases import PRODUCTION
 from numkb.storage.manifest import Table, Version
 from numkb.storage.store import Store
 from numkb.tasks.dag import Selection

@@ -13,7 +13,8 @@ import typer
 from numkb.cli.options import AliasOption, ConfigArgument, DumpOption, QuestionsOption, SetOption, SubgraphsOption
 from numkb.cli.output import STORE, StoreOption, say
 from numkb.errors import NumkbError
-from numkb.storage.aliases import PRODUCTION, check_alias_name
+from numkb.registry.names import check_alias_name
+from numkb.storage.aliases import PRODUCTION
 from numkb.storage.store import Store
 from numkb.tasks.dag import Selection
 

@@ -6,16 +6,14 @@ from dataclasses import dataclass
 from safetensors.torch import load_file
 
 from numkb.correlation.marked import LABELS, Marked
+from numkb.correlation.model import SLOPE_FILE, load_head, middle_layers, predicted
+from numkb.correlation.step_names import SLOPE, TRAIN
 from numkb.download.encoder import encoder_of
 from numkb.engine.checkpoints import config_of
 from numkb.engine.context import Progress
 from numkb.errors import NumkbError
 from numkb.storage.manifest import Version
 from numkb.storage.store import Store
-from numkb.tasks.correlate.dag import SLOPE, TRAIN
-from numkb.tasks.correlate.features import middle_layers
-from numkb.tasks.correlate.kb.slope import FILE, predicted
-from numkb.tasks.correlate.train import load_head
 
 
 @dataclass(frozen=True)
@@ -41,7 +39,7 @@ class Judge:
         self._head = load_head(version)
         runs = (run.versions for run in store.runs() if run.versions.get(TRAIN) == version.manifest.version)
         fits = (store.get(SLOPE, versions[SLOPE]) for versions in runs if SLOPE in versions)
-        self._line = next((load_file(each / FILE) for each in fits if FILE in each.manifest.files), None)
+        self._line = next((load_file(each / SLOPE_FILE) for each in fits if SLOPE_FILE in each.manifest.files), None)
 
     def __call__(self, pairs: Sequence[Marked]) -> list[Judgement]:
         readings = [self._reader.read(each.text, each.first, each.second) for each in pairs]

@@ -142,3 +142,8 @@ def encoder_of(store: Store, schema: Version) -> EncoderSource:
             if found.commit == source.commit:
                 return found
     raise cannot_load(source.name, "the folder has moved or changed since the model was trained")
+
+
+def about_base(error: NumkbError, which: str) -> NumkbError:
+    """The encoder's error, but naming the setting that is at fault."""
+    return type(error)(str(error).replace("encoder.name", f"bases.{which}"))

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import yaml
 
 from numkb.kb.queries.schema_index import Atlas
-from numkb.tasks.prepare.compose.grammar import degrees_of, past, third
 from numkb.text.english import plural, said_as
 from numkb.text.formatting import CODE, DATE
+from numkb.text.inflection import degrees_of, past, third
 from numkb.text.iri_names import last_half
 from numkb.text.quantities import CARDINALS, MONTHS, ORDINALS
 from numkb.text.words import FUNCTION_WORDS

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 
 import polars as pl
 
-from numkb.answering.base import answerer_of
+from numkb.answering.loading import answerer_of
 from numkb.answering.metrics import judge_either
 from numkb.engine.context import Progress
 from numkb.kb.catalogue import Catalogue
-from numkb.registry.names import MODELS, evaluation_of
+from numkb.storage.lineage import MODELS, evaluation_of
 from numkb.storage.manifest import Version
 from numkb.storage.store import Store
 from numkb.storage.tables import parts, read_table, scan_table

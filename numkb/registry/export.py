@@ -6,8 +6,8 @@ from pathlib import Path
 from numkb.download.encoder import COPY, encoder_of
 from numkb.io.exchange.export import new_folder
 from numkb.kb.embedder import load_encoder
-from numkb.registry.names import evaluation_of
 from numkb.reports.card import card
+from numkb.storage.lineage import evaluation_of
 from numkb.storage.manifest import LABEL, MANIFEST, Label, Report, Version
 from numkb.storage.records import write_record
 from numkb.storage.store import Recipe, Store

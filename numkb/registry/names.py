@@ -1,17 +1,14 @@
 """Which version a name means."""
 
 import re
-from collections.abc import Mapping
 
 from numkb.config.settings import Settings
 from numkb.errors import NumkbError, suggest
-from numkb.storage.aliases import PRODUCTION, aliases, is_alias_name, read_alias
+from numkb.storage.aliases import PRODUCTION, aliases, read_alias
+from numkb.storage.lineage import MODELS, best_model
 from numkb.storage.manifest import Version
 from numkb.storage.store import Store
 from numkb.tasks.dag import ALL_STEPS, step_named
-
-MODELS = {"train-planner": "planner", "train-plugin": "plugin", "train-reasoner": "reasoner"}
-"""What answers, the best first, each with its name in the tables of `evaluate`."""
 
 
 def version_named(store: Store, name: str) -> Version:
@@ -44,30 +41,6 @@ def model_version(store: Store, name: str = "") -> Version:
     return version_named(store, name)
 
 
-def best_model(store: Store, versions: Mapping[str, str]) -> Version:
-    step = next(each for each in MODELS if each in versions)
-    return store.get(step, versions[step])
-
-
-def evaluation_of(store: Store, model: Version) -> Version | None:
-    """The newest version of `evaluate` that scored these weights on their own KB."""
-    step, id_ = model.manifest.step, model.manifest.version
-    newest_first = store.versions("evaluate")[::-1]
-    for evaluation in newest_first:
-        if evaluation.manifest.inputs.get(step) == id_:
-            return evaluation
-    twins = {each.manifest.version for each in store.versions(step) if each.manifest.digest == model.manifest.digest}
-    return next(
-        (
-            each
-            for each in newest_first
-            if each.manifest.inputs.get(step) in twins
-            and each.manifest.inputs["normalise"] == model.manifest.inputs["normalise"]
-        ),
-        None,
-    )
-
-
 def _step_of(store: Store, version: str, steps: list[str]) -> str:
     found = [step for step in steps if any(each.startswith(version) for each in store.ids(step))]
     if len(found) != 1:
@@ -85,3 +58,16 @@ def _best_of_last_run(store: Store) -> Version:
         same = (run for run in runs if run.versions.get("normalise") == last.versions.get("normalise"))
         last = next((run for run in same if "train-planner" in run.versions), last)
     return best_model(store, last.versions)
+
+
+def is_alias_name(name: str) -> bool:
+    return bool(re.fullmatch("(?![0-9a-f]+$)[a-z][a-z0-9_-]{0,63}", name)) and name not in ALL_STEPS
+
+
+def check_alias_name(name: str) -> str:
+    if not is_alias_name(name):
+        raise NumkbError(
+            f"{name!r} cannot be an alias. Use up to 64 small letters, digits and dashes, "
+            "starting with a letter, that spell neither a step nor a version."
+        )
+    return name

@@ -5,8 +5,9 @@ from contextlib import suppress
 from datetime import datetime
 
 from numkb.errors import NumkbError
-from numkb.registry.names import MODELS, best_model, model_version, version_named
+from numkb.registry.names import check_alias_name, model_version, version_named
 from numkb.storage.aliases import Alias, changing
+from numkb.storage.lineage import MODELS, best_model
 from numkb.storage.manifest import Version
 from numkb.storage.store import Store
 
@@ -17,7 +18,7 @@ def consider(store: Store, name: str, versions: Mapping[str, str], started: date
     A refusal is remembered, so that a run with nothing to do loads no model.
     """
     model = best_model(store, versions)
-    with changing(store, name) as alias:
+    with changing(store, check_alias_name(name)) as alias:
         if alias.model == str(model):
             return f"{name} is {model}."
         if alias.model is None:
@@ -46,7 +47,7 @@ def _challenge(store: Store, alias: Alias, versions: Mapping[str, str], started:
 
 
 def promote(store: Store, name: str, model: Version) -> str:
-    with changing(store, name) as alias:
+    with changing(store, check_alias_name(name)) as alias:
         if (before := alias.model) == str(model):
             return f"{name} is {model} already."
         _hold(store, model)
@@ -56,7 +57,7 @@ def promote(store: Store, name: str, model: Version) -> str:
 
 
 def step_back(store: Store, name: str) -> str:
-    with changing(store, name) as alias:
+    with changing(store, check_alias_name(name)) as alias:
         if len(alias.moves) < 2:
             raise NumkbError(f"{name} has pointed at no earlier model. `numkb promote VERSION` moves it to any.")
         before = alias.moves.pop().model
@@ -66,7 +67,7 @@ def step_back(store: Store, name: str) -> str:
 
 
 def drop(store: Store, name: str) -> str:
-    with changing(store, name) as alias:
+    with changing(store, check_alias_name(name)) as alias:
         if (before := alias.model) is None:
             raise NumkbError(f"{store.address} has no alias {name}.")
         alias.moves.clear()

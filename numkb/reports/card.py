@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from numkb.registry.names import MODELS, evaluation_of
 from numkb.storage.aliases import aliases
+from numkb.storage.lineage import MODELS, evaluation_of
 from numkb.storage.manifest import Cell, Table, Version
 from numkb.storage.store import Store
 from numkb.text.formatting import show_setting

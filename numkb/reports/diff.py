@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from numkb.registry.names import MODELS, evaluation_of
 from numkb.reports.card import in_order, settings_in
+from numkb.storage.lineage import MODELS, evaluation_of
 from numkb.storage.manifest import Cell, Table, Version
 from numkb.storage.store import Store
 from numkb.storage.tables import read_table

@@ -11,13 +11,13 @@ from numkb.download.encoder import download, locate_encoder
 from numkb.download.transfer import NotFetched
 from numkb.engine.runner import plan
 from numkb.errors import NumkbError, Passing, raise_all
-from numkb.io.exchange.files import subgraph_files
 from numkb.storage.manifest import Version
 from numkb.storage.store import Store
 from numkb.tasks.dag import PLANNER, STEPS, Selection, upstream
 from numkb.tasks.prepare.normalise.profile import load_profiles
 from numkb.tasks.prepare.pull.question_sets import question_files
 from numkb.tasks.prepare.pull.sources import path_problems
+from numkb.tasks.prepare.subgraph_import.find import subgraph_files
 from numkb.tasks.prepare.subgraph_import.imported import has_numbers, import_of
 
 log = logging.getLogger("numkb")

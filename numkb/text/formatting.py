@@ -61,3 +61,7 @@ def show_cell(cell: str | float | None) -> str:
     if isinstance(cell, str):
         return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", lambda found: repr(found[0])[1:-1], cell)
     return "" if cell is None else f"{cell:,}"
+
+
+def cut(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"

@@ -2,30 +2,17 @@
 
 from pathlib import Path
 
-from numkb.download.encoder import EncoderSource, download, loading
+from numkb.correlation.model import load_base
+from numkb.correlation.step_names import PRETRAINED
 from numkb.engine.context import Context
 from numkb.errors import NumkbError
 from numkb.models.correlation.backbone import Backbone
 from numkb.storage.files import read_json
 from numkb.storage.manifest import Version
-from numkb.tasks.correlate.dag import PRETRAINED
-from numkb.tasks.correlate.sources import about_base
 
 FOLDER = "encoder"
 """In a version: the language model and its tokenizer, as transformers saves them."""
 WEIGHT_DECAY = 0.01
-
-
-def base(source: EncoderSource, which: str) -> Backbone:
-    """The model that a setting of `bases` names."""
-    try:
-        download(source)
-        with loading(source.name):
-            backbone = Backbone(source.name, source.revision)
-            backbone.eval()(backbone.pad([backbone.tokens("a trial").ids, backbone.tokens("").ids]))
-    except NumkbError as error:
-        raise about_base(error, which) from error
-    return backbone
 
 
 def stored(version: Version) -> Backbone:
@@ -42,4 +29,4 @@ def compared(context: Context, model: str) -> tuple[Backbone, str]:
         version = context.inputs[PRETRAINED[model]]
         return stored(version), read_json(version / "config.json")["title"]
     source = context.outside[f"{model}_base"]
-    return base(source, model), Path(source.name).name
+    return load_base(source, model), Path(source.name).name

@@ -6,14 +6,23 @@ from typing import Any
 
 from numkb.config.correlation import MODELS, ModelName
 from numkb.config.settings import Settings
+from numkb.correlation.step_names import (
+    EVALUATE,
+    FEATURES,
+    KB,
+    KB_FEATURES,
+    LABELS,
+    PRETRAINED,
+    REPORT,
+    SLOPE,
+    TEST_FEATURES,
+    TEXT,
+    TRAIN,
+    UNSUPERVISED,
+    WIKIPEDIA,
+)
 from numkb.engine.step import Optional, Step
 
-LABELS, WIKIPEDIA, KB = "correlation-labels", "correlation-wikipedia", "correlation-kb"
-TRAIN, SLOPE, EVALUATE, REPORT = "train-correlation", "fit-slope", "evaluate-correlation", "correlation-report"
-FEATURES, KB_FEATURES, TEST_FEATURES = "correlation-features", "kb-features", "test-features"
-TEXT, UNSUPERVISED = "pretraining-text", "probe-unsupervised"
-PRETRAINED = {"gemm": "pretrain-gemm", "genbert": "pretrain-genbert"}
-"""The models that a step makes. The others are read from the Hub."""
 SWEEPS = tuple(f"{method}-{model}" for method in ("probe", "finetune") for model in MODELS)
 
 _TRAINS: dict[str, Any] = {"resumes": True, "trains": True}

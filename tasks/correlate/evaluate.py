@@ -6,13 +6,13 @@ from typing import Any
 import polars as pl
 
 from numkb.correlation.marked import LABELS
+from numkb.correlation.model import load_head
 from numkb.correlation.scores import CLASSES, f1_scores, interval, macro_f1, majority, numbered
 from numkb.engine.context import Context
 from numkb.storage.manifest import Report, Table
 from numkb.tasks.correlate import dag
 from numkb.tasks.correlate.features import cached
 from numkb.tasks.correlate.tables import JUDGED, SCORES, write_rows
-from numkb.tasks.correlate.train import load_head
 
 LEAST_FROM_KB = 20
 """A small KB gives too few sentences for a score to mean anything."""

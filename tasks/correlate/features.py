@@ -1,6 +1,6 @@
 """The steps that run the default model's encoder. They take nearly all the time, so what follows takes seconds."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
 
 import numpy as np
@@ -11,15 +11,11 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from numkb.correlation.marked import Marked, read_labelled
-from numkb.download.encoder import EncoderSource
+from numkb.correlation.model import middle_layers
 from numkb.engine.context import Context
-from numkb.errors import NumkbError
-from numkb.models.correlation.frozen import MiddleLayers
 from numkb.models.correlation.pairs import PairReader, Reading
-from numkb.models.device import pick_device
 from numkb.storage.manifest import Report
 from numkb.storage.tables import write_table
-from numkb.tasks.correlate import backbones
 from numkb.tasks.correlate.tables import SENTENCES, SENTENCES_FILE, sentences_of
 
 FILE = "features.safetensors"
@@ -38,13 +34,6 @@ def extract(context: Context) -> Report:
     settings, source = context.settings.correlation, context.outside["default_base"]
     reader = middle_layers(source, [settings.lowest, settings.highest], context.settings.runtime.device)
     return save(context, reader, sentences).model_copy(update={"details": {"encoder": asdict(source)}})
-
-
-def middle_layers(source: EncoderSource, layers: Sequence[float], device: str) -> MiddleLayers:
-    backbone = backbones.base(source, "default")
-    if backbone.config.is_encoder_decoder:
-        raise NumkbError(f"bases.default is {source.name}, which has a decoder. Name an encoder, such as a RoBERTa.")
-    return MiddleLayers(backbone, *layers).to(pick_device(device)).eval()
 
 
 def readings(model: PairReader, texts: Iterable[str]) -> list[Reading]:

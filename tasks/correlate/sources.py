@@ -8,7 +8,7 @@ from pathlib import Path
 
 from numkb.config.correlation import BaseSettings
 from numkb.config.settings import EncoderSettings, Settings
-from numkb.download.encoder import EncoderSource, locate
+from numkb.download.encoder import EncoderSource, about_base, locate
 from numkb.errors import NumkbError, raise_all
 from numkb.storage.paths import expanded
 from numkb.storage.store import Store
@@ -40,11 +40,6 @@ def locate_base(which: str, settings: Settings, store: Store) -> EncoderSource:
     if source.name in stand_ins:
         _mention_once(f"{asked} cannot be had here, so {source.name} stands in (bases.{which})")
     return source
-
-
-def about_base(error: NumkbError, which: str) -> NumkbError:
-    """The encoder's error, but naming the setting that is at fault."""
-    return type(error)(str(error).replace("encoder.name", f"bases.{which}"))
 
 
 @cache

@@ -2,18 +2,17 @@
 
 import polars as pl
 import torch
-from safetensors.torch import load_file
 from torch import Tensor
 
 from numkb.correlation.marked import LABELS
 from numkb.correlation.scores import macro_f1, numbered
+from numkb.correlation.step_names import FEATURES, KB_FEATURES
 from numkb.engine import checkpoints
 from numkb.engine.context import Context
 from numkb.models.correlation.classifier import balanced, weighted_loss
 from numkb.models.correlation.frozen import PairHead
 from numkb.models.trainer import Objective, fit
-from numkb.storage.manifest import Report, Version
-from numkb.tasks.correlate.dag import FEATURES, KB_FEATURES
+from numkb.storage.manifest import Report
 from numkb.tasks.correlate.features import cached
 
 PLAIN = ["starter-plain", "kb"]
@@ -44,9 +43,3 @@ def train(context: Context) -> Report:
     counts = {f"sentences, {source}": count for source, count in sorted(training["source"].value_counts().rows())}
     report = checkpoints.save(context, head, config, history, counts)
     return report.model_copy(update={"details": context.inputs[FEATURES].manifest.details})
-
-
-def load_head(version: Version) -> PairHead:
-    head = PairHead(checkpoints.config_of(version)["width"]).requires_grad_(False)
-    head.load_state_dict(load_file(version / checkpoints.WEIGHTS))
-    return head

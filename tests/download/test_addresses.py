@@ -12,10 +12,10 @@ from numkb.cli.configure import configure
 from numkb.config.settings import PullSettings
 from numkb.engine.runner import run_steps
 from numkb.errors import NumkbError
-from numkb.io.exchange.files import subgraph_files
 from numkb.storage.store import Store
 from numkb.tasks.dag import Selection
 from numkb.tasks.prepare.pull.sources import path_problems
+from numkb.tasks.prepare.subgraph_import.find import subgraph_files
 from tests.helpers import ntriples, numkb, settings_for
 
 FAULTS = {

@@ -10,6 +10,7 @@ import transformers
 from huggingface_hub import constants
 
 from numkb.config.settings import EncoderSettings, PullSettings, Settings
+from numkb.correlation.model import load_base
 from numkb.download import encoder
 from numkb.download.encoder import download, locate_encoder
 from numkb.engine.runner import run_steps
@@ -18,7 +19,6 @@ from numkb.kb import embedder
 from numkb.models.encoder import load_pretrained
 from numkb.runs import correlation, preflight
 from numkb.storage.store import Store
-from numkb.tasks.correlate import backbones
 from numkb.tasks.correlate.sources import locate_base
 from numkb.tasks.dag import Selection
 from tests.helpers import make, ntriples, numkb, world
@@ -145,7 +145,7 @@ def test_a_base_model_has_a_stand_in_only_where_the_hub_lacks_a_default(hub, fil
         correlation.check(settings, store, correlation.selected(settings, until="correlation-features"))
     hub.faults = {}
     found = locate_base("default", settings, store)
-    assert (found.name, backbones.base(found, "default").width) == (stand_in, 8)
+    assert (found.name, load_base(found, "default").width) == (stand_in, 8)
     assert f"{stand_in} stands in" in caplog.text
     with pytest.raises(NumkbError, match=r"Check bases\.default"):
         locate_base("default", Settings(bases={"default": "someone/model"}), store)

@@ -14,8 +14,9 @@ from numkb.kb.queries.language import Action, Op
 from numkb.kb.queries.schema_index import Atlas
 from numkb.kb.queries.sets import Measure
 from numkb.storage.tables import read_table
-from numkb.tasks.prepare.compose.grammar import degrees_of, marked, of_object, of_subject, unmarked
+from numkb.tasks.prepare.compose.grammar import marked, of_object, of_subject, unmarked
 from numkb.tasks.prepare.compose.questions import KINDS
+from numkb.text.inflection import degrees_of
 from numkb.text.quantities import Quantity, quantities_in
 from numkb.text.words import words_of
 from tests.helpers import Built, X, ntriples, world

@@ -10,11 +10,12 @@ from numkb import Model, NumkbError
 from numkb.cli import app
 from numkb.engine.runner import run_steps, versions_of
 from numkb.registry import comparison
-from numkb.registry.names import best_model, model_version
+from numkb.registry.gc import collect
+from numkb.registry.names import model_version
 from numkb.registry.promotion import consider, drop, promote, step_back
 from numkb.reports.card import card
 from numkb.storage.aliases import read_alias
-from numkb.storage.gc import collect
+from numkb.storage.lineage import best_model
 from numkb.storage.store import Store
 from numkb.storage.tables import read_table
 from numkb.storage.verify import verify

@@ -14,10 +14,10 @@ from numkb import Model, NumkbError
 from numkb.engine.runner import record, run_step, run_steps, versions_of
 from numkb.errors import Passing
 from numkb.flows.deploy.server import free_port
+from numkb.registry.gc import collect
 from numkb.registry.promotion import consider
 from numkb.storage import s3
 from numkb.storage.backend import Busy
-from numkb.storage.gc import collect
 from numkb.storage.store import Recipe, Store
 from numkb.storage.verify import verify
 from numkb.tasks.dag import STEPS, Selection

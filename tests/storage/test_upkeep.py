@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from numkb import Model, NumkbError
 from numkb.engine.runner import plan, run_steps, versions_of
+from numkb.registry.gc import collect
 from numkb.registry.names import model_version
 from numkb.reports.card import card
-from numkb.storage.gc import collect
 from numkb.storage.store import Recipe, Store
 from numkb.storage.tables import read_table
 from numkb.storage.verify import verify

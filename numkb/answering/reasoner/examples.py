@@ -16,7 +16,7 @@ from torch import Tensor
 
 from numkb.models.batch import Batch
 from numkb.models.lookup import Lookup
-from numkb.storage.arrays import Array
+from numkb.storage.arrays import Array, distinct
 from numkb.text.determiners import is_ordinal
 
 if TYPE_CHECKING:
@@ -123,15 +123,6 @@ class Batcher:
         tokens, token_mask = padded_tokens([each.tokens for each in examples])
         fields |= {name: torch.from_numpy(each) for name, each in fields.items() if isinstance(each, np.ndarray)}
         return Batch(tokens, token_mask, **fields)
-
-
-def distinct(ids: Array, size: int) -> tuple[Array, Array]:
-    """As `np.unique` with the inverse, for ids below `size`. It sorts nothing."""
-    there, places = np.zeros(size, bool), np.empty(size, np.int64)
-    there[ids] = True
-    used = np.flatnonzero(there)
-    places[used] = np.arange(len(used))
-    return used, places.take(ids)
 
 
 def _lookup(table: Array, ids: Array) -> Lookup:

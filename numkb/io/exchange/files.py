@@ -1,4 +1,4 @@
-"""Tells whether a run's source is ready-made subgraphs, and which files hold them."""
+"""Recognises the files of ready-made subgraphs, by their names and their first bytes."""
 
 import re
 from dataclasses import dataclass
@@ -7,11 +7,8 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from numkb.config.settings import PullSettings, Settings
 from numkb.errors import NumkbError
 from numkb.io.streams import open_members
-from numkb.tasks.prepare.pull.question_sets import NAMED_QUESTIONS
-from numkb.tasks.prepare.pull.sources import NAMED_DUMPS, as_path, is_url
 
 OWN = "numkb"
 """The folder, and the field of each record, in which an export keeps what its layout cannot hold."""
@@ -40,39 +37,11 @@ class Files:
         return [*(path for _, path in self.data), *self.lists.values(), *self.numbers, *own]
 
 
-def subgraph_files(settings: Settings) -> Files | None:
-    """None if the run starts from a dump. Subgraphs that are given as the dump or the questions are recognised."""
-    if (text := settings.pull.subgraphs) is not None:
-        return _files(text)
-    dumps = [each for each in settings.pull.dumps if each not in NAMED_DUMPS]
-    questions = [each for each in [settings.questions.path] if each and each not in NAMED_QUESTIONS]
-    found = next((each for each in dumps + questions if not is_url(each) and _holds_subgraphs(as_path(each))), None)
-    if found is None:
-        return None
-    given = [] if settings.pull.dumps == PullSettings().dumps else settings.pull.dumps
-    if others := [each for each in [*given, settings.questions.path] if each and each != found]:
-        raise NumkbError(
-            f"{found} holds ready-made subgraphs, which stand in for both the dump and the questions. "
-            f"Give it as --subgraphs, and leave out {others[0]}."
-        )
-    return _files(found)
-
-
-def is_parquet(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(4) == b"PAR1"
-
-
-def _files(text: str) -> Files:
-    if is_url(text):
-        raise NumkbError("--subgraphs takes a file or folder, not a URL. Download and unpack it first.")
-    path = as_path(text)
-    if not text or not (path.is_file() or path.is_dir()):
-        raise NumkbError(f"Subgraphs {text}: there is no such file or folder.")
+def files_at(path: Path) -> Files:
     data: list[tuple[str | None, Path]] = [(None, path)] if path.is_file() else [*_split_files(path)]
     if not data:
         raise NumkbError(
-            f"Subgraphs {text}: this folder holds no train, dev or test file, such as train_simple.json, "
+            f"Subgraphs {path}: this folder holds no train, dev or test file, such as train_simple.json, "
             "dev.json or validation.parquet. Name a file."
         )
     folder = data[0][1].parent
@@ -81,6 +50,11 @@ def _files(text: str) -> Files:
     stems = dict.fromkeys((match["prefix"] or "") + match["split"] for match in named)
     numbers = [found for stem in stems if (found := _beside(folder, f"{stem}.num_new"))]
     return Files(data, lists, numbers, folder / OWN if (folder / OWN / "entities.parquet").is_file() else None)
+
+
+def is_parquet(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) == b"PAR1"
 
 
 def _split_files(folder: Path) -> list[tuple[str, Path]]:
@@ -103,11 +77,11 @@ def _beside(folder: Path, name: str) -> Path | None:
     return next((path for path in sorted(folder.iterdir()) if pattern.fullmatch(path.name) and path.is_file()), None)
 
 
-def _holds_subgraphs(path: Path) -> bool:
+def holds_subgraphs(path: Path) -> bool:
     """A file that cannot be read is left to the step that it was meant for, which says what is wrong with it."""
     try:
         if path.is_dir():
-            return any(_holds_subgraphs(each) for _, each in _split_files(path))
+            return any(holds_subgraphs(each) for _, each in _split_files(path))
         if not path.is_file():
             return False
         if is_parquet(path):

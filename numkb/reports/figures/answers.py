@@ -6,10 +6,10 @@ from typing import Any
 import polars as pl
 
 from numkb.kb.catalogue import Catalogue
-from numkb.reports.figures.section import Lineage, Section, cut
+from numkb.reports.figures.section import Lineage, Section
 from numkb.storage.manifest import Version
 from numkb.storage.tables import scan_table
-from numkb.text.formatting import show_value
+from numkb.text.formatting import cut, show_value
 from numkb.text.markdown import plain
 
 EXAMPLES = 6

@@ -13,8 +13,7 @@ from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 from PIL import Image, ImageDraw
 
-from numkb.reports.figures.section import cut
-from numkb.text.formatting import show_cell
+from numkb.text.formatting import cut, show_cell
 
 INK, FAINT = "#374151", "#e5e7eb"
 BLUE, ORANGE, GREEN, VIOLET, GREY = "#3b7dea", "#d1600a", "#0f8f64", "#9665e8", "#a8afba"

@@ -8,9 +8,10 @@ from matplotlib.patches import FancyArrowPatch
 
 from numkb.kb.codes import show_values
 from numkb.reports.figures.canvas import BLUE, GREEN, GREY, INK, TEXT, Canvas, describe, label, size_histogram
-from numkb.reports.figures.section import Lineage, Section, cut
+from numkb.reports.figures.section import Lineage, Section
 from numkb.storage.manifest import Version
 from numkb.storage.tables import scan_table
+from numkb.text.formatting import cut
 from numkb.text.markdown import plain
 
 SAMPLE = 20_000

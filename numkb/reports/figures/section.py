@@ -35,7 +35,3 @@ class Section:
 Lineage = Mapping[str, Version]
 Drawer = Callable[[Version, Lineage], Iterable[Section]]
 """It reads only the versions that it needs, since using a version's path may fetch it."""
-
-
-def cut(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1].rstrip() + "…"

@@ -10,12 +10,13 @@ import polars as pl
 from numkb.kb.catalogue import Catalogue
 from numkb.kb.codes import show_values
 from numkb.reports.figures.canvas import GREEN, GREY, ORANGE
-from numkb.reports.figures.section import Lineage, Section, cut
+from numkb.reports.figures.section import Lineage, Section
 from numkb.reports.figures.tree import Branch, draw_trees
 from numkb.storage.arrays import Array
 from numkb.storage.manifest import Version
 from numkb.storage.subgraph import Subgraph
 from numkb.storage.tables import parts, scan_table
+from numkb.text.formatting import cut
 from numkb.text.markdown import plain
 
 HOPS, TOPICS = 4, 2

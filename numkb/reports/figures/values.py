@@ -9,10 +9,10 @@ from matplotlib.axes import Axes
 
 from numkb.io.literals import read_literals
 from numkb.reports.figures.canvas import BLUE, GREEN, INK, TEXT, VIOLET, Canvas, compact, label, ranked_bars
-from numkb.reports.figures.section import Lineage, Section, cut
+from numkb.reports.figures.section import Lineage, Section
 from numkb.storage.manifest import Table, Version
 from numkb.storage.tables import parts, scan_table
-from numkb.text.formatting import CODE, DATE, show_unit
+from numkb.text.formatting import CODE, DATE, cut, show_unit
 from numkb.text.iri_names import last_segment
 
 HISTOGRAMS, COLUMNS = 12, 3

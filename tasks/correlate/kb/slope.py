@@ -5,14 +5,13 @@ import torch
 from safetensors.torch import save_file
 from torch import Tensor
 
+from numkb.correlation.model import SLOPE_FILE, predicted
+from numkb.correlation.step_names import KB_FEATURES
 from numkb.engine.context import Context
 from numkb.storage.manifest import Cell, Report, Table
-from numkb.tasks.correlate.dag import KB_FEATURES
 from numkb.tasks.correlate.features import cached
 from numkb.tasks.correlate.labels import SPLITS
 
-FILE = "slope.safetensors"
-"""Written only if the regression beats the constant guess on dev."""
 LEAST_PAIRS = 3
 PENALTIES = [10.0**power for power in range(1, 6)]
 
@@ -25,10 +24,6 @@ def ridge(features: Tensor, targets: Tensor, penalty: float) -> dict[str, Tensor
     dual = torch.linalg.solve(z @ z.T + penalty * torch.eye(len(z)), (targets - targets.mean()).double())
     weights = (z.T @ dual).float() / spread
     return {"weights": weights, "bias": targets.mean() - mean @ weights}
-
-
-def predicted(line: dict[str, Tensor], features: Tensor) -> Tensor:
-    return features.flatten(1) @ line["weights"] + line["bias"]
 
 
 def fit_slope(context: Context) -> Report:
@@ -50,7 +45,7 @@ def fit_slope(context: Context) -> Report:
         split: (error(predicted(line, x[split]), split), error(y["train"].median(), split)) for split in SPLITS[1:]
     }
     if errors["dev"][0] < errors["dev"][1]:
-        save_file(line, context.out / FILE)
+        save_file(line, context.out / SLOPE_FILE)
     rows: list[list[Cell]] = [
         [split, len(y[split]), *(round(each, 3) for each in pair)] for split, pair in errors.items()
     ]

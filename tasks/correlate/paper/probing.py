@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from numkb.correlation.scores import f1_scores, macro_f1, numbered
+from numkb.correlation.step_names import KB
 from numkb.engine.context import Context
 from numkb.models.correlation.classifier import PairClassifier, balanced, weighted_loss, zeroed
 from numkb.models.device import pick_device
@@ -17,7 +18,6 @@ from numkb.storage.arrays import Array
 from numkb.storage.files import read_json, write_json
 from numkb.storage.manifest import Report
 from numkb.tasks.correlate import backbones, features
-from numkb.tasks.correlate.dag import KB
 from numkb.tasks.correlate.paper import sweep
 from numkb.tasks.correlate.tables import sentences_of
 

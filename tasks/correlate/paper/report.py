@@ -3,11 +3,12 @@
 import polars as pl
 
 from numkb.correlation.scores import f1_scores, macro_f1, majority, numbered
+from numkb.correlation.step_names import UNSUPERVISED, WIKIPEDIA
 from numkb.engine.context import Context
 from numkb.reports import correlation_plots
 from numkb.storage.manifest import Report
 from numkb.storage.tables import read_table
-from numkb.tasks.correlate.dag import SWEEPS, UNSUPERVISED, WIKIPEDIA
+from numkb.tasks.correlate.dag import SWEEPS
 from numkb.tasks.correlate.paper import sweep
 from numkb.tasks.correlate.tables import TRIALS, TRIALS_FILE, write_rows
 

@@ -8,10 +8,10 @@ import polars as pl
 
 from numkb.config.correlation import ProbingSettings
 from numkb.correlation.scores import CLASSES
+from numkb.correlation.step_names import LABELS, WIKIPEDIA
 from numkb.engine.context import Context
 from numkb.storage.arrays import Array
 from numkb.storage.manifest import Report, Table
-from numkb.tasks.correlate.dag import LABELS, WIKIPEDIA
 from numkb.tasks.correlate.tables import TRIALS, TRIALS_FILE, sentences_of, write_rows
 
 PROBING, WITH_KB, FINETUNING = "linear probing", "linear probing, with KB labels", "fine-tuning"

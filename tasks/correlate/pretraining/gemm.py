@@ -15,6 +15,8 @@ import torch
 from safetensors.torch import load_file
 from torch import Tensor
 
+from numkb.correlation.model import load_base
+from numkb.correlation.step_names import TEXT
 from numkb.engine import checkpoints
 from numkb.engine.context import Context
 from numkb.errors import NumkbError
@@ -26,7 +28,6 @@ from numkb.storage.arrays import Array
 from numkb.storage.manifest import Report, Version
 from numkb.storage.tables import read_table
 from numkb.tasks.correlate import backbones
-from numkb.tasks.correlate.dag import TEXT
 from numkb.tasks.correlate.pretraining.text import FILE
 
 FULL_SIZE = 500_000
@@ -40,7 +41,7 @@ class Examples(NamedTuple):
 
 
 def pretrain(context: Context) -> Report:
-    settings, backbone = context.settings.gemm, backbones.base(context.outside["roberta_base"], "roberta")
+    settings, backbone = context.settings.gemm, load_base(context.outside["roberta_base"], "roberta")
     with seeded(context.settings.seed):
         add_masks(backbone)
     table = read_table(context.inputs[TEXT] / FILE).with_columns(log=pl.col("value").log())

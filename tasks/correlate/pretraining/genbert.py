@@ -11,6 +11,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from numkb.correlation.model import load_base
+from numkb.correlation.step_names import TEXT
 from numkb.engine import checkpoints
 from numkb.engine.context import Context
 from numkb.errors import NumkbError
@@ -24,7 +26,6 @@ from numkb.storage.arrays import Array
 from numkb.storage.manifest import Report
 from numkb.storage.tables import read_table
 from numkb.tasks.correlate import backbones
-from numkb.tasks.correlate.dag import TEXT
 from numkb.tasks.correlate.pretraining.stories import story
 from numkb.tasks.correlate.pretraining.sums import Exercise, exercise
 from numkb.tasks.correlate.pretraining.text import FILE
@@ -72,7 +73,7 @@ def pretrain(context: Context) -> Report:
 
 
 def _untrained(context: Context) -> GenBERT:
-    backbone = backbones.base(source := context.outside["bert_base"], "bert")
+    backbone = load_base(source := context.outside["bert_base"], "bert")
     if backbone.config.model_type != "bert":
         raise NumkbError(f"bases.bert is {source.name}, a {backbone.config.model_type}, but GenBERT needs a BERT.")
     whole, _ = load_pretrained(source.name, source.revision, "AutoModelForMaskedLM")

@@ -9,11 +9,11 @@ import polars as pl
 
 from numkb.correlation.labelling.corpus import Sentence, read_sentences
 from numkb.correlation.marked import MAX_LENGTH, Marked
+from numkb.correlation.step_names import LABELS
 from numkb.engine.context import Context
 from numkb.errors import NumkbError
 from numkb.models.correlation.gemm import NUMBER, UNIT
 from numkb.storage.manifest import Report, Table
-from numkb.tasks.correlate.dag import LABELS
 from numkb.tasks.correlate.labels import fingerprint, shipped_labels, split_groups
 from numkb.tasks.correlate.tables import MEASUREMENTS, sentences_of, write_rows
 from numkb.text.prose import DIMENSIONS, Quantity, find_quantities

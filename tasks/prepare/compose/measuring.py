@@ -6,8 +6,9 @@ import numpy as np
 
 from numkb.kb.queries.language import Op
 from numkb.tasks.prepare.compose.draft import Draft
-from numkb.tasks.prepare.compose.grammar import Clause, Group, degrees_of, marked, of_subject
+from numkb.tasks.prepare.compose.grammar import Clause, Group, marked, of_subject
 from numkb.text.formatting import CODE, DATE
+from numkb.text.inflection import degrees_of
 
 
 class Measuring:

@@ -7,7 +7,7 @@ from numkb.kb.queries.language import Op
 from numkb.kb.queries.schema_index import ANY
 from numkb.tasks.prepare.compose.comparisons import comparative
 from numkb.tasks.prepare.compose.draft import Draft
-from numkb.tasks.prepare.compose.grammar import GAP, Group, fixed, marked, past
+from numkb.tasks.prepare.compose.grammar import GAP, Group, fixed, marked
 from numkb.tasks.prepare.compose.groups import first_hop
 from numkb.tasks.prepare.compose.measuring import Measuring
 from numkb.tasks.prepare.compose.nouns import entity
@@ -26,6 +26,7 @@ from numkb.tasks.prepare.compose.recipes import (
     top_few,
     winner,
 )
+from numkb.text.inflection import past
 
 
 def ask(draft: Draft, group: Group) -> str:

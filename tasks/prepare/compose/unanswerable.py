@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from numkb.kb.queries.language import Op
 from numkb.tasks.prepare.compose.draft import Draft
-from numkb.tasks.prepare.compose.grammar import Group, degrees_of, fixed, marked, of_subject
+from numkb.tasks.prepare.compose.grammar import Group, fixed, marked, of_subject
 from numkb.tasks.prepare.compose.groups import first_hop
 from numkb.tasks.prepare.compose.measuring import Measuring, with_clause
 from numkb.tasks.prepare.compose.nouns import called
 from numkb.tasks.prepare.compose.recipes import candidates, none_there, some_entity
 from numkb.tasks.prepare.compose.sentences import ask, asking_for, asking_rank, count, value, value_of
+from numkb.text.inflection import degrees_of
 
 
 def unanswerable(draft: Draft) -> str:

@@ -9,7 +9,6 @@ import polars as pl
 from numkb.config.settings import NormaliseSettings, Settings
 from numkb.download.converted import converted
 from numkb.download.transfer import NotFetched
-from numkb.io.exchange.files import subgraph_files
 from numkb.kb.catalogue import Catalogue
 from numkb.storage.source_files import checked
 from numkb.storage.store import Store
@@ -17,6 +16,7 @@ from numkb.storage.tables import read_table
 from numkb.tasks.prepare.normalise.imported import for_import
 from numkb.tasks.prepare.normalise.profile import Profiles, load_profiles
 from numkb.tasks.prepare.subgraph_import.dump import DUMP, RANKABLE, STATED
+from numkb.tasks.prepare.subgraph_import.find import subgraph_files
 from numkb.text.determiners import is_ordinal
 from numkb.text.formatting import CODE
 

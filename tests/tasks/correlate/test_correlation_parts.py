@@ -14,6 +14,7 @@ from transformers import BertForMaskedLM
 from numkb.cli.configure import configure
 from numkb.config.section import Training
 from numkb.correlation.marked import Marked, read_labelled
+from numkb.correlation.model import predicted
 from numkb.correlation.pairing import pairs_in
 from numkb.correlation.scores import f1_scores, majority, numbered
 from numkb.models.correlation.backbone import Backbone
@@ -24,7 +25,7 @@ from numkb.models.correlation.genbert import GenBERT
 from numkb.models.correlation.pairs import MAX_TOKENS
 from numkb.models.device import seeded
 from numkb.models.trainer import Objective, Session, fit
-from numkb.tasks.correlate.kb.slope import predicted, ridge
+from numkb.tasks.correlate.kb.slope import ridge
 from numkb.tasks.correlate.paper.unsupervised import best_threshold, classified, pearson, variants
 from numkb.tasks.correlate.pretraining import gemm, genbert, sums
 from numkb.tasks.correlate.pretraining.stories import story

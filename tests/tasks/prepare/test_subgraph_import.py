@@ -15,7 +15,6 @@ from numkb.cli.configure import configure
 from numkb.engine.runner import run_steps
 from numkb.errors import NumkbError
 from numkb.io.exchange import records
-from numkb.io.exchange.files import subgraph_files
 from numkb.kb.attribute_values import attribute_values
 from numkb.runs.preflight import check, fitted_to_source
 from numkb.storage.store import Store
@@ -23,6 +22,7 @@ from numkb.storage.subgraph import read_subgraphs
 from numkb.storage.tables import read_table
 from numkb.tasks.dag import Selection
 from numkb.tasks.prepare.subgraph_import import convert
+from numkb.tasks.prepare.subgraph_import.find import subgraph_files
 from numkb.tasks.prepare.subgraph_import.imported import has_numbers, import_of
 from tests.helpers import json_lines, settings_for, shared, write_questions
 

@@ -6,11 +6,12 @@ from datetime import datetime
 from typing import NamedTuple
 
 from numkb.errors import NumkbError
-from numkb.registry.names import evaluation_of, model_version
+from numkb.registry.names import model_version
 from numkb.storage.aliases import aliases
 from numkb.storage.backend import Shelf
 from numkb.storage.integrity import stamps_name
 from numkb.storage.leases import COLLECTING, claims
+from numkb.storage.lineage import evaluation_of
 from numkb.storage.manifest import MANIFEST, Run, Version, place_of
 from numkb.storage.records import read_record
 from numkb.storage.store import Store, pointer_name
