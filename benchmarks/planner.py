@@ -19,7 +19,7 @@ import polars as pl
 from benchmarks.wording.__main__ import main as write_gold
 from numkb.answering.metrics import judge_either
 from numkb.answering.planner.answerer import PlanningAnswerer
-from numkb.answering.planner.trained import Trained
+from numkb.answering.planner.trained import TrainedPlanner
 from numkb.config.settings import Settings
 from numkb.engine.runner import run_steps
 from numkb.kb.embedder import Embedder
@@ -54,19 +54,19 @@ def geoquery_folder(data: Path, folder: Path, by_template: bool) -> Path:
     return folder
 
 
-def scored(label: str, planner: Trained, rows: list[Row], topics: bool = True) -> Figures:
+def scored(label: str, planner: TrainedPlanner, rows: list[Row], topics: bool = True) -> Figures:
     """Hits@1 by kind. Questions with no answer count for abstaining alone, as GeoQuery's own splits leave them out."""
-    ids = planner.bench.atlas.catalogue.ids
+    ids = planner.env.schema.catalogue.ids
     given = [[id_ for id_ in ids(row["topic_entities"]).tolist() if id_ >= 0 and topics] for row in rows]
     tallies = defaultdict[str, list[float]](list)
-    for row, verdict in zip(rows, planner.verdicts([row["question"] for row in rows], given), strict=True):
+    for row, decision in zip(rows, planner.decisions([row["question"] for row in rows], given), strict=True):
         gold, values = ids(row.get("answers", [])).tolist(), row.get("values") or []
-        if verdict.abstains:
+        if decision.abstains:
             tallies["abstentions that are right"].append(not gold and not values)
         if not gold and not values:
-            tallies["unanswerable ones abstained on"].append(verdict.abstains)
+            tallies["unanswerable ones abstained on"].append(decision.abstains)
             continue
-        hit, f1 = judge_either(verdict.entities.tolist(), verdict.values, gold, values)
+        hit, f1 = judge_either(decision.entities.tolist(), decision.values, gold, values)
         for kind in {"all", "with values" if values else "with entities", row["kind"], row.get("superlative_type")} - {
             None
         }:
@@ -79,15 +79,15 @@ def measured(name: str, data: Path, store: Store, seed: int) -> Figures:
     base = Settings(seed=seed).changed({"pull.dumps": [str(data / DUMPS[name])]})
     work = store.root / "cache" / "benchmark"
 
-    def trained(step: str, questions: Path | None = None) -> Trained:
+    def trained(step: str, questions: Path | None = None) -> TrainedPlanner:
         settings = base.changed({"questions.path": questions and str(questions)})
         version = store.get(step, run_steps(settings, store, Selection.of(until=step))[step].version)
         inputs = store.lineage(version)
-        return Trained.load(version, inputs, Embedder.behind(inputs, store, "cpu"))
+        return TrainedPlanner.load(version, inputs, Embedder.behind(inputs, store, "cpu"))
 
     planner = trained("pretrain-planner")
     if name in ("mondial", "dbpedia-2014"):
-        composed = read_table(planner.bench.inputs["compose"] / "questions.parquet").filter(pl.col("split") == "test")
+        composed = read_table(planner.env.inputs["compose"] / "questions.parquet").filter(pl.col("split") == "test")
         yield from scored("composed", planner, test := composed.to_dicts())
     if name == "geoquery" and not seed:
         disjoint = geoquery_folder(data, work / "disjoint", by_template=True)
@@ -98,7 +98,7 @@ def measured(name: str, data: Path, store: Store, seed: int) -> Figures:
         planner = trained("train-planner", folder)
         yield from scored("with its questions", planner, test)
         yield from scored("with its questions, topics not given", planner, test, topics=False)
-        yield from scored("with its questions, no hunch", Trained(planner.searcher.model, planner.bench), test)
+        yield from scored("with its questions, no hunch", TrainedPlanner(planner.searcher.model, planner.env), test)
     if (worded := Path(__file__).with_name("wording") / f"{name}.jsonl").exists():
         if not (work / name / "test.jsonl").exists():
             write_gold(data / DUMPS[name], worded, work / name)
@@ -110,13 +110,13 @@ def measured(name: str, data: Path, store: Store, seed: int) -> Figures:
     )
 
 
-def latency(store: Store, planner: Trained, questions: list[str]) -> float:
+def latency(store: Store, planner: TrainedPlanner, questions: list[str]) -> float:
     """In a fresh model, after one question that loads the encoder. Only the words of composed questions are cached."""
-    inputs = planner.bench.inputs
+    inputs = planner.env.inputs
     answerer = PlanningAnswerer(store, inputs.get("train-planner") or inputs["pretrain-planner"], "cpu")
-    bench = answerer._planner.bench
-    bench.vectors_of(sorted(bench.linker.ordinary))
-    bench.embedder.cached = lambda texts: bench.embedder.encode(texts)[0]
+    env = answerer._planner.env
+    env.vectors_of(sorted(env.linker.ordinary))
+    env.embedder.cached = lambda texts: env.embedder.encode(texts)[0]
     seconds = []
     for question in questions:
         start = time.perf_counter()

@@ -10,7 +10,7 @@ from typing import Any
 
 from numkb.config.settings import Settings
 from numkb.engine.context import Progress, local_pool
-from numkb.errors import Passing, Unavailable
+from numkb.errors import Retryable, Unavailable
 
 CONNECT_SECONDS = 10
 
@@ -57,7 +57,7 @@ def shard_pool(settings: Settings, scratch: Path) -> Iterator[Executor]:
         except KilledWorker as error:
             raise Unavailable("A shard killed several Dask workers. Give them more memory, and run again.") from error
         except (CancelledError, CommClosedError) as error:
-            raise Passing("The Dask scheduler went away. Start it, and run again to resume.") from error
+            raise Retryable("The Dask scheduler went away. Start it, and run again to resume.") from error
 
 
 @contextmanager

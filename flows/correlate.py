@@ -10,7 +10,7 @@ from numkb.engine.context import stop
 from numkb.flows.parameters import DEFAULTS, STORE, choices, open_store
 from numkb.flows.steps import Outcomes, run_tasks
 from numkb.flows.unattended import result, skipped, turn
-from numkb.runs.correlation import PREPARING, check, fitted_to_store, record, selected
+from numkb.runs.correlation import PREPARING, adapted_to_store, check, record, selected
 from numkb.tasks.correlate.dag import STEPS
 
 __all__ = ["correlate"]
@@ -32,10 +32,10 @@ def correlate(
         only: Rerun this step, and stop after it.
     """
     opened = open_store(store)
-    with turn(opened) as ours, opened.claiming():
+    with turn(opened) as ours, opened.leasing():
         if not ours:
             return skipped()  # type: ignore[no-any-return]
-        settings = fitted_to_store(settings, opened)
+        settings = adapted_to_store(settings, opened)
         selection = selected(settings, until, only)
         check(settings, opened, selection)
         stop.clear()

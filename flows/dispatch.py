@@ -17,7 +17,7 @@ from prefect.states import Cancelled, Cancelling, Crashed
 from numkb.config.settings import Settings
 from numkb.download.encoder import pinned
 from numkb.engine.runner import Outcome
-from numkb.errors import NumkbError, Passing
+from numkb.errors import NumkbError, Retryable
 from numkb.flows.steps import Outcomes
 from numkb.flows.unattended import deployed_run
 from numkb.runs.upstream_versions import Work
@@ -46,14 +46,14 @@ def training_deployment() -> DeploymentResponse | None:
     return None
 
 
-def at_home(settings: Settings, deployment: DeploymentResponse | None) -> Settings:
+def local_settings(settings: Settings, deployment: DeploymentResponse | None) -> Settings:
     """If training runs elsewhere, the GPUs that the settings ask for are not this machine's."""
     if deployment is None or settings.runtime.device == "cpu":
         return settings
     return settings.changed({"runtime.device": "auto", "runtime.processes": 1})
 
 
-def hand_over(deployment: DeploymentResponse | None, work: Work) -> Outcomes | None:
+def dispatch(deployment: DeploymentResponse | None, work: Work) -> Outcomes | None:
     """None if the steps are to run here."""
     if deployment is None:
         if deployed_run():
@@ -82,10 +82,10 @@ def hand_over(deployment: DeploymentResponse | None, work: Work) -> Outcomes | N
 
 
 @contextmanager
-def sign_of_life(store: Store) -> Iterator[None]:
+def heartbeat(store: Store) -> Iterator[None]:
     """What the parent of this run watches."""
     if (run := deployed_run()) and run.parent_task_run_id:
-        with store.shelf.lock(f"job-{run.id}", quiet=True):
+        with store.backend.lock(f"job-{run.id}", quiet=True):
             yield
     else:
         yield
@@ -115,8 +115,8 @@ def _outcome(client: Any, run: UUID, store: Store) -> State[Any]:
     while not (state := _state(client, run)).is_final():
         time.sleep(POLL_SECONDS)
         try:
-            silent = state.id == last and state.type in SILENT_SECONDS and not store.shelf.is_locked(f"job-{run}")
-        except Passing:  # The store is away, which says nothing of the child.
+            silent = state.id == last and state.type in SILENT_SECONDS and not store.backend.is_locked(f"job-{run}")
+        except Retryable:  # The store is away, which says nothing of the child.
             silent = False
         last, alive = state.id, alive if silent else time.monotonic()
         if silent and time.monotonic() - alive > SILENT_SECONDS[state.type]:

@@ -12,14 +12,14 @@ from prefect.artifacts import create_markdown_artifact
 from numkb.config.settings import Settings
 from numkb.engine.context import stop
 from numkb.engine.runner import record, versions_of
-from numkb.flows.dispatch import at_home, hand_over, sign_of_life, training_deployment
+from numkb.flows.dispatch import dispatch, heartbeat, local_settings, training_deployment
 from numkb.flows.parameters import DEFAULTS, STORE, StepName, open_store
 from numkb.flows.steps import Outcomes, patiently, raise_cause, run_tasks
 from numkb.flows.unattended import deployed_run, result, skipped, turn
 from numkb.registry.names import check_alias_name
-from numkb.registry.promotion import consider
+from numkb.registry.promotion import promote_if_no_worse
 from numkb.reports.card import card
-from numkb.runs.preflight import check, fitted_to_source, fitted_to_steps
+from numkb.runs.preflight import adapted_to_source, adapted_to_steps, check
 from numkb.runs.upstream_versions import Work, as_last_run, as_prepared, up_to_date
 from numkb.storage.aliases import PRODUCTION
 from numkb.storage.lineage import best_model
@@ -52,14 +52,14 @@ def pipeline(
     """
     opened = open_store(store)
     check_alias_name(alias or PRODUCTION)
-    with turn(opened) as ours, opened.claiming():
+    with turn(opened) as ours, opened.leasing():
         if not ours:
             return skipped()  # type: ignore[no-any-return]
         started = datetime.now(UTC)
-        settings = fitted_to_source(settings, opened)
-        settings = fitted_to_steps(settings, opened, [step_named(only).name] if only else [])
+        settings = adapted_to_source(settings, opened)
+        settings = adapted_to_steps(settings, opened, [step_named(only).name] if only else [])
         selection, elsewhere = Selection.of(until, only, from_step).under(settings), training_deployment()
-        here = at_home(settings, elsewhere)
+        here = local_settings(settings, elsewhere)
         stop.clear()
         patiently(lambda: check(here, opened, selection, trains=elsewhere is None))
         done = _stages(here, opened, selection, {}, (prepare, _steps_of("prepare")))
@@ -68,7 +68,7 @@ def pipeline(
         if work.is_done():  # With nothing to do, one by one is quicker than side by side.
             done = _stages(here, opened, selection, done, *((each, _steps_of(each.name)) for each in (pretrain, train)))
         else:
-            done |= hand_over(elsewhere, work) or _train_here(here, opened, selection, done)
+            done |= dispatch(elsewhere, work) or _train_here(here, opened, selection, done)
         _conclude(settings, opened, done, alias, started)
     return result(done)  # type: ignore[no-any-return]
 
@@ -84,13 +84,13 @@ def rerun(step: StepName, store: str = STORE, alias: str = PRODUCTION) -> Outcom
     """
     opened = open_store(store)
     check_alias_name(alias or PRODUCTION)
-    with opened.claiming():
+    with opened.leasing():
         settings, earlier = as_last_run(opened, step)
         elsewhere, versions, done = training_deployment(), versions_of(earlier), None
         stop.clear()
         if step_named(step).flow != "prepare":
-            done = hand_over(elsewhere, Work(settings, opened, [step], [step], versions))
-        done = done or run_tasks(at_home(settings, elsewhere), opened.address, [step], [step], versions)
+            done = dispatch(elsewhere, Work(settings, opened, [step], [step], versions))
+        done = done or run_tasks(local_settings(settings, elsewhere), opened.address, [step], [step], versions)
         _conclude(settings, opened, earlier | done, alias)
     return done
 
@@ -116,12 +116,12 @@ def _subflow(name: FlowName, description: str) -> Any:
         """
         opened = open_store(store)
         check_alias_name(alias or PRODUCTION)
-        with sign_of_life(opened), opened.claiming():
-            settings = fitted_to_source(settings, opened)
-            settings = at_home(settings, training_deployment() if name == "prepare" else None)
+        with heartbeat(opened), opened.leasing():
+            settings = adapted_to_source(settings, opened)
+            settings = local_settings(settings, training_deployment() if name == "prepare" else None)
             wanted = {step_named(each).name for each in steps or _steps_of(name)}
             prepared = as_prepared(settings, opened, wanted) if deployed_run() and not versions else None
-            settings = fitted_to_steps(settings, opened, wanted, prepared or versions)
+            settings = adapted_to_steps(settings, opened, wanted, prepared or versions)
             asked = Selection(tuple(each for each in STEPS if each in wanted), frozenset(), named=tuple(steps or ()))
             names = list(asked.under(settings).steps)
             if versions is not None and (versions or not deployed_run()):  # An empty form field is no list.
@@ -184,7 +184,7 @@ def _conclude(
     record(settings, store, outcomes)
     if "evaluate" in outcomes:
         if alias:
-            log.info("%s", consider(store, alias, versions_of(outcomes), started))
+            log.info("%s", promote_if_no_worse(store, alias, versions_of(outcomes), started))
         model = best_model(store, versions_of(outcomes))
         create_markdown_artifact(card(store, model), key="model-card", description=f"`{model}`")
 

@@ -18,7 +18,7 @@ from numkb.flows.steps import raise_cause
 from numkb.reports.experiments.grid import Part, Trial, trials
 from numkb.reports.experiments.report import write_report
 from numkb.reports.experiments.results import Result
-from numkb.runs.preflight import fitted_to_source
+from numkb.runs.preflight import adapted_to_source
 from numkb.runs.trials import check_folder, check_trials, run_trial
 from numkb.storage.paths import expanded
 from numkb.storage.store import Store
@@ -43,13 +43,13 @@ def reproduce(
         seeds: How many seeds to train each model with.
         out: A new or empty folder for the files. Empty means one under `reports/` in the store.
     """
-    settings = fitted_to_source(settings, opened := Store(store))
+    settings = adapted_to_source(settings, opened := Store(store))
     grid = trials(settings, parts or [], seeds)
     folder = expanded(out) if out else opened.root / "reports" / f"{datetime.now(UTC):%Y%m%dT%H%M%S}"
     check_folder(folder)
     check_trials(grid, opened)
     stop.clear()
-    with opened.claiming():
+    with opened.leasing():
         sections = write_report(_results(grid, settings, store), folder)
     for section in sections:
         plot = f"data:image/png;base64,{b64encode(section.plot.read_bytes()).decode()}" if section.plot else None

@@ -16,7 +16,7 @@ from numkb.config.settings import Settings
 from numkb.engine.context import Stopped, stop
 from numkb.engine.memory import release_memory
 from numkb.engine.runner import Outcome, run_step
-from numkb.errors import NumkbError, Passing
+from numkb.errors import NumkbError, Retryable
 from numkb.flows.artifacts import publish
 from numkb.flows.cluster import shard_pool
 from numkb.flows.progress import progress_bar
@@ -36,7 +36,7 @@ log.setLevel(logging.INFO)
 
 
 def _may_pass(_task: Any, _run: Any, state: Any) -> bool:
-    return isinstance(state.data, Passing) and not stop.is_set()
+    return isinstance(state.data, Retryable) and not stop.is_set()
 
 
 @task(cache_policy=NO_CACHE, persist_result=False, retry_delay_seconds=PAUSES, retry_condition_fn=_may_pass)
@@ -46,7 +46,7 @@ def _step(name: str, settings: Settings, store: str, inputs: dict[str, Any], for
         with progress_bar(name):
             outcome = run_step(name, settings, opened := Store(store), versions, force, shard_pool, beside_others=True)
     except BaseException as error:
-        if isinstance(error, Passing) and task_run.run_count <= _retries():
+        if isinstance(error, Retryable) and task_run.run_count <= _retries():
             log.warning("%s: %s It is tried again in %.0f s.", name, error, PAUSES[task_run.run_count - 1])
         else:
             stop.set()
@@ -67,7 +67,7 @@ def patiently(check: Callable[[], object]) -> None:
         try:
             check()
             return
-        except Passing as error:
+        except Retryable as error:
             log.warning("%s It is tried again in %.0f s.", error, pause)
             if stop.wait(pause):
                 raise
@@ -80,7 +80,7 @@ def run_tasks(
     futures: dict[str, Any] = {}
     if lacking := {need for name in names for need in steps_under(settings)[name].needs} - {*names, *versions}:
         raise NumkbError(f"`versions` has none of {', '.join(sorted(lacking))}. Add them, or leave it empty.")
-    with Store(store).claiming():
+    with Store(store).leasing():
         try:
             for name in names:
                 needs = steps_under(settings)[name].needs

@@ -29,7 +29,7 @@ def turn(store: Store) -> Iterator[bool]:
         try:
             if run := deployed_run():
                 name = f"run-{digest_of([str(run.deployment_id), run.parameters])[:16]}"
-                stack.enter_context(store.shelf.lock(name, wait=not run.auto_scheduled))
+                stack.enter_context(store.backend.lock(name, wait=not run.auto_scheduled))
         except Busy:
             yield False
         else:

@@ -12,7 +12,7 @@ from numkb.models.lookup import Lookup
 Item = TypeVar("Item")
 
 
-def feed(batches: Iterator[Any], device: torch.device) -> Iterator[Any]:
+def on_device(batches: Iterator[Any], device: torch.device) -> Iterator[Any]:
     if device.type == "cpu":
         return batches
     if device.type == "cuda":

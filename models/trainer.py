@@ -16,7 +16,7 @@ from torch.nn.parallel import DistributedDataParallel
 
 from numkb.errors import NumkbError
 from numkb.models.device import Dropout, describe, device_of, precision_for, using_threads, without_denormals
-from numkb.models.prefetch import feed
+from numkb.models.prefetch import on_device
 from numkb.models.training_state import Epoch, State
 
 Inputs = TypeVar("Inputs")
@@ -117,7 +117,7 @@ def _fit(model: nn.Module, objective: Objective[Any], schedule: Schedule, sessio
     while (epoch := len(state.history) + 1) <= schedule.epochs and state.stale < schedule.patience:
         model.train()
         batches = _batches(objective, schedule, session.seed, epoch, start=state.updates - (epoch - 1) * per_epoch)
-        for inputs, weight in feed(batches, device):
+        for inputs, weight in on_device(batches, device):
             report(f"epoch {epoch}/{schedule.epochs}, {state.updates % per_epoch / per_epoch:.0%}", always=False)
             if time.monotonic() - saved >= session.checkpoint_seconds and session.checkpoint and not rank:
                 state.save(session.checkpoint)

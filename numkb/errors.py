@@ -12,7 +12,7 @@ class Unavailable(NumkbError):
     """The input is sound, but something that the work needs has gone. Finished shards are kept for the next run."""
 
 
-class Passing(Unavailable):
+class Retryable(Unavailable):
     """What has gone may come back by itself, so an unattended run tries again."""
 
 

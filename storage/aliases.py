@@ -45,25 +45,25 @@ class Alias(Record):
 
 def read_alias(store: Store, name: str) -> Alias:
     remedy = "Delete it, and point the alias at its model again with `numkb promote`."
-    return read_record(store.shelf, Alias, _file(name), remedy) or Alias()
+    return read_record(store.backend, Alias, _file(name), remedy) or Alias()
 
 
 def aliases(store: Store) -> dict[str, Alias]:
-    names = (file.removesuffix(".json") for file in store.shelf.names("aliases") if file.endswith(".json"))
+    names = (file.removesuffix(".json") for file in store.backend.names("aliases") if file.endswith(".json"))
     return {name: read_alias(store, name) for name in names}
 
 
 @contextmanager
 def changing(store: Store, name: str) -> Iterator[Alias]:
     """One process at a time changes an alias. What it claims meanwhile stays claimed until the change is written."""
-    with store.claiming(), store.shelf.lock(f"alias-{name}"):
+    with store.leasing(), store.backend.lock(f"alias-{name}"):
         alias = read_alias(store, name)
         before = alias.model_copy(deep=True)
         yield alias
         if alias != before and alias.moves:
-            write_record(store.shelf, _file(name), alias)
+            write_record(store.backend, _file(name), alias)
         elif alias != before:
-            store.shelf.remove(_file(name))
+            store.backend.remove(_file(name))
 
 
 def _file(name: str) -> str:

@@ -25,7 +25,7 @@ class Busy(Exception):
     """Another process holds the lock."""
 
 
-class Shelf:
+class Backend:
     """A name is a path within the store, with forward slashes."""
 
     def __init__(self, root: Path) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from numkb.errors import Unavailable
-from numkb.storage.backend import Shelf
+from numkb.storage.backend import Backend
 from numkb.storage.manifest import Record
 from numkb.storage.records import read_record, write_record
 
@@ -18,51 +18,51 @@ class _Keys(Record):
     keys: set[str] = set()  # noqa: RUF012
 
 
-class Claim:
+class Lease:
     """A process has one on each store, for as long as anything in it is at work there."""
 
-    def __init__(self, shelf: Shelf) -> None:
-        self.shelf, self.name, self.users = shelf, f"claim-{uuid.uuid4().hex[:16]}", 0
+    def __init__(self, backend: Backend) -> None:
+        self.backend, self.name, self.users = backend, f"claim-{uuid.uuid4().hex[:16]}", 0
         self._keys: set[str] = set()
         self._held = ExitStack()
-        self._held.enter_context(shelf.lock(self.name))
+        self._held.enter_context(backend.lock(self.name))
 
     def add(self, keys: Iterable[str]) -> None:
         """From now on, every version with one of these keys stays, with all that it was made from."""
-        with self.shelf.lock(COLLECTING, quiet=True):
+        with self.backend.lock(COLLECTING, quiet=True):
             self._keys |= set(keys)
-            write_record(self.shelf, f"claims/{self.name}.json", _Keys(keys=self._keys))
+            write_record(self.backend, f"claims/{self.name}.json", _Keys(keys=self._keys))
 
     def close(self) -> None:
         with self._held, suppress(OSError, Unavailable):
-            self.shelf.remove(f"claims/{self.name}.json")
-        (self.shelf.root / "locks" / self.name).unlink(missing_ok=True)
+            self.backend.remove(f"claims/{self.name}.json")
+        (self.backend.root / "locks" / self.name).unlink(missing_ok=True)
 
 
-_open: dict[str, Claim] = {}
+_open: dict[str, Lease] = {}
 _guard = threading.Lock()
 
 
 @contextmanager
-def claiming(shelf: Shelf) -> Iterator[Claim]:
+def leasing(backend: Backend) -> Iterator[Lease]:
     with _guard:
-        claim = _open[shelf.address] = _open.get(shelf.address) or Claim(shelf)
-        claim.users += 1
+        lease = _open[backend.address] = _open.get(backend.address) or Lease(backend)
+        lease.users += 1
     try:
-        yield claim
+        yield lease
     finally:
         with _guard:
-            claim.users -= 1
-            if not claim.users:
-                _open.pop(shelf.address).close()
+            lease.users -= 1
+            if not lease.users:
+                _open.pop(backend.address).close()
 
 
-def claims(shelf: Shelf) -> tuple[set[str], list[str]]:
+def leases(backend: Backend) -> tuple[set[str], list[str]]:
     """The keys that live processes have claimed, and the files of the dead ones' claims."""
     keys, dead = set(), []
-    for name in shelf.names("claims"):
-        if not shelf.is_locked(name.removesuffix(".json")):
+    for name in backend.names("claims"):
+        if not backend.is_locked(name.removesuffix(".json")):
             dead.append(f"claims/{name}")
-        elif claim := read_record(shelf, _Keys, f"claims/{name}"):
-            keys |= claim.keys
+        elif lease := read_record(backend, _Keys, f"claims/{name}"):
+            keys |= lease.keys
     return keys, dead

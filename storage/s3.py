@@ -13,8 +13,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from numkb.errors import NumkbError, Passing, Unavailable
-from numkb.storage.backend import Shelf, Stamp
+from numkb.errors import NumkbError, Retryable, Unavailable
+from numkb.storage.backend import Backend, Stamp
 from numkb.storage.files import digest_of, json_bytes, replacing, user_cache
 
 LEASE_SECONDS = 60
@@ -23,7 +23,7 @@ BLOCK = 1 << 24
 _REFUSALS = ("NoCredentials", "PartialCredentials", "ProfileNotFound", "ParamValidation", "ValueError", "Permission")
 
 
-class Bucket(Shelf):
+class S3Backend(Backend):
     """`root` is this machine's folder for the store: its unfinished steps, and copies of the versions that it uses."""
 
     def __init__(self, url: str) -> None:
@@ -152,4 +152,4 @@ class Bucket(Shelf):
                     f"{self.address} cannot be used ({cause}). "
                     "Check AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and AWS_ENDPOINT_URL."
                 ) from None
-            raise Passing(f"{self.address} does not answer ({cause}). Check the server, and try again.") from None
+            raise Retryable(f"{self.address} does not answer ({cause}). Check the server, and try again.") from None

@@ -34,7 +34,7 @@ def stamps_of(files: Iterable[SourceFile]) -> Stamps:
     return {file.path: file.stamp for file in files if file.path and file.stamp}
 
 
-def checked(path: Path, store: Store, sha256: str | None = None) -> SourceFile:
+def checksummed(path: Path, store: Store, sha256: str | None = None) -> SourceFile:
     """Checksum a file, unless its size and times are as they were, and note where this content lies."""
     path = path.absolute()
     memo = store.root / "cache" / "checksums" / f"{digest_of(str(path))[:32]}.json"
@@ -84,7 +84,7 @@ def locate(name: str, sha256: str, store: Store, pulled_from: str | None = None)
     """The file with this content, where it was last seen or first pulled. Dumps are too large to copy to the store."""
     places = [each for each in (read_cached(_location_note(sha256, store), str), pulled_from) if each]
     for place in places:
-        if os.access(place, os.R_OK) and (file := checked(Path(place), store)).sha256 == sha256:
+        if os.access(place, os.R_OK) and (file := checksummed(Path(place), store)).sha256 == sha256:
             return SourceFile(name, sha256, file.path, file.stamp)
     raise Changed(
         f"{next(iter(places), name)} has moved or changed since it was pulled, so nothing is stored. "

@@ -12,32 +12,32 @@ from pathlib import Path
 from typing import Any
 
 from numkb.errors import NumkbError, suggest
-from numkb.storage.backend import Shelf
+from numkb.storage.backend import Backend
 from numkb.storage.drafts import Draft, identity
 from numkb.storage.drafts import Recipe as Recipe
-from numkb.storage.integrity import flaws, vouch
-from numkb.storage.leases import Claim, claiming
+from numkb.storage.integrity import flaws, mark_verified
+from numkb.storage.leases import Lease, leasing
 from numkb.storage.manifest import LABEL, MANIFEST, Label, Manifest, Report, Run, Version, place_of
 from numkb.storage.paths import expanded
-from numkb.storage.records import Damaged, read_if_sound, read_record, write_record
-from numkb.storage.s3 import Bucket
+from numkb.storage.records import Damaged, read_if_valid, read_record, write_record
+from numkb.storage.s3 import S3Backend
 
 log = logging.getLogger(__name__)
 
 
 class Store:
     def __init__(self, root: str | Path) -> None:
-        self.shelf = _shelf_at(str(root))
-        self.address, self.root = self.shelf.address, self.shelf.root
+        self.backend = _backend_at(str(root))
+        self.address, self.root = self.backend.address, self.backend.root
         """The store's folder or URL, and its folder on this machine."""
-        self.local = Shelf(self.root)
+        self.local = Backend(self.root)
         self.remote = self.address != self.local.address
-        label = read_if_sound(self.shelf, Label, LABEL)
+        label = read_if_valid(self.backend, Label, LABEL)
         self.label, self._labelled = label or Label(), label is not None
 
     def exists(self) -> bool:
         """Whether numkb has written here. An older release left no label."""
-        return self._labelled or bool(set(self.shelf.names("keys")) & set(self.steps()))
+        return self._labelled or bool(set(self.backend.names("keys")) & set(self.steps()))
 
     def find(self, recipe: Recipe) -> Version | None:
         """The version most recently made from this recipe, unless one of its files is damaged."""
@@ -45,7 +45,7 @@ class Store:
         return version if version and self._is_whole(version.manifest) else None
 
     def made_from(self, recipe: Recipe) -> Version | None:
-        id_ = re.search(rb"[0-9a-f]+", self.shelf.read(pointer_name(recipe.step, recipe.key)) or b"")
+        id_ = re.search(rb"[0-9a-f]+", self.backend.read(pointer_name(recipe.step, recipe.key)) or b"")
         return self.load(recipe.step, id_[0].decode()) if id_ else None
 
     def load(self, step: str, version: str, quiet: bool = False) -> Version | None:
@@ -53,14 +53,14 @@ class Store:
         place = place_of(step, version)
         name = f"{place}/{MANIFEST}"
         try:
-            manifest = read_record(self.shelf, Manifest, name)
+            manifest = read_record(self.backend, Manifest, name)
             if manifest is None:
                 return None
             if identity(manifest.key, manifest.files) == (manifest.digest, version):
-                return Version(manifest, self.shelf.where(place), self._fetch)
+                return Version(manifest, self.backend.where(place), self._fetch)
         except Damaged:
             pass
-        log.log(logging.DEBUG if quiet else logging.WARNING, "%s is damaged", self.shelf.where(name))
+        log.log(logging.DEBUG if quiet else logging.WARNING, "%s is damaged", self.backend.where(name))
         return None
 
     def get(self, step: str, version: str) -> Version:
@@ -77,11 +77,11 @@ class Store:
         )
 
     def steps(self) -> list[str]:
-        return self.shelf.names("versions")
+        return self.backend.names("versions")
 
     def ids(self, step: str) -> list[str]:
         """Of the step's folders, whether they have a sound manifest or not."""
-        return [name for name in self.shelf.names(f"versions/{step}") if re.fullmatch("[0-9a-f]{12}", name)]
+        return [name for name in self.backend.names(f"versions/{step}") if re.fullmatch("[0-9a-f]{12}", name)]
 
     def versions(self, step: str) -> list[Version]:
         """A step's versions, oldest first."""
@@ -99,16 +99,16 @@ class Store:
                     queue.append(found[step])
         return found
 
-    def claiming(self) -> AbstractContextManager[Claim]:
-        return claiming(self.shelf)
+    def leasing(self) -> AbstractContextManager[Lease]:
+        return leasing(self.backend)
 
     @contextmanager
     def draft(self, recipe: Recipe) -> Iterator[Draft]:
         """The sole right to build this recipe. A second process waits for it."""
         name = f"{recipe.step}-{recipe.key[:16]}"
-        with self.claiming() as claim:
-            claim.add([recipe.key, *(each.manifest.key for each in recipe.inputs.values())])
-            with self.shelf.lock(name):
+        with self.leasing() as lease:
+            lease.add([recipe.key, *(each.manifest.key for each in recipe.inputs.values())])
+            with self.backend.lock(name):
                 yield Draft(recipe, self.root / "work" / name)
 
     def lock(self, name: str) -> AbstractContextManager[None]:
@@ -119,15 +119,15 @@ class Store:
         """Turn a draft into a version. The manifest is written last: without it the version does not exist."""
         manifest = draft.manifest(report)
         known = self.load(manifest.step, manifest.version)
-        if fresh := known is None or bool(flaws(self.shelf, known.manifest, thorough=True)):
+        if fresh := known is None or bool(flaws(self.backend, known.manifest, thorough=True)):
             manifest = known.manifest if known else manifest
             for name in manifest.files:
-                self.shelf.upload(draft.out / name, f"{manifest.place}/{name}")
+                self.backend.upload(draft.out / name, f"{manifest.place}/{name}")
         if draft.scratch.exists():  # Set aside in one move, so that a crash from here on is not resumed from.
             draft.scratch.rename(draft.root / "spent")
         if fresh:
-            self._shelve(draft, manifest)
-        self.shelf.write(pointer_name(manifest.step, manifest.key), manifest.version)
+            self._publish(draft, manifest)
+        self.backend.write(pointer_name(manifest.step, manifest.key), manifest.version)
         shutil.rmtree(draft.root)
         return self.get(manifest.step, manifest.version)
 
@@ -136,12 +136,12 @@ class Store:
         last = next(self.runs(), None)
         if last is None or (last.settings, last.versions) != (settings, versions):
             run = Run(finished=datetime.now(UTC), settings=settings, versions=versions)
-            write_record(self.shelf, f"runs/{run.finished:%Y%m%dT%H%M%S.%f}-{uuid.uuid4().hex[:6]}.json", run)
+            write_record(self.backend, f"runs/{run.finished:%Y%m%dT%H%M%S.%f}-{uuid.uuid4().hex[:6]}.json", run)
 
     def runs(self) -> Iterator[Run]:
         """Finished runs, newest first."""
-        names = reversed(self.shelf.names("runs"))
-        return (run for name in names if (run := read_if_sound(self.shelf, Run, f"runs/{name}")))
+        names = reversed(self.backend.names("runs"))
+        return (run for name in names if (run := read_if_valid(self.backend, Run, f"runs/{name}")))
 
     def current(self, step: str) -> Version:
         """The version used by the last finished run that reached this step, or else the newest."""
@@ -152,20 +152,20 @@ class Store:
             return versions[-1]
         raise NumkbError(f"{self.address} has no version of {step} yet. Make one with `numkb run`, or give --store.")
 
-    def _shelve(self, draft: Draft, manifest: Manifest) -> None:
+    def _publish(self, draft: Draft, manifest: Manifest) -> None:
         """Files replace damaged ones one by one, so that what was made from a version never loses its manifest."""
         if not self._labelled:
-            write_record(self.shelf, LABEL, self.label)
+            write_record(self.backend, LABEL, self.label)
         for name in manifest.files:
             (target := self.root / manifest.place / name).parent.mkdir(parents=True, exist_ok=True)
             (draft.out / name).replace(target)
-        for shelf in (self.local, self.shelf) if self.remote else (self.shelf,):
-            vouch(shelf, manifest)
-        write_record(self.shelf, f"{manifest.place}/{MANIFEST}", manifest)
+        for backend in (self.local, self.backend) if self.remote else (self.backend,):
+            mark_verified(backend, manifest)
+        write_record(self.backend, f"{manifest.place}/{MANIFEST}", manifest)
 
     def _is_whole(self, manifest: Manifest) -> bool:
-        for name, flaw in (found := flaws(self.shelf, manifest)).items():
-            log.warning("%s %s, so %s is out of date", self.shelf.where(name), flaw, manifest.step)
+        for name, flaw in (found := flaws(self.backend, manifest)).items():
+            log.warning("%s %s, so %s is out of date", self.backend.where(name), flaw, manifest.step)
         return not found
 
     def _fetch(self, manifest: Manifest) -> Path:
@@ -173,13 +173,13 @@ class Store:
             with self.local.lock(f"fetch-{manifest.step}-{manifest.version}", quiet=True):
                 log.info("fetching %s@%s (%.1f MB)", manifest.step, manifest.version, manifest.size / 1e6)
                 for name in flaws(self.local, manifest):
-                    self.shelf.download(name)
+                    self.backend.download(name)
             if found := flaws(self.local, manifest):
-                flaws(self.shelf, manifest, thorough=True)  # So that the next run knows of it.
+                flaws(self.backend, manifest, thorough=True)  # So that the next run knows of it.
         for name, flaw in found.items():
             if f"{manifest.step}@{manifest.version}" in self.label.bare:
                 raise NumkbError(f"{self.address} is an exported model, which has no files of {manifest.step}.")
-            raise Damaged(f"{self.shelf.where(name)} {flaw}. The run that made it, started again, rebuilds it.")
+            raise Damaged(f"{self.backend.where(name)} {flaw}. The run that made it, started again, rebuilds it.")
         return self.root / manifest.place
 
 
@@ -187,12 +187,12 @@ def pointer_name(step: str, key: str) -> str:
     return f"keys/{step}/{key}.json"
 
 
-def _shelf_at(address: str) -> Shelf:
+def _backend_at(address: str) -> Backend:
     if address.startswith("s3://"):
-        return Bucket(address)
+        return S3Backend(address)
     if re.match(r"[a-z][a-z0-9+]+://", address := address.removeprefix("file://")):
         raise NumkbError("The store must be a folder on a local or mounted disk, or a URL like s3://BUCKET/PREFIX.")
     root = Path(os.path.realpath(expanded(address)))  # `resolve` would raise on a loop of links.
     if root.exists() and not root.is_dir():
         raise NumkbError(f"{root} is a file, but a store is a folder. Give --store another path.")
-    return Shelf(root)
+    return Backend(root)

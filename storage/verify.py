@@ -24,19 +24,19 @@ def verify(store: Store, progress: Callable[[str], None] = lambda message: None)
     known, references = set(), list(_references(store, findings))
     for step in store.steps():
         for id_ in store.ids(step):
-            if store.shelf.read(name := f"{place_of(step, id_)}/{MANIFEST}") is None:
+            if store.backend.read(name := f"{place_of(step, id_)}/{MANIFEST}") is None:
                 continue
             known.add(f"{step}@{id_}")
             if (version := store.load(step, id_, quiet=True)) is None:
-                findings.problems.append(f"{store.shelf.where(name)} is damaged")
+                findings.problems.append(f"{store.backend.where(name)} is damaged")
                 continue
             manifest = version.manifest
             references += [(str(version), f"{need}@{each}") for need, each in manifest.inputs.items()]
             if str(version) in store.label.bare:
                 continue
             progress(f"{findings.size / 1e9:,.1f} GB read, now {version}")
-            found = flaws(store.shelf, manifest, thorough=True)
-            findings.problems += [f"{store.shelf.where(file)} {flaw}" for file, flaw in found.items()]
+            found = flaws(store.backend, manifest, thorough=True)
+            findings.problems += [f"{store.backend.where(file)} {flaw}" for file, flaw in found.items()]
             findings.versions += 1
             findings.files += len(manifest.files)
             findings.size += manifest.size
@@ -48,17 +48,17 @@ def verify(store: Store, progress: Callable[[str], None] = lambda message: None)
 def _references(store: Store, findings: Findings) -> Iterator[tuple[str, str]]:
     """Each run and alias, with each version that it names."""
     try:
-        read_record(store.shelf, Label, LABEL, "A run that makes a version writes it again.")
+        read_record(store.backend, Label, LABEL, "A run that makes a version writes it again.")
     except Damaged as error:
         findings.problems.append(str(error))
     for folder in ("runs", "aliases"):
-        for file in store.shelf.names(folder):
+        for file in store.backend.names(folder):
             name = f"{folder}/{file}"
             try:
                 if folder == "aliases":
                     named = list(filter(None, [read_alias(store, file.removesuffix(".json")).model]))
                 else:
-                    run = read_record(store.shelf, Run, name)
+                    run = read_record(store.backend, Run, name)
                     named = [f"{step}@{id_}" for step, id_ in run.versions.items()] if run else []
             except Damaged as error:
                 findings.problems.append(str(error))

@@ -27,26 +27,26 @@ _EXAMPLES = ("normalise", "questions", "embed-schema", "embed-questions", "subgr
 _PLANNING = ("normalise", "graph", "embed-schema", "names", "atlas", "compose")
 PLANNER = ("names", "atlas", "compose", "pretrain-planner", "train-planner")
 _GNN, _TRANSFORMER = ("number-graphs", "pretrain-gnn"), ("question-graphs", "pretrain-transformer")
-_TRAINS: dict[str, Any] = {"outside": ("encoder",), "resumes": True, "trains": True}
+_TRAINS: dict[str, Any] = {"external": ("encoder",), "resumes": True, "trains": True}
 
 # fmt: off
 _STEPS = (
-    Step("pull", "prepare", "prepare.pull.step:pull", outside=("dumps",)),
+    Step("pull", "prepare", "prepare.pull.step:pull", external=("dumps",)),
     Step("parse", "prepare", "prepare.parse.step:parse", ("pull",), ("parse",), resumes=True),
     Step("normalise", "prepare", "prepare.normalise.step:normalise", ("parse",),
          ("normalise.several", "normalise.shard_triples", "normalise.hash_seed"),
-         revision=2, outside=("profile",), resumes=True),
+         revision=2, external=("profile",), resumes=True),
     Step("graph", "prepare", "prepare.graph:build_graph", ("normalise",), resumes=True),
     Step("questions", "prepare", "prepare.questions.step:questions", ("normalise", "graph"),
-         ("questions.generated", "questions.unknown_topics", "questions.seed"), outside=("question_files",)),
-    Step("embed-schema", "prepare", "prepare.embed:embed_schema", ("normalise",), outside=("encoder",)),
-    Step("embed-questions", "prepare", "prepare.embed:embed_questions", ("questions",), outside=("encoder",)),
+         ("questions.generated", "questions.unknown_topics", "questions.seed"), external=("question_files",)),
+    Step("embed-schema", "prepare", "prepare.embed:embed_schema", ("normalise",), external=("encoder",)),
+    Step("embed-questions", "prepare", "prepare.embed:embed_questions", ("questions",), external=("encoder",)),
     Step("number-graphs", "prepare", "prepare.number_graphs:number_graphs", ("normalise",), ("number_graphs",)),
     Step("question-graphs", "prepare", "prepare.question_graphs:question_graphs", _RETRIEVAL, ("question_graphs",)),
     Step("subgraphs", "prepare", "prepare.subgraphs:subgraphs", _RETRIEVAL, ("subgraphs",),
-         outside=("ready_subgraphs",)),
+         external=("ready_subgraphs",)),
     Step("names", "prepare", "prepare.names:index_names", ("normalise", "graph"), resumes=True),
-    Step("atlas", "prepare", "prepare.schema_index:build_atlas", ("normalise", "graph")),
+    Step("atlas", "prepare", "prepare.schema_index:build_schema_index", ("normalise", "graph")),
     Step("compose", "prepare", "prepare.compose.step:compose", ("normalise", "graph", "atlas"), ("compose",),
          loops=True),
     Step("pretrain-gnn", "pretrain", "pretrain.gnn:pretrain_gnn", ("number-graphs",), ("gnn", "seed"), **_TRAINS),
@@ -55,17 +55,17 @@ _STEPS = (
     Step("pretrain-complex", "pretrain", "pretrain.complex:pretrain_complex", ("normalise", "graph"),
          ("complex", "seed"), resumes=True, trains=True),
     Step("pretrain-planner", "pretrain", "pretrain.planner:pretrain_planner", _PLANNING, ("planner", "seed"),
-         outside=("encoder",), resumes=True, loops=True),
+         external=("encoder",), resumes=True, loops=True),
     Step("train-reasoner", "train", "train.reasoner:train_reasoner", (*_EXAMPLES, "pretrain-complex"),
          ("reasoner", "seed"), **_TRAINS),
     Step("train-plugin", "train", "train.reasoner:train_plugin",
          (*_EXAMPLES, "graph", "pretrain-complex", "train-reasoner", "pretrain-gnn", "pretrain-transformer"),
          ("plugin", "gnn", "transformer", "seed"), **_TRAINS),
     Step("train-planner", "train", "train.planner:train_planner", (*_PLANNING, "questions", "pretrain-planner"),
-         ("tuning", "planner.batch_size", "seed"), outside=("encoder",)),
+         ("tuning", "planner.batch_size", "seed"), external=("encoder",)),
     Step("evaluate", "train", "train.evaluate:evaluate",
          (*_EXAMPLES, "graph", "pretrain-complex", "train-reasoner", "train-plugin", "names", "atlas", "compose",
-          "train-planner"), revision=2, outside=("encoder",)),
+          "train-planner"), revision=2, external=("encoder",)),
 )
 # fmt: on
 

@@ -10,7 +10,7 @@ from numkb.config.correlation import BaseSettings
 from numkb.config.settings import Settings
 from numkb.download.encoder import locate_encoder
 from numkb.download.transfer import NotFetched
-from numkb.storage.source_files import checked, stamps_of
+from numkb.storage.source_files import checksummed, stamps_of
 from numkb.storage.stamps import Stamps, stamp_of
 from numkb.storage.store import Store
 from numkb.tasks.correlate import sources
@@ -19,11 +19,11 @@ from numkb.tasks.prepare.pull.question_sets import question_files
 from numkb.tasks.prepare.pull.sources import dump_files
 from numkb.tasks.prepare.subgraph_import.imported import import_of
 
-__all__ = ["NotFetched", "Outside", "resolve"]
+__all__ = ["ExternalInput", "NotFetched", "resolve"]
 
 
 @dataclass(frozen=True)
-class Outside:
+class ExternalInput:
     identity: Any
     """JSON for the key. It holds no path and no address."""
     value: Any
@@ -32,40 +32,40 @@ class Outside:
     """The files that the step reads, as they were when their identity was taken."""
 
 
-def _dumps(settings: Settings, store: Store, fetch: bool) -> Outside:
+def _dumps(settings: Settings, store: Store, fetch: bool) -> ExternalInput:
     imported = import_of(settings, store, fetch)
-    files = [checked(imported.dump, store)] if imported else dump_files(settings.pull, store, fetch)
-    return Outside([[file.name, file.sha256] for file in files], files, stamps_of(files))
+    files = [checksummed(imported.dump, store)] if imported else dump_files(settings.pull, store, fetch)
+    return ExternalInput([[file.name, file.sha256] for file in files], files, stamps_of(files))
 
 
-def _question_files(settings: Settings, store: Store, fetch: bool) -> Outside:
+def _question_files(settings: Settings, store: Store, fetch: bool) -> ExternalInput:
     if imported := import_of(settings, store, fetch):
-        return Outside(imported.identity, imported)
+        return ExternalInput(imported.identity, imported)
     files = question_files(settings.questions.path, settings.pull, store, fetch)
-    return Outside([[split, file.sha256] for split, file in files], files, stamps_of(file for _, file in files))
+    return ExternalInput([[split, file.sha256] for split, file in files], files, stamps_of(file for _, file in files))
 
 
-def _ready_subgraphs(settings: Settings, store: Store, fetch: bool) -> Outside:
+def _ready_subgraphs(settings: Settings, store: Store, fetch: bool) -> ExternalInput:
     imported = import_of(settings, store, fetch)
-    return Outside(imported.identity if imported else None, imported)
+    return ExternalInput(imported.identity if imported else None, imported)
 
 
-def _profile(settings: Settings, store: Store, fetch: bool) -> Outside:
+def _profile(settings: Settings, store: Store, fetch: bool) -> ExternalInput:
     if imported := import_of(settings, store, fetch):
         profiles = imported.profiles(settings.normalise)
-        return Outside([profiles.digest, imported.identity], profiles)
+        return ExternalInput([profiles.digest, imported.identity], profiles)
     profiles = load_profiles(settings.normalise)
-    return Outside(profiles.digest, profiles)
+    return ExternalInput(profiles.digest, profiles)
 
 
-def _encoder(settings: Settings, store: Store, fetch: bool) -> Outside:
+def _encoder(settings: Settings, store: Store, fetch: bool) -> ExternalInput:
     source = locate_encoder(settings.encoder, store)
-    return Outside({"commit": source.commit, "pooling": source.pooling}, source, _model_stamps(source.name))
+    return ExternalInput({"commit": source.commit, "pooling": source.pooling}, source, _model_stamps(source.name))
 
 
-def _base(which: str, settings: Settings, store: Store, fetch: bool) -> Outside:
+def _base(which: str, settings: Settings, store: Store, fetch: bool) -> ExternalInput:
     source = sources.locate_base(which, settings, store)
-    return Outside(source.commit, source, _model_stamps(source.name))
+    return ExternalInput(source.commit, source, _model_stamps(source.name))
 
 
 def _model_stamps(name: str) -> Stamps:
@@ -74,18 +74,18 @@ def _model_stamps(name: str) -> Stamps:
     return {path: stamp_of(path) for path in folder.glob("[!.]*") if path.is_file()} if folder.is_absolute() else {}
 
 
-def _files(paths_of: Callable[[Settings], list[Path]], settings: Settings, store: Store, fetch: bool) -> Outside:
+def _files(paths_of: Callable[[Settings], list[Path]], settings: Settings, store: Store, fetch: bool) -> ExternalInput:
     paths = paths_of(settings)
-    files = [checked(path, store) for path in paths]
-    return Outside([[file.name, file.sha256] for file in files], paths, stamps_of(files))
+    files = [checksummed(path, store) for path in paths]
+    return ExternalInput([[file.name, file.sha256] for file in files], paths, stamps_of(files))
 
 
-def _stored_kb(settings: Settings, store: Store, fetch: bool) -> Outside:
+def _stored_kb(settings: Settings, store: Store, fetch: bool) -> ExternalInput:
     version = store.current("normalise")
-    return Outside(version.manifest.digest, version)
+    return ExternalInput(version.manifest.digest, version)
 
 
-RESOLVERS: dict[str, Callable[[Settings, Store, bool], Outside]] = {
+RESOLVERS: dict[str, Callable[[Settings, Store, bool], ExternalInput]] = {
     "dumps": _dumps,
     "question_files": _question_files,
     "ready_subgraphs": _ready_subgraphs,
@@ -97,6 +97,6 @@ RESOLVERS: dict[str, Callable[[Settings, Store, bool], Outside]] = {
 }
 
 
-def resolve(name: str, settings: Settings, store: Store, fetch: bool = True) -> Outside:
+def resolve(name: str, settings: Settings, store: Store, fetch: bool = True) -> ExternalInput:
     """With `fetch` off, raises `NotFetched` where a download or an import would be needed."""
     return RESOLVERS[name](settings, store, fetch)

@@ -11,7 +11,7 @@ from typing import Any, Literal
 import httpx
 
 from numkb.config.settings import Settings
-from numkb.download.http import shown
+from numkb.download.http import redacted
 from numkb.errors import NumkbError, Unavailable
 from numkb.flows.deploy.server import QUIET, await_records, environment, free_port, local_server
 from numkb.storage.store import Store
@@ -53,7 +53,7 @@ def prefect_server(
             yield server
         except httpx.HTTPError as error:
             raise Unavailable(
-                f"The Prefect server at {shown(url)} stopped answering ({type(error).__name__}). "
+                f"The Prefect server at {redacted(url)} stopped answering ({type(error).__name__}). "
                 "Finished steps are kept, and the same command goes on from them."
             ) from error
 
@@ -66,7 +66,7 @@ def _check_server(url: str) -> None:
             client.hello()
     except Exception as error:
         raise NumkbError(
-            f"PREFECT_API_URL is {shown(url)}, but no Prefect server answers there ({type(error).__name__}). "
+            f"PREFECT_API_URL is {redacted(url)}, but no Prefect server answers there ({type(error).__name__}). "
             "Start it, or unset the variable to have a local one."
         ) from error
 

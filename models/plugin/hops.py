@@ -11,7 +11,7 @@ from numkb.errors import NumkbError
 from numkb.models.batch import Batch, Labels
 from numkb.models.device import Dropout
 from numkb.models.plugin.base import DIM, Ranked, mlp
-from numkb.models.plugin.soft_ranking import Contest, Outcome, beaten_by
+from numkb.models.plugin.soft_ranking import Outcome, SoftRanking, beaten_by
 from numkb.models.reasoners.base import Reasoner, Reasoning, answer_loss
 from numkb.models.reasoners.parts import attend, scaled
 from numkb.models.segments import MASKED, segment_log_softmax, segment_max, segment_sum
@@ -35,7 +35,7 @@ class HopPlugin(nn.Module):
     def __init__(self, reasoner: Reasoner, width: int, attributes: int) -> None:
         super().__init__()
         self.reasoner, self.finder = reasoner, deepcopy(reasoner).requires_grad_().train()
-        self.contest, self.dropout = Contest(width, attributes), Dropout(0.1)
+        self.contest, self.dropout = SoftRanking(width, attributes), Dropout(0.1)
         self.word, self.order = nn.Linear(width, DIM), nn.Conv1d(DIM, DIM, 3, padding=1)
         self.attention, self.gate = nn.Linear(DIM, 2 * reasoner.walk_length), mlp(DIM, reasoner.walk_length)
         nn.init.zeros_(self.attention.weight)

@@ -40,7 +40,7 @@ class Outcome(NamedTuple):
     """(V) How much of its entity's new weight is owed to each value."""
 
 
-class Contest(nn.Module):
+class SoftRanking(nn.Module):
     """Scales an entity's weight by exp(−sharpness × the weight of those that beat it), averaged over the choices."""
 
     def __init__(self, width: int, attributes: int) -> None:

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from numkb.cli import ask, correlate, doctor, export, inspect, manage, reproduce, run, serve
-from numkb.cli.output import say
+from numkb.cli.output import echo
 from numkb.errors import NumkbError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -40,7 +40,7 @@ app.add_typer(correlate.app, name="correlate")
 
 def _version(wanted: bool) -> None:
     if wanted:
-        say(f"numkb {metadata.version('numkb')}")
+        echo(f"numkb {metadata.version('numkb')}")
         raise typer.Exit
 
 

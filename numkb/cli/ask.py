@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from numkb.cli.output import STORE, JsonOption, StoreOption, say, say_json
+from numkb.cli.output import STORE, JsonOption, StoreOption, echo, echo_json
 from numkb.errors import NumkbError, raise_all
 from numkb.registry.names import model_version
 from numkb.storage.store import Store
@@ -44,10 +44,10 @@ def ask(
     answerer = _answerer(store, model)
     reply = answerer.ask(question, topic or [])
     if json:
-        say_json({"question": question, "model": answerer.version, **reply.as_json()})
+        echo_json({"question": question, "model": answerer.version, **reply.as_json()})
         return
     for line in reply.lines():
-        say(line)
+        echo(line)
 
 
 def predict(
@@ -70,5 +70,5 @@ def predict(
     topics, problems = link_topics(questions, answerer.catalogue, answerer.needs_topics)
     predictions = answerer.predict([each.text for each in questions], topics)
     for question, known, predicted in zip(questions, topics, predictions, strict=True):
-        say_json({"id": question.id, **({"answers": []} if question.topics and not known else predicted)})
+        echo_json({"id": question.id, **({"answers": []} if question.topics and not known else predicted)})
     raise_all([f"{problem} Give `topic_entities` IRIs of the KB." for problem in problems])

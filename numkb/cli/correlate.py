@@ -12,8 +12,8 @@ from typer.core import TyperGroup
 
 from numkb.cli import label
 from numkb.cli.options import DumpOption, SetOption
-from numkb.cli.output import STORE, JsonOption, StoreOption, say, say_json, say_table
-from numkb.cli.run import launched, say_plan
+from numkb.cli.output import STORE, JsonOption, StoreOption, echo, echo_json, echo_table
+from numkb.cli.run import echo_plan, launched
 from numkb.correlation.step_names import EVALUATE, KB, REPORT, SLOPE
 from numkb.errors import NumkbError, suggest
 from numkb.storage.manifest import Version
@@ -73,32 +73,32 @@ def run(
     """
     from numkb.cli.configure import configure
     from numkb.engine.runner import Outcome
-    from numkb.runs.correlation import check, fitted_to_store, record, selected
+    from numkb.runs.correlation import adapted_to_store, check, record, selected
 
     overrides = ["kb_labels.source=dump"] * bool(dump) + (set_ or [])
     settings, opened = configure(config, dump or [], None, overrides), Store(store)
     files = [*settings.labels.files, *(str(expanded(path).absolute()) for path in labels or [])]
-    settings = fitted_to_store(settings.changed({"labels.files": files}), opened)
+    settings = adapted_to_store(settings.changed({"labels.files": files}), opened)
     planned = check(settings, opened, selected(settings, until, only), load=not dry_run)
     ready = {name: state.manifest.version for name, state in planned.items() if isinstance(state, Version)}
     if dry_run:
-        say_plan(planned)
+        echo_plan(planned)
         return
     if len(ready) == len(planned) and not os.environ.get("PREFECT_API_URL"):
         record(settings, opened, outcomes := {name: Outcome(name, each, True) for name, each in ready.items()})
     else:
         outcomes = launched("correlate", settings, opened, until=until, only=only)
     ran = sum(not each.reused for each in outcomes.values())
-    say(f"Ran {ran} of {len(outcomes)} steps." if ran else f"Nothing to do: all {len(outcomes)} steps are up to date.")
+    echo(f"Ran {ran} of {len(outcomes)} steps." if ran else f"Nothing to do: all {len(outcomes)} steps are up to date.")
     for step in [each for each in (EVALUATE, SLOPE, REPORT) if each in outcomes] or list(outcomes)[-1:]:
         for table in opened.get(step, outcomes[step].version).manifest.tables:
-            say_table(table)
+            echo_table(table)
     if EVALUATE in outcomes:
         where = [] if store == os.environ.get("NUMKB_STORE", STORE) else ["--store", store]
-        say()
-        say("Try next:")
+        echo()
+        echo("Try next:")
         for tip in [["correlate", EXAMPLE], ["show", KB if KB in outcomes else EVALUATE], ["ui"]]:
-            say(f"  numkb {shlex.join(tip + where)}")
+            echo(f"  numkb {shlex.join(tip + where)}")
 
 
 @app.command(context_settings={"ignore_unknown_options": True})
@@ -118,11 +118,11 @@ def judge(
     pairs, shown = checked_pairs(" ".join(text)), None
     for judgement in _judged(store, model, pairs):
         if json:
-            say_json(asdict(judgement))
+            echo_json(asdict(judgement))
             continue
         if len(pairs) > 1 and (sentence := judgement.text.replace("**", "")) != shown:
-            say(shown := sentence)
-        say("  " * (len(pairs) > 1) + _line(judgement))
+            echo(shown := sentence)
+        echo("  " * (len(pairs) > 1) + _line(judgement))
 
 
 def _judged(store: str, model: str, pairs: list["Marked"]) -> list["Judgement"]:
@@ -154,7 +154,7 @@ def predict(
     judged = map(asdict, _judged(store, model, [pair for _, pairs in rows for pair in pairs]))
     for id_, pairs in rows:
         own = list(islice(judged, len(pairs)))
-        say_json({"id": id_, **own[0], **({"pairs": own} if len(own) > 1 else {})})
+        echo_json({"id": id_, **own[0], **({"pairs": own} if len(own) > 1 else {})})
 
 
 for command in label.COMMANDS:

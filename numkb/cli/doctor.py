@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from numkb.cli.options import ConfigArgument, SetOption
-from numkb.cli.output import STORE, JsonOption, StoreOption, say, say_json
+from numkb.cli.output import STORE, JsonOption, StoreOption, echo, echo_json
 from numkb.errors import NumkbError
 from numkb.storage.store import Store
 
@@ -27,11 +27,11 @@ def doctor(
     for name, (found, remedy) in _findings(config, set_ or [], store):
         faults += [name] * bool(remedy)
         if json:
-            say_json({"check": name, "ok": not remedy, "found": found, "remedy": remedy})
+            echo_json({"check": name, "ok": not remedy, "found": found, "remedy": remedy})
         else:
-            say(f"{'FAULT' if remedy else 'ok':7}{name:9}{found}")
+            echo(f"{'FAULT' if remedy else 'ok':7}{name:9}{found}")
             if remedy:
-                say(f"{'':16}{remedy}")
+                echo(f"{'':16}{remedy}")
         sys.stdout.flush()
     if faults:
         raise NumkbError(f"{len(faults)} check{'s' * (len(faults) > 1)} failed: {', '.join(faults)}.")
@@ -81,4 +81,4 @@ def install_faiss_gpu(
         if (finding := check_faiss(gpu=True)).remedy:
             faiss_gpu.remove()
             raise NumkbError(f"faiss-gpu was removed again ({finding.found}). Runs work with faiss-cpu.")
-    say(f"{finding.found}.")
+    echo(f"{finding.found}.")

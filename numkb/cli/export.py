@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from numkb.cli.output import STORE, StoreOption, say
+from numkb.cli.output import STORE, StoreOption, echo
 from numkb.errors import NumkbError, suggest
 from numkb.registry.names import model_version, version_named
 from numkb.storage.manifest import Version
@@ -46,7 +46,7 @@ def export(
 
         lines = export_subgraphs(opened, chosen, name, folder)
     for line in lines:
-        say(line)
+        echo(line)
 
 
 def _subgraphs(store: Store, reference: str | None, format_: str) -> Version:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from numkb.cli.output import STORE, JsonOption, StoreOption, say, say_json, say_table
+from numkb.cli.output import STORE, JsonOption, StoreOption, echo, echo_json, echo_table
 from numkb.registry.names import version_named
 from numkb.storage.aliases import aliases
 from numkb.storage.manifest import Cell, Table, Version
@@ -35,7 +35,7 @@ def ls(
             size, in_use = manifest.size, manifest.version == current
             names = [alias for alias, model in pointing.items() if model == f"{name}@{manifest.version}"]
             if json:
-                say_json(
+                echo_json(
                     manifest.model_dump(mode="json", include={"step", "version", "created", "seconds"})
                     | {"bytes": size, "current": in_use, "aliases": names}
                 )
@@ -45,7 +45,7 @@ def ls(
     if not rows:
         print(f"{opened.address} holds no version yet. Make some with `numkb run`.", file=sys.stderr)
     elif not json:
-        say_table(Table(title="", columns=["step", "version", "made", "seconds", "MB", "alias"], rows=rows))
+        echo_table(Table(title="", columns=["step", "version", "made", "seconds", "MB", "alias"], rows=rows))
 
 
 def show(reference: Reference, json: JsonOption = False, store: StoreOption = STORE) -> None:
@@ -56,23 +56,23 @@ def show(reference: Reference, json: JsonOption = False, store: StoreOption = ST
     lineage = opened.lineage(version)
     earlier = {name: lineage[name].manifest.version for name in ALL_STEPS if name in lineage and name != manifest.step}
     if json:
-        say_json(manifest.model_dump(mode="json") | {"lineage": earlier, "path": version.address}, indent=2)
+        echo_json(manifest.model_dump(mode="json") | {"lineage": earlier, "path": version.address}, indent=2)
         return
-    say(f"{version}, made on {manifest.created.astimezone():%Y-%m-%d at %H:%M} in {manifest.seconds:,.1f} s")
-    say(version.address)
-    say_counts(version)
+    echo(f"{version}, made on {manifest.created.astimezone():%Y-%m-%d at %H:%M} in {manifest.seconds:,.1f} s")
+    echo(version.address)
+    echo_counts(version)
     settings = [[name, show_setting(value)] for name, value in manifest.flat_settings.items()]
     for table in [
         *manifest.tables,
         Table(title="Settings", columns=["name", "value"], rows=settings),
         Table(title="Made from", columns=["step", "version"], rows=list(earlier.items())),
     ]:
-        say_table(table)
+        echo_table(table)
 
 
-def say_counts(version: Version) -> None:
+def echo_counts(version: Version) -> None:
     rows: list[list[Cell]] = [[name, count] for name, count in version.manifest.counts.items()]
-    say_table(Table(title=f"Counts of {version.manifest.step}", columns=["what", "count"], rows=rows))
+    echo_table(Table(title=f"Counts of {version.manifest.step}", columns=["what", "count"], rows=rows))
 
 
 def path(reference: Reference, store: StoreOption = STORE) -> None:
@@ -104,4 +104,4 @@ def values(
         lines.insert(
             SHOWN_VALUES // 2, [f"... {table.height - SHOWN_VALUES:,} more (--json lists all)", None, None, None]
         )
-    say_table(Table(title="", columns=["name", "value", "literal", "entity"], rows=lines))
+    echo_table(Table(title="", columns=["name", "value", "literal", "entity"], rows=lines))

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from numkb.cli.output import STORE, JsonOption, StoreOption, say, say_json, say_table
+from numkb.cli.output import STORE, JsonOption, StoreOption, echo, echo_json, echo_table
 from numkb.errors import NumkbError, raise_all
 from numkb.storage.manifest import Table
 from numkb.storage.paths import expanded
@@ -43,7 +43,7 @@ def sentences(
     read = (sentence for path in files for sentence in read_sentences(path))
     selection = select(read, {MEASUREMENTS: measurements, QUANTITIES: quantities}, seed, sent)
     counts = [(kind, count, len(selection.chosen.get(kind, []))) for kind, count in selection.counts.most_common()]
-    say_table(Table(title="", columns=["sentences", "read", "chosen"], rows=counts))
+    echo_table(Table(title="", columns=["sentences", "read", "chosen"], rows=counts))
     if not (chosen := sorted(each for pool in selection.chosen.values() for each in pool)):
         raise NumkbError(f"No sentence of {', '.join(map(str, files))} was chosen. Give more text, in English.")
     hand_out_sentences(out, "sentences", [(each.marked, each.page_id) for each in chosen])
@@ -73,7 +73,7 @@ def qualify(
         (each.labeller, each.answered, each.right, "yes" if each.passes(threshold) else "no")
         for each in grade(read_votes(files))
     ]
-    say_table(Table(title="", columns=["labeller", "answered", "right", "qualified"], rows=rows))
+    echo_table(Table(title="", columns=["labeller", "answered", "right", "qualified"], rows=rows))
 
 
 def prompts(out: FolderOption = Path("labelling/prompts"), store: StoreOption = STORE) -> None:
@@ -119,15 +119,15 @@ def labels(
     outcome = decide(votes, written)
     write_labelled(out, outcome.rows)
     if as_json:
-        say_json({"counts": outcome.counts, "failed": failed, "alpha": outcome.alpha, "jackknife": outcome.jackknife})
+        echo_json({"counts": outcome.counts, "failed": failed, "alpha": outcome.alpha, "jackknife": outcome.jackknife})
         return
-    say_table(Table(title="", columns=["", "count"], rows=list(outcome.counts.items())))
-    say()
+    echo_table(Table(title="", columns=["", "count"], rows=list(outcome.counts.items())))
+    echo()
     if failed:
-        say(f"Left out, having failed the test: {', '.join(failed)}")
-    say(f"Krippendorff's alpha: {_figure(outcome.alpha, 2)} (the paper: 0.55)")
-    say(f"Jackknife F1: {_figure(outcome.jackknife, 1)} (the paper: 77)")
-    say(f"Wrote {out}. To train on it: numkb correlate run --labels {shlex.quote(str(out))}")
+        echo(f"Left out, having failed the test: {', '.join(failed)}")
+    echo(f"Krippendorff's alpha: {_figure(outcome.alpha, 2)} (the paper: 0.55)")
+    echo(f"Jackknife F1: {_figure(outcome.jackknife, 1)} (the paper: 77)")
+    echo(f"Wrote {out}. To train on it: numkb correlate run --labels {shlex.quote(str(out))}")
 
 
 def _check_present(*lists: list[Path] | None) -> None:
@@ -139,8 +139,8 @@ def _figure(value: float | None, digits: int) -> str:
 
 
 def _say_next(folder: Path, name: str, command: str) -> None:
-    say(f"Wrote {folder}. Send each labeller {name}.csv and instructions.txt, or use label-studio.json and .xml.")
-    say(f"With their answers: numkb correlate {command}")
+    echo(f"Wrote {folder}. Send each labeller {name}.csv and instructions.txt, or use label-studio.json and .xml.")
+    echo(f"With their answers: numkb correlate {command}")
 
 
 COMMANDS = (sentences, qualify, prompts, labels)

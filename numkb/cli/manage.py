@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from numkb.cli.options import AliasOption
-from numkb.cli.output import STORE, JsonOption, StoreOption, existing, say, say_json, say_table
+from numkb.cli.output import STORE, JsonOption, StoreOption, echo, echo_json, echo_table, existing
 from numkb.engine.context import Progress
 from numkb.errors import NumkbError
 from numkb.registry import promotion
@@ -39,9 +39,9 @@ def promote(
         raise NumkbError("Give one of a model, --back and --remove.")
     opened = existing(store)
     if back or remove:
-        say((promotion.step_back if back else promotion.drop)(opened, alias))
+        echo((promotion.roll_back if back else promotion.drop)(opened, alias))
     else:
-        say(promotion.promote(opened, alias, model_version(opened, model)))
+        echo(promotion.promote(opened, alias, model_version(opened, model)))
 
 
 def diff(a: Named, b: Named, json: JsonOption = False, store: StoreOption = STORE) -> None:
@@ -53,14 +53,14 @@ def diff(a: Named, b: Named, json: JsonOption = False, store: StoreOption = STOR
     tables = diff(opened, first, second)
     if json:
         rows = {each.title.lower(): [dict(zip(each.columns, row, strict=True)) for row in each.rows] for each in tables}
-        say_json({"A": str(first), "B": str(second), **rows}, indent=2)
+        echo_json({"A": str(first), "B": str(second), **rows}, indent=2)
         return
-    say(f"A is {first}, and B is {second}." if first != second else f"Both are {first}.")
+    echo(f"A is {first}, and B is {second}." if first != second else f"Both are {first}.")
     for table in tables:
-        say_table(table)
+        echo_table(table)
     if tables[-1].rows and not same_questions(opened, first, second):
-        say()
-        say("The two runs had different questions, so their scores compare only roughly.")
+        echo()
+        echo("The two runs had different questions, so their scores compare only roughly.")
 
 
 def verify(store: StoreOption = STORE) -> None:
@@ -69,14 +69,14 @@ def verify(store: StoreOption = STORE) -> None:
 
     found = verify(existing(store), Progress("verify"))
     for problem in found.problems:
-        say(problem)
+        echo(problem)
     checked = f"{found.files:,} files of {found.versions:,} versions ({found.size / 1e6:,.1f} MB)"
     if count := len(found.problems):
         raise NumkbError(
             f"{count:,} problem{'s' * (count > 1)} in {checked}. "
             "`numkb run` rebuilds what it needs, and `numkb gc` removes what nothing needs."
         )
-    say(f"All {checked} are whole.")
+    echo(f"All {checked} are whole.")
 
 
 def gc(
@@ -88,6 +88,6 @@ def gc(
     from numkb.registry.gc import collect
 
     removed = collect(existing(store), keep, dry_run)
-    say_table(Table(title="", columns=["what", "MB"], rows=[[what, round(size / 1e6, 1)] for what, size in removed]))
+    echo_table(Table(title="", columns=["what", "MB"], rows=[[what, round(size / 1e6, 1)] for what, size in removed]))
     total = sum(size for _, size in removed) / 1e6
-    say(f"{'Would free' if dry_run else 'Freed'} {total:,.1f} MB." if removed else "Nothing to remove.")
+    echo(f"{'Would free' if dry_run else 'Freed'} {total:,.1f} MB." if removed else "Nothing to remove.")

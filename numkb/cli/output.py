@@ -22,15 +22,15 @@ StoreOption = Annotated[
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
-def say(line: str = "") -> None:
+def echo(line: str = "") -> None:
     print(show_cell(line))
 
 
-def say_json(value: Any, indent: int | None = None) -> None:
+def echo_json(value: Any, indent: int | None = None) -> None:
     print(json.dumps(value, ensure_ascii=False, allow_nan=False, indent=indent))
 
 
-def say_table(table: Table) -> None:
+def echo_table(table: Table) -> None:
     if not table.rows:
         return
     shown = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from numkb.cli.options import ConfigArgument, DumpOption, QuestionsOption, SetOption, SubgraphsOption
-from numkb.cli.output import STORE, StoreOption, say, say_table
+from numkb.cli.output import STORE, StoreOption, echo, echo_table
 from numkb.cli.run import launched
 from numkb.config.section import LAST_SEED
 from numkb.errors import NumkbError
@@ -35,12 +35,12 @@ def reproduce(
     from numkb.cli.configure import configure
     from numkb.engine.runner import plan
     from numkb.reports.experiments.grid import trials
-    from numkb.runs.preflight import fitted_to_source
+    from numkb.runs.preflight import adapted_to_source
     from numkb.runs.trials import check_folder, check_trials
     from numkb.tasks.dag import Selection
 
     settings = configure(config, dump or [], questions, set_ or [], subgraphs=subgraphs)
-    settings = fitted_to_source(settings, opened := Store(store), fetch=not dry_run)
+    settings = adapted_to_source(settings, opened := Store(store), fetch=not dry_run)
     if settings.seed + seeds - 1 > LAST_SEED:
         raise NumkbError(f"The {seeds} seeds that count up from seed must not pass {LAST_SEED}. Set a lower seed.")
     grid = trials(settings, part or [], seeds)
@@ -53,8 +53,8 @@ def reproduce(
             [trial, ", ".join(name for name, state in steps.items() if not isinstance(state, Version)) or "nothing"]
             for trial, steps in plans.items()
         ]
-        say_table(Table(title="", columns=["trial", "has yet to run"], rows=rows))
+        echo_table(Table(title="", columns=["trial", "has yet to run"], rows=rows))
         return
     folder = launched("reproduce", settings, opened, parts=part, seeds=seeds, out=out)
     print((folder / "report.md").read_text("utf-8"))
-    say(f"The tables and plots are in {folder}, and among the artifacts in `numkb ui`.")
+    echo(f"The tables and plots are in {folder}, and among the artifacts in `numkb ui`.")

@@ -9,11 +9,11 @@ from typing import Annotated, Any, Literal
 import typer
 
 from numkb.cli.options import ConfigArgument, DumpOption, QuestionsOption, SetOption, SubgraphsOption
-from numkb.cli.output import STORE, StoreOption, say, say_table
+from numkb.cli.output import STORE, StoreOption, echo, echo_table
 from numkb.config.settings import Settings
 from numkb.engine.context import stop
 from numkb.registry.names import check_alias_name
-from numkb.registry.promotion import consider
+from numkb.registry.promotion import promote_if_no_worse
 from numkb.storage.aliases import PRODUCTION
 from numkb.storage.manifest import Table, Version
 from numkb.storage.store import Store
@@ -45,17 +45,17 @@ def run(
     """
     from numkb.cli.configure import configure, last_settings
     from numkb.engine.runner import Outcome, record, versions_of
-    from numkb.runs.preflight import check, fitted_to_source, fitted_to_steps
+    from numkb.runs.preflight import adapted_to_source, adapted_to_steps, check
 
     selection, opened = Selection.of(until, only, from_), Store(store)
     check_alias_name(alias or PRODUCTION)
     last = last_settings(opened) if (only or from_) and not (config or dump or subgraphs) else None
     settings = configure(config, dump or [], questions, set_ or [], last, subgraphs)
-    settings = fitted_to_source(settings, opened, fetch=not dry_run)
-    settings = fitted_to_steps(settings, opened, [only] if only else [])
+    settings = adapted_to_source(settings, opened, fetch=not dry_run)
+    settings = adapted_to_steps(settings, opened, [only] if only else [])
     planned = check(settings, opened, selection, load=not dry_run)
     if dry_run:
-        say_plan(planned)
+        echo_plan(planned)
         return
     outcomes = {
         name: Outcome(name, state.manifest.version, True)
@@ -63,27 +63,27 @@ def run(
         if isinstance(state, Version)
     }
     if len(outcomes) == len(planned) and not os.environ.get("PREFECT_API_URL"):
-        with opened.claiming() as claim:
-            claim.add(opened.get(name, each.version).manifest.key for name, each in outcomes.items())
+        with opened.leasing() as lease:
+            lease.add(opened.get(name, each.version).manifest.key for name, each in outcomes.items())
             record(settings, opened, outcomes)
     else:
         outcomes = launched("pipeline", settings, opened, until=until, only=only, from_step=from_, alias=alias)
     ran = [name for name, outcome in outcomes.items() if not outcome.reused]
     if ran:
-        say(f"Ran {len(ran)} of {len(outcomes)} steps" + (f": {', '.join(ran)}." if len(ran) < len(outcomes) else "."))
+        echo(f"Ran {len(ran)} of {len(outcomes)} steps" + (f": {', '.join(ran)}." if len(ran) < len(outcomes) else "."))
     else:
-        say(f"Nothing to do: all {len(outcomes)} steps are up to date.")
+        echo(f"Nothing to do: all {len(outcomes)} steps are up to date.")
     if alias and "evaluate" in outcomes:
-        say(consider(opened, alias, versions_of(outcomes)))
+        echo(promote_if_no_worse(opened, alias, versions_of(outcomes)))
     _summarise({name: opened.get(name, each.version) for name, each in outcomes.items()}, selection.steps[-1], store)
 
 
-def say_plan(planned: dict[str, Version | str]) -> None:
+def echo_plan(planned: dict[str, Version | str]) -> None:
     rows = [
         [name, "reuse", state.manifest.version] if isinstance(state, Version) else [name, "run", state]
         for name, state in planned.items()
     ]
-    say_table(Table(title="", columns=["step", "would", "version, or why"], rows=rows))
+    echo_table(Table(title="", columns=["step", "would", "version, or why"], rows=rows))
 
 
 def launched(
@@ -109,16 +109,16 @@ def _interrupt(number: int, frame: Any) -> None:
 
 
 def _summarise(versions: dict[str, Version], last: str, store: str) -> None:
-    from numkb.cli.inspect import say_counts
+    from numkb.cli.inspect import echo_counts
     from numkb.storage.tables import read_table
 
     if rejected := "parse" in versions and versions["parse"].manifest.counts["rejected"]:
-        say(f"{rejected:,} bad line{'s' * (rejected > 1)} in the dump: `numkb show parse` says why.")
+        echo(f"{rejected:,} bad line{'s' * (rejected > 1)} in the dump: `numkb show parse` says why.")
     tips = [f"show {last}", "ui"]
     if last == "evaluate":
         test, dev, *others = versions[last].manifest.tables
         for table in [test, *[dev] * bool({row[0] for row in dev.rows} - {row[0] for row in test.rows}), *others]:
-            say_table(table)
+            echo_table(table)
         questions = read_table(versions["questions"] / "questions.parquet")
         made = questions.filter(kind="ordinal", source="generated")
         example = made.filter(made["question"].str.starts_with("what is the")).head(1)
@@ -133,9 +133,9 @@ def _summarise(versions: dict[str, Version], last: str, store: str) -> None:
         ]
         tips = [*asks, "show normalise", "ui"]
     else:
-        say_counts(versions[last])
-    say()
-    say("Try next:")
+        echo_counts(versions[last])
+    echo()
+    echo("Try next:")
     where = "" if store == os.environ.get("NUMKB_STORE", STORE) else f" --store {shlex.quote(store)}"
     for tip in tips:
-        say(f"  numkb {tip}{where}")
+        echo(f"  numkb {tip}{where}")

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from numkb.cli.options import AliasOption, ConfigArgument, DumpOption, QuestionsOption, SetOption, SubgraphsOption
-from numkb.cli.output import STORE, StoreOption, say
+from numkb.cli.output import STORE, StoreOption, echo
 from numkb.errors import NumkbError
 from numkb.registry.names import check_alias_name
 from numkb.storage.aliases import PRODUCTION
@@ -71,10 +71,10 @@ def serve(
         check(settings, opened, Selection.of(), load=False)
 
     def ready(api: str, deployments: list[str]) -> None:
-        say(f"The Prefect UI is at {_page(api)} (Ctrl-C stops {'the workers' if own else 'everything'})")
+        echo(f"The Prefect UI is at {_page(api)} (Ctrl-C stops {'the workers' if own else 'everything'})")
         if deployments:
-            say(f"Deployments: {', '.join(deployments)}")
-            say(f"Schedule: {schedule or 'daily at 03:00 UTC'}. Store: {opened.address}")
+            echo(f"Deployments: {', '.join(deployments)}")
+            echo(f"Schedule: {schedule or 'daily at 03:00 UTC'}. Store: {opened.address}")
         print(end="", flush=True)
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -91,7 +91,7 @@ def ui(port: PortOption = None, store: StoreOption = STORE) -> None:
 
     opened = Store(store)
     if own := os.environ.get("PREFECT_API_URL"):
-        say(f"PREFECT_API_URL is set, so runs are on that server: {_page(own)}")
+        echo(f"PREFECT_API_URL is set, so runs are on that server: {_page(own)}")
         return
     if not opened.root.is_dir():
         raise NumkbError(f"There is no store at {opened.address}. Make one with `numkb run`, or give --store.")

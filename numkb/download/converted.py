@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from numkb.storage.files import digest_of, read_cached, write_cached
-from numkb.storage.source_files import SourceFile, checked, stamps_of
+from numkb.storage.source_files import SourceFile, checksummed, stamps_of
 from numkb.storage.stamps import unchanged
 from numkb.storage.store import Store
 
@@ -31,12 +31,14 @@ def converted(name: str, files: Sequence[SourceFile], write: Callable[[Path], No
             finally:
                 shutil.rmtree(draft, ignore_errors=True)
             made = [path for path in folder.rglob("*") if path.is_file()]
-            write_cached(inventory, {path.relative_to(folder).as_posix(): checked(path, store).sha256 for path in made})
+            write_cached(
+                inventory, {path.relative_to(folder).as_posix(): checksummed(path, store).sha256 for path in made}
+            )
     return folder
 
 
 def _is_whole(folder: Path, inventory: dict[str, str], store: Store) -> bool:
     return all(
-        (folder / name).is_file() and checked(folder / name, store).sha256 == sha256
+        (folder / name).is_file() and checksummed(folder / name, store).sha256 == sha256
         for name, sha256 in inventory.items()
     )

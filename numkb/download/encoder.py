@@ -9,11 +9,11 @@ from pathlib import Path
 from numkb.config.settings import EncoderSettings, PullSettings
 from numkb.download import hub
 from numkb.engine.context import Stopped
-from numkb.errors import NumkbError, Passing
+from numkb.errors import NumkbError, Retryable
 from numkb.storage.files import digest_of
 from numkb.storage.manifest import Version
 from numkb.storage.paths import expanded
-from numkb.storage.source_files import checked
+from numkb.storage.source_files import checksummed
 from numkb.storage.store import Store
 
 COPY = "encoder"
@@ -80,7 +80,7 @@ def locate(
         if folder.is_dir():
             if not (folder / hub.CONFIG).exists():
                 raise cannot_load(asked.name, "the folder has no config.json")
-            files = [checked(path, store) for path in sorted(folder.iterdir()) if path.is_file()]
+            files = [checksummed(path, store) for path in sorted(folder.iterdir()) if path.is_file()]
             commit = digest_of([[file.name, file.sha256] for file in files])[:40]
             return EncoderSource(str(folder.resolve()), commit, asked.pooling)
         if asked.name.startswith((".", "~")) or folder.anchor:
@@ -107,7 +107,7 @@ def _on_hub(
             return name, hub.commit_of(name, revision, patience.model_copy(update={"retries": 0}) if kept else patience)
         except hub.NotOnHub as refusal:
             refusals.append(refusal)
-        except Passing:
+        except Retryable:
             if kept:
                 return kept
             raise

@@ -12,7 +12,7 @@ import httpx
 
 from numkb.config.settings import PullSettings
 from numkb.engine.context import Stopped, stop
-from numkb.errors import NumkbError, Passing
+from numkb.errors import NumkbError, Retryable
 
 log = logging.getLogger("numkb")
 
@@ -36,7 +36,7 @@ class Unreachable(NumkbError):
     """The server has not given what was asked for, even after retries."""
 
 
-class Outage(Unreachable, Passing):
+class Outage(Unreachable, Retryable):
     """It failed in a way that may pass."""
 
 
@@ -44,7 +44,7 @@ class Absent(Unreachable):
     """The server says that it has no such file."""
 
 
-def shown(url: str) -> str:
+def redacted(url: str) -> str:
     """A URL without the parts that can hold a password or a token."""
     return re.sub("(?<=://)[^/]*@", "", re.split("[?#]", url)[0], count=1)
 
@@ -66,7 +66,7 @@ def check_url(url: str, what: str = "The URL") -> None:
     except (ValueError, httpx.InvalidURL):
         pass
     # In a faulty URL a password may have any character, so all before the last @ is hidden.
-    safe = shown(re.sub("(?s)(?<=://).*@", "", url))
+    safe = redacted(re.sub("(?s)(?<=://).*@", "", url))
     raise NumkbError(f"{what} {printable(safe)}: {cause}. Write it like https://HOST/PATH or http://HOST:PORT/PATH.")
 
 
@@ -87,7 +87,7 @@ def expect_success(response: httpx.Response) -> None:
         raise Transient(cause, _seconds(response.headers.get("Retry-After", "0")))
     if not response.is_success:
         kind = Absent if response.status_code in ABSENT else Unreachable
-        raise kind(f"{shown(str(response.url))}: {cause}. Check the address, or set pull.mirror.")
+        raise kind(f"{redacted(str(response.url))}: {cause}. Check the address, or set pull.mirror.")
 
 
 def retrying(
@@ -99,21 +99,23 @@ def retrying(
         try:
             return attempt()
         except (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.TooManyRedirects, UnicodeError) as error:
-            raise NumkbError(f"{shown(url)}: {error}. Check the address.") from error
+            raise NumkbError(f"{redacted(url)}: {error}. Check the address.") from error
         except (Transient, httpx.TransportError, httpx.DecodingError) as error:
             cause = str(error) or type(error).__name__
             if gained() > most:
                 failures, most = 0, gained()
             asked = error.retry_after if isinstance(error, Transient) else 0.0
             if asked > LONGEST_RETRY_AFTER:
-                raise Unreachable(f"{shown(url)}: {cause}, and asks to wait {asked:,.0f} s. Run again then.") from error
+                raise Unreachable(
+                    f"{redacted(url)}: {cause}, and asks to wait {asked:,.0f} s. Run again then."
+                ) from error
             if failures >= settings.retries:
                 raise Outage(
-                    f"{shown(url)}: {cause} ({failures + 1} tries). Run again to resume, or set pull.mirror."
+                    f"{redacted(url)}: {cause} ({failures + 1} tries). Run again to resume, or set pull.mirror."
                 ) from error
             pause = max(asked, min(settings.backoff * 2**failures, LONGEST_BACKOFF))
             failures += 1
-            log.warning("%s: %s; trying again in %.3g s", shown(url), cause, pause)
+            log.warning("%s: %s; trying again in %.3g s", redacted(url), cause, pause)
             if stop.wait(pause):
                 raise Stopped("pull") from error
 

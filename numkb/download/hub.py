@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from numkb.config.settings import PullSettings
-from numkb.download.http import ABSENT, PASSING, Outage, Transient, retrying, shown
-from numkb.errors import Passing
+from numkb.download.http import ABSENT, PASSING, Outage, Transient, redacted, retrying
+from numkb.errors import Retryable
 
 Result = TypeVar("Result")
 
@@ -66,11 +66,11 @@ def passing_fault(error: BaseException) -> Transient | None:
     return None if cause is None or _is_offline(cause) else Transient(str(cause) or type(cause).__name__)
 
 
-def outage(name: str, fault: object) -> Passing:
+def outage(name: str, fault: object) -> Retryable:
     from huggingface_hub import constants
 
-    return Passing(
-        f"The Hugging Face Hub ({shown(constants.ENDPOINT)}) did not serve {name}: {str(fault).rstrip('. ')}. "
+    return Retryable(
+        f"The Hugging Face Hub ({redacted(constants.ENDPOINT)}) did not serve {name}: {str(fault).rstrip('. ')}. "
         "Run again later. On a machine with no internet, copy the model's folder there and set encoder.name to it."
     )
 

@@ -9,11 +9,11 @@ from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
 from numkb.config.settings import PullSettings
-from numkb.download.http import Absent, printable, shown
+from numkb.download.http import Absent, printable, redacted
 from numkb.download.transfer import NotFetched, Remote, download
 from numkb.errors import NumkbError, raise_all
 from numkb.storage.paths import expanded
-from numkb.storage.source_files import SourceFile, checked, checksum_of
+from numkb.storage.source_files import SourceFile, checksum_of, checksummed
 from numkb.storage.store import Store
 
 DEPTH = 2
@@ -61,7 +61,7 @@ def obtain(wanted: Sequence[Forms | Path], settings: PullSettings, store: Store,
     files = []
     for source, found in zip(wanted, held, strict=True):
         if found:
-            files.append(verified(checked(found[0], store), found[1], store))
+            files.append(verified(checksummed(found[0], store), found[1], store))
         elif not isinstance(source, Path):
             forms = [replace(form, checksum=_checksum(form, settings)) for form in source]
             files.append(
@@ -128,7 +128,7 @@ def _under(url: str, name: str) -> str:
 def _lacks(forms: Forms, mirror: list[str]) -> str:
     names = [form.name for form in forms[1:4]] + ["another spelling"] * (len(forms) > 4)
     others = f" (or {', or '.join(names)})" if names else ""
-    where = ", ".join(shown(each) if is_url(each) else each for each in mirror)
+    where = ", ".join(redacted(each) if is_url(each) else each for each in mirror)
     return (
         f"pull.mirror: {where} lacks {forms[0].name}{others}. "
         "Copy it there, or add the place that holds it: --set 'pull.mirror=[FIRST, SECOND]'."

@@ -15,7 +15,7 @@ from numkb.download.converted import converted
 from numkb.download.mirror import obtain, places, verified
 from numkb.download.transfer import NotFetched, Remote
 from numkb.errors import NumkbError
-from numkb.storage.source_files import SourceFile, checked
+from numkb.storage.source_files import SourceFile, checksummed
 from numkb.storage.store import Store
 
 MAX_PART = 1 << 30
@@ -77,7 +77,7 @@ def _unpacked(part: Part, packed: SourceFile, settings: PullSettings, store: Sto
     # An archive's own checksum has vouched for all that it holds.
     vouched = isinstance(part.home, Remote) and part.home.name == packed.name and part.home.checksum
     checksum = settings.checksums.get(part.name, "" if vouched else part.checksum)
-    return verified(checked(folder / part.name, store), checksum, store, f"{part.name} in {path}")
+    return verified(checksummed(folder / part.name, store), checksum, store, f"{part.name} in {path}")
 
 
 def _unpack(packed: Path, target: Path) -> None:

@@ -9,11 +9,11 @@ from pathlib import Path
 import httpx
 
 from numkb.config.settings import PullSettings
-from numkb.download.http import Transient, Unreachable, check_url, connect, expect_success, retrying, shown
+from numkb.download.http import Transient, Unreachable, check_url, connect, expect_success, redacted, retrying
 from numkb.engine.context import Progress
 from numkb.errors import NumkbError
 from numkb.storage.files import digest_of, read_cached, write_cached
-from numkb.storage.source_files import SourceFile, checked, checksum_of, checksums_of
+from numkb.storage.source_files import SourceFile, checksum_of, checksummed, checksums_of
 from numkb.storage.store import Store
 
 log = logging.getLogger("numkb")
@@ -65,7 +65,7 @@ def download(remote: Remote, settings: PullSettings, store: Store, fetch: bool =
         if not remote.checksum:
             write_cached(record, asdict(_Record(sha256, transfer.noted())))
         transfer.note.unlink(missing_ok=True)
-        return checked(path, store, sha256)
+        return checksummed(path, store, sha256)
 
 
 def _by_checksum(remote: Remote, store: Store) -> SourceFile | None:
@@ -73,7 +73,7 @@ def _by_checksum(remote: Remote, store: Store) -> SourceFile | None:
     algorithm, _, expected = remote.checksum.partition(":")
     for folder in sorted(store.root.glob(f"downloads/{'[0-9a-f]' * 16}")):
         if (folder / remote.name).is_file():
-            file = checked(folder / remote.name, store)
+            file = checksummed(folder / remote.name, store)
             if checksum_of(file, algorithm, store) == expected:
                 return file
     return None
@@ -83,7 +83,7 @@ def _by_record(remote: Remote, record: Path, settings: PullSettings, store: Stor
     known = read_cached(record, _Record)
     if known is None or not (path := _place(store, known.sha256, remote.name)).is_file():
         return None
-    if (file := checked(path, store)).sha256 != known.sha256:
+    if (file := checksummed(path, store)).sha256 != known.sha256:
         return None
     with connect(settings) as client:
         return file if _unchanged(client, remote, known.stamp) else None
@@ -107,7 +107,7 @@ def _unchanged(client: httpx.Client, remote: Remote, before: Stamp) -> bool:
                 pass
         expect_success(response)
     except (Transient, Unreachable, httpx.HTTPError):
-        log.warning("%s does not answer, so the copy downloaded earlier is used", shown(remote.url))
+        log.warning("%s does not answer, so the copy downloaded earlier is used", redacted(remote.url))
         return True
     shared = [pair for pair in zip(astuple(_stamp(response)), astuple(before), strict=True) if None not in pair]
     return bool(shared) and all(now == then for now, then in shared)
@@ -187,5 +187,5 @@ class _Transfer:
             cause = f"its {algorithm} checksum is {found[algorithm]}, not {expected}"
             if self.mismatches < 2:
                 raise Transient(cause)
-            raise NumkbError(f"{shown(self.remote.url)}: {cause}, twice over. Set pull.mirror or pull.checksums.")
+            raise NumkbError(f"{redacted(self.remote.url)}: {cause}, twice over. Set pull.mirror or pull.checksums.")
         return found["sha256"]

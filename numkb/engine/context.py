@@ -73,7 +73,7 @@ class Context:
     settings: Settings
     store: Store
     inputs: Mapping[str, Version]
-    outside: Mapping[str, Any]
+    external: Mapping[str, Any]
     """What the step reads from outside the store, as resolved by `tasks.outside`."""
     out: Path
     scratch: Path

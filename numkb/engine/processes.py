@@ -16,13 +16,13 @@ from numkb.config.settings import Settings
 from numkb.download.encoder import EncoderSource
 from numkb.engine.context import Context, Progress, listening
 from numkb.engine.lifeline import lifeline, when_parent_ends
-from numkb.errors import NumkbError, Passing, TooLarge, Unavailable
+from numkb.errors import NumkbError, Retryable, TooLarge, Unavailable
 from numkb.storage.files import read_json, write_json
 from numkb.storage.manifest import Report
 from numkb.storage.store import Store
 from numkb.tasks.dag import ALL_STEPS, Step
 
-_KINDS = (Passing, Unavailable, TooLarge, NumkbError)
+_KINDS = (Retryable, Unavailable, TooLarge, NumkbError)
 """They decide whether a step is tried again and keeps its checkpoint, so they must outlive its process."""
 
 
@@ -35,7 +35,7 @@ def in_processes(step: Step, context: Context, processes: int) -> Report:
         "settings": context.settings.model_dump(mode="json", exclude={"pull"}),
         "store": context.store.address,
         "inputs": {name: version.manifest.version for name, version in context.inputs.items()},
-        "outside": {name: vars(source) for name, source in context.outside.items()},
+        "external": {name: vars(source) for name, source in context.external.items()},
         "out": str(context.out),
         "processes": processes,
     }
@@ -62,7 +62,7 @@ def in_processes(step: Step, context: Context, processes: int) -> Report:
         last = (folder / f"{rank}.log").read_text(errors="replace").strip().rpartition("\n")[2]
         which = f"training process {rank}" if processes > 1 else "its process"
         killed = min(code or 0 for code in codes) < 0
-        raise (Passing if killed else Unavailable)(
+        raise (Retryable if killed else Unavailable)(
             f"{step.name}: {which} ended with status {codes[rank]} ({last or 'it said nothing'}). "
             "Run again to resume from the last checkpoint."
         )
@@ -113,8 +113,8 @@ def _work(folder: Path, rank: int, job: dict[str, Any]) -> None:
 
     listening.set(None if rank else tell)
     inputs = {name: store.get(name, version) for name, version in job["inputs"].items()}
-    outside = {name: EncoderSource(**source) for name, source in job["outside"].items()}
-    context = Context(settings, store, inputs, outside, out, folder.parent, Progress(job["step"]))
+    external = {name: EncoderSource(**source) for name, source in job["external"].items()}
+    context = Context(settings, store, inputs, external, out, folder.parent, Progress(job["step"]))
     with _group(folder, rank, processes, settings.runtime.device) if processes > 1 else nullcontext():
         report = ALL_STEPS[job["step"]](context)
         if not rank:

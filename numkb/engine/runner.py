@@ -19,7 +19,7 @@ from numkb.storage.source_files import stamps_of
 from numkb.storage.stamps import Stamps, unchanged
 from numkb.storage.store import Recipe, Store
 from numkb.tasks.dag import Selection, Step, steps_under
-from numkb.tasks.external_inputs import NotFetched, Outside, resolve
+from numkb.tasks.external_inputs import ExternalInput, NotFetched, resolve
 from numkb.tasks.prepare.pull.step import pulled_files
 
 log = logging.getLogger("numkb")
@@ -38,10 +38,12 @@ def versions_of(outcomes: Mapping[str, Outcome]) -> dict[str, str]:
     return {name: each.version for name, each in outcomes.items()}
 
 
-def _recipe(step: Step, settings: Settings, inputs: Mapping[str, Version], outside: Mapping[str, Outside]) -> Recipe:
+def _recipe(
+    step: Step, settings: Settings, inputs: Mapping[str, Version], external: Mapping[str, ExternalInput]
+) -> Recipe:
     everything: Any = settings.model_dump(mode="json")
     chosen = {path: reduce(lambda node, name: node[name], path.split("."), everything) for path in step.settings}
-    return Recipe(step.name, step.revision, chosen | {name: each.identity for name, each in outside.items()}, inputs)
+    return Recipe(step.name, step.revision, chosen | {name: each.identity for name, each in external.items()}, inputs)
 
 
 def run_step(
@@ -57,18 +59,18 @@ def run_step(
     """Make sure that the store holds this step's output for the given versions of its inputs. `quiet` hides reuse."""
     step = steps_under(settings)[name]
     inputs = {need: store.get(need, versions[need]) for need in step.needs}
-    outside = {each: resolve(each, settings, store) for each in step.outside}
-    recipe = _recipe(step, settings, inputs, outside)
+    external = {each: resolve(each, settings, store) for each in step.external}
+    recipe = _recipe(step, settings, inputs, external)
     with store.draft(recipe) as draft:
         if not force and (found := store.find(recipe)):
             log.log(logging.DEBUG if quiet else logging.INFO, "%s: up to date (%s)", name, found.manifest.version)
             return Outcome(name, found.manifest.version, reused=True)
-        stamps = {path: stamp for each in outside.values() for path, stamp in each.stamps.items()}
+        stamps = {path: stamp for each in external.values() for path, stamp in each.stamps.items()}
         if "pull" in inputs:  # A version of `pull` only lists the dumps, which stay where they lie.
             stamps |= stamps_of(pulled_files(inputs["pull"], store))
         resumed = _open_draft(draft, step, stamps)
         log.info("%s: started", name)
-        values = {each: resolved.value for each, resolved in outside.items()}
+        values = {each: resolved.value for each, resolved in external.items()}
         context = Context(settings, store, inputs, values, draft.out, draft.scratch, Progress(name), pool)
         try:
             processes = settings.runtime.processes if step.trains else 1
@@ -121,16 +123,16 @@ def stored(name: str, settings: Settings, store: Store, versions: Mapping[str, s
     if not set(step.needs) <= set(versions):
         return None
     inputs = {need: store.get(need, versions[need]) for need in step.needs}
-    recipe = _recipe(step, settings, inputs, {each: resolve(each, settings, store) for each in step.outside})
-    with store.claiming() as claim:
-        claim.add([recipe.key])
+    recipe = _recipe(step, settings, inputs, {each: resolve(each, settings, store) for each in step.external})
+    with store.leasing() as lease:
+        lease.add([recipe.key])
         return store.find(recipe)
 
 
 def run_steps(settings: Settings, store: Store, selection: Selection, pool: Pool = local_pool) -> dict[str, Outcome]:
     """Run the selected steps one after another, without Prefect."""
     outcomes: dict[str, Outcome] = {}
-    with store.claiming():
+    with store.leasing():
         for name in selection.under(settings).steps:
             outcomes[name] = run_step(name, settings, store, versions_of(outcomes), name in selection.forced, pool)
         record(settings, store, outcomes)
@@ -154,11 +156,11 @@ def plan(settings: Settings, store: Store, selection: Selection) -> dict[str, Ve
             result[name] = f"after {', '.join(waiting)}"
         else:
             try:
-                outside = {each: resolve(each, settings, store, fetch=False) for each in step.outside}
+                external = {each: resolve(each, settings, store, fetch=False) for each in step.external}
             except NotFetched as reason:
                 result[name] = str(reason)
                 continue
-            recipe = _recipe(step, settings, {need: found[need] for need in step.needs}, outside)
+            recipe = _recipe(step, settings, {need: found[need] for need in step.needs}, external)
             if version := store.find(recipe):
                 found[name] = version
             result[name] = version or _what_changed(store, recipe)

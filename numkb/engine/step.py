@@ -23,7 +23,7 @@ class Step:
     needs: tuple[str, ...] = ()
     settings: tuple[str, ...] = ()
     """Sections or single settings that affect the result."""
-    outside: tuple[str, ...] = ()
+    external: tuple[str, ...] = ()
     """What it reads from outside the store: keys of `tasks.outside.RESOLVERS`."""
     revision: int = 1
     """Raise this when a change to the code changes the result."""

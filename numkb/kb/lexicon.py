@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from numkb.kb.queries.schema_index import Atlas
+from numkb.kb.queries.schema_index import SchemaIndex
 from numkb.text.english import plural, said_as
 from numkb.text.formatting import CODE, DATE
 from numkb.text.inflection import degrees_of, past, third
@@ -58,32 +58,32 @@ class Words:
     bad: str = ""
 
 
-class Senses:
-    def __init__(self, atlas: Atlas) -> None:
-        self.atlas, self.thesaurus = atlas, english("thesaurus")
+class Lexicon:
+    def __init__(self, schema: SchemaIndex) -> None:
+        self.schema, self.thesaurus = schema, english("thesaurus")
         self._lines = [listed(line) for line in self.thesaurus["nouns"]]
-        self.nouns = [self._nouns(name) for name in atlas.kind_names]
+        self.nouns = [self._nouns(name) for name in schema.kind_names]
         self.kind_words = {noun for nouns in self.nouns for noun in nouns}
-        self.persons = [bool(re.search(f"({self.thesaurus['persons']})$", name)) for name in atlas.kind_names]
+        self.persons = [bool(re.search(f"({self.thesaurus['persons']})$", name)) for name in schema.kind_names]
         self.relations = [
-            self._relation(*row) for row in atlas.catalogue.relations.select("iri", "name", "domain").rows()
+            self._relation(*row) for row in schema.catalogue.relations.select("iri", "name", "domain").rows()
         ]
-        self.attributes = [self._attribute(*pair) for pair in zip(atlas.attribute_names, atlas.units, strict=True)]
+        self.attributes = [self._attribute(*pair) for pair in zip(schema.attribute_names, schema.units, strict=True)]
         self._sizes = [
             next((place for place, pattern in enumerate(self.thesaurus["sizes"]) if re.search(pattern, name)), None)
             if unit != CODE
             else None
-            for name, unit in zip(atlas.attribute_names, atlas.units, strict=True)
+            for name, unit in zip(schema.attribute_names, schema.units, strict=True)
         ]
         self.spoken = self._spoken()
         """The words for what the KB has."""
 
     def synonyms(self, noun: str) -> list[str]:
-        return [each for line in self._lines if noun in line for each in line if each not in self.atlas.kind_names]
+        return [each for line in self._lines if noun in line for each in line if each not in self.schema.kind_names]
 
     def _nouns(self, name: str) -> list[str]:
         others = self.synonyms(name)
-        others += [each for each in self.thesaurus["narrower"].get(name, []) if each not in self.atlas.kind_names]
+        others += [each for each in self.thesaurus["narrower"].get(name, []) if each not in self.schema.kind_names]
         return [name] * max(1, len(others) * 3 // 2) + others
 
     def _relation(self, iri: str, name: str, domain: str) -> list[Sense]:
@@ -130,9 +130,9 @@ class Senses:
         rivals = [self.attributes[each] for each in held[: held.index(attribute)]] if attribute in held else []
 
         def unclaimed(field: str) -> Any:
-            claimed = {word for rival in rivals for word in getattr(rival, field)}
-            claimed |= {self.atlas.attribute_names[each] for each in held if each != attribute}
-            return [word for word in getattr(words, field) if word not in claimed]
+            leased = {word for rival in rivals for word in getattr(rival, field)}
+            leased |= {self.schema.attribute_names[each] for each in held if each != attribute}
+            return [word for word in getattr(words, field) if word not in leased]
 
         return replace(
             words, **{field: unclaimed(field) for field in ("names", "up", "down", "counts", "ways", "events")}
@@ -153,8 +153,8 @@ class Senses:
 
     def _spoken(self) -> set[str]:
         texts = [
-            *self.atlas.relation_names,
-            *self.atlas.attribute_names,
+            *self.schema.relation_names,
+            *self.schema.attribute_names,
             *(each for nouns in self.nouns for each in nouns),
         ]
         texts += [sense.text for senses in self.relations for sense in senses]

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from numkb.kb.name_index import Named, NameIndex, likeness_of
-from numkb.kb.queries.schema_index import Atlas
+from numkb.kb.queries.schema_index import SchemaIndex
 from numkb.kb.walk import degrees, linked
 from numkb.text.demonyms import is_adjective, other_names
 from numkb.text.words import FUNCTION_WORDS, Word, spelling
@@ -45,9 +45,9 @@ class Mention:
 
 
 class Linker:
-    def __init__(self, index: NameIndex, atlas: Atlas, ordinary: Collection[str]) -> None:
+    def __init__(self, index: NameIndex, schema: SchemaIndex, ordinary: Collection[str]) -> None:
         """`ordinary` are the words that questions about this KB are made of. They are not taken for misspelt names."""
-        self.index, self.atlas, self.graph, self.ordinary = index, atlas, atlas.graph, ordinary
+        self.index, self.schema, self.graph, self.ordinary = index, schema, schema.graph, ordinary
 
     def mentions(self, words: Sequence[Word], topics: Collection[int] = ()) -> list[Mention]:
         """The likeliest first. Each topic is among them, and shuts out other senses of the words that name it."""
@@ -59,8 +59,8 @@ class Linker:
         found += self._placed(found, words)
         given = [each for each in found if each.given]
         missed = [topic for topic in topics if not any(topic in each.entities for each in given)]
-        for name in dict.fromkeys(map(self.atlas.catalogue.name, missed)):
-            namesakes = [topic for topic in missed if self.atlas.catalogue.name(topic) == name]
+        for name in dict.fromkeys(map(self.schema.catalogue.name, missed)):
+            namesakes = [topic for topic in missed if self.schema.catalogue.name(topic) == name]
             given += [self._loosely(group, words, given) for group in self._by_kind(namesakes)]
         found = given + [each for each in found if not any(each.overlaps(other) for other in given)]
         return sorted(found, key=lambda each: self._priority(each, words), reverse=True)
@@ -113,7 +113,7 @@ class Linker:
     def _loosely(self, topics: tuple[int, ...], words: Sequence[Word], taken: Sequence[Mention]) -> Mention:
         """Given topics that the index did not find: the words most like their name, or else none."""
         name, found = (
-            spelling(self.atlas.catalogue.name(topics[0])),
+            spelling(self.schema.catalogue.name(topics[0])),
             Mention(0, 0, topics, "unnamed", self._degree(topics[0]), topics, given=True),
         )
         free = {place for place, word in enumerate(words) if word.text not in self.ordinary or (word.capital and place)}
@@ -164,7 +164,7 @@ class Linker:
     def _by_kind(self, entities: Sequence[int]) -> list[tuple[int, ...]]:
         groups: dict[int, list[int]] = {}
         for entity in entities:
-            groups.setdefault(self.atlas.kind_of(entity), []).append(entity)
+            groups.setdefault(self.schema.kind_of(entity), []).append(entity)
         return [tuple(group) for group in groups.values()]
 
     def _degree(self, entity: int) -> int:

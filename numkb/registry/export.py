@@ -29,12 +29,12 @@ def export_model(store: Store, model: Version, out: Path) -> list[str]:
             for file in version.manifest.files if name in whole else ():
                 (target := folder / version.manifest.place / file).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(version / file, target)
-            write_record(copy.shelf, f"{version.manifest.place}/{MANIFEST}", version.manifest)
-        write_record(copy.shelf, LABEL, Label(model=str(model), bare=sorted(set(versions) - whole)))
+            write_record(copy.backend, f"{version.manifest.place}/{MANIFEST}", version.manifest)
+        write_record(copy.backend, LABEL, Label(model=str(model), bare=sorted(set(versions) - whole)))
         (folder / "README.md").write_text(card(store, model), "utf-8")
         for passing in ("locks", "work", "claims", "keys"):
-            copy.shelf.remove(passing)
-        size = sum(stamp.size for stamp in copy.shelf.stamps("versions").values())
+            copy.backend.remove(passing)
+        size = sum(stamp.size for stamp in copy.backend.stamps("versions").values())
     return [f"Wrote {model} with its KB and encoder ({size / 1e6:,.1f} MB) to {out}"]
 
 

@@ -12,7 +12,7 @@ from numkb.storage.manifest import Version
 from numkb.storage.store import Store
 
 
-def consider(store: Store, name: str, versions: Mapping[str, str], started: datetime | None = None) -> str:
+def promote_if_no_worse(store: Store, name: str, versions: Mapping[str, str], started: datetime | None = None) -> str:
     """Offer the alias to the best model of a run that reached `evaluate`. Returns what came of it.
 
     A refusal is remembered, so that a run with nothing to do loads no model.
@@ -56,7 +56,7 @@ def promote(store: Store, name: str, model: Version) -> str:
     return f"{name} moved {f'from {before} ' if before else ''}to {model}."
 
 
-def step_back(store: Store, name: str) -> str:
+def roll_back(store: Store, name: str) -> str:
     with changing(store, check_alias_name(name)) as alias:
         if len(alias.moves) < 2:
             raise NumkbError(f"{name} has pointed at no earlier model. `numkb promote VERSION` moves it to any.")
@@ -76,8 +76,8 @@ def drop(store: Store, name: str) -> str:
 
 def _hold(store: Store, model: Version) -> None:
     """Claim it, and then make sure that `gc` did not come first."""
-    with store.claiming() as claim:
-        claim.add([model.manifest.key])
+    with store.leasing() as lease:
+        lease.add([model.manifest.key])
     store.lineage(version_named(store, str(model)))
 
 

@@ -18,7 +18,7 @@ PREPARING = ("pull", "parse", "normalise")
 _OWN = {name for name, field in Settings.model_fields.items() if type(field.default).__module__ == sections.__name__}
 
 
-def fitted_to_store(settings: Settings, store: Store) -> Settings:
+def adapted_to_store(settings: Settings, store: Store) -> Settings:
     """A dump is measured in place of the store's KB if one is named, or if no run has made a KB."""
     named = settings.pull.dumps != PullSettings().dumps
     if settings.kb_labels.source == "store" and (named or not any("normalise" in run.versions for run in store.runs())):
@@ -34,7 +34,7 @@ def selected(settings: Settings, until: str | None = None, only: str | None = No
 def check(settings: Settings, store: Store, selection: Selection, load: bool = True) -> dict[str, Version | str]:
     """Names every problem that can be found before any work. Returns the plan."""
     steps, problems = steps_under(settings), []
-    for name in dict.fromkeys(each for step in selection.steps if step in STEPS for each in steps[step].outside):
+    for name in dict.fromkeys(each for step in selection.steps if step in STEPS for each in steps[step].external):
         try:
             found = resolve(name, settings, store).value
             for path in found if name in ("labelled_files", "test_files") else ():

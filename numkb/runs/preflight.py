@@ -10,7 +10,7 @@ from numkb.config.settings import Settings
 from numkb.download.encoder import download, locate_encoder
 from numkb.download.transfer import NotFetched
 from numkb.engine.runner import plan
-from numkb.errors import NumkbError, Passing, raise_all
+from numkb.errors import NumkbError, Retryable, raise_all
 from numkb.storage.manifest import Version
 from numkb.storage.store import Store
 from numkb.tasks.dag import PLANNER, STEPS, Selection, upstream
@@ -23,7 +23,7 @@ from numkb.tasks.prepare.subgraph_import.imported import has_numbers, import_of
 log = logging.getLogger("numkb")
 
 
-def fitted_to_source(settings: Settings, store: Store, fetch: bool = True) -> Settings:
+def adapted_to_source(settings: Settings, store: Store, fetch: bool = True) -> Settings:
     """For ready-made subgraphs: no planner unless it is asked for, and no plug-in if they have no numbers."""
     if _source_problems(settings) or subgraph_files(settings) is None:
         return settings
@@ -34,7 +34,7 @@ def fitted_to_source(settings: Settings, store: Store, fetch: bool = True) -> Se
     return settings.changed({"plugin.enabled": False})
 
 
-def fitted_to_steps(
+def adapted_to_steps(
     settings: Settings, store: Store, steps: Collection[str], versions: Collection[str] | None = None
 ) -> Settings:
     """Steps that are run alone leave the planner out if it was not asked for, and what it needs has not been made.
@@ -107,7 +107,7 @@ def raise_together(errors: Sequence[NumkbError]) -> None:
     try:
         raise_all(list(dict.fromkeys(map(str, errors))))
     except NumkbError as joined:
-        raise (Passing if all(isinstance(each, Passing) for each in errors) else NumkbError)(str(joined)) from None
+        raise (Retryable if all(isinstance(each, Retryable) for each in errors) else NumkbError)(str(joined)) from None
 
 
 def _source_problems(settings: Settings) -> list[str]:
@@ -129,7 +129,7 @@ def refuse_stale(planned: dict[str, Version | str], stale: list[str]) -> None:
 
 
 def _need_encoder(steps: Collection[str]) -> bool:
-    return any("encoder" in STEPS[name].outside for name in steps)
+    return any("encoder" in STEPS[name].external for name in steps)
 
 
 def _mention_fallback(settings: Settings, store: Store, steps: Collection[str]) -> None:

@@ -28,5 +28,5 @@ def compared(context: Context, model: str) -> tuple[Backbone, str]:
     if model in PRETRAINED:
         version = context.inputs[PRETRAINED[model]]
         return stored(version), read_json(version / "config.json")["title"]
-    source = context.outside[f"{model}_base"]
+    source = context.external[f"{model}_base"]
     return load_base(source, model), Path(source.name).name

@@ -37,7 +37,7 @@ def _step(name: str, function: str, needs: tuple[str, ...] = (), settings: tuple
 
 def _experiments(model: ModelName) -> list[Step]:
     pretrained = (PRETRAINED[model],) if model in PRETRAINED else ()
-    own: dict[str, Any] = {"arguments": (model,), "outside": () if pretrained else (f"{model}_base",), "resumes": True}
+    own: dict[str, Any] = {"arguments": (model,), "external": () if pretrained else (f"{model}_base",), "resumes": True}
     probing = ("seed", *(f"probing.{each}" for each in _SWEEPING))
     tuning = ("seed", *(f"finetuning.{each}" for each in (*_SWEEPING, "dev")))
     features, sets = f"features-{model}", (LABELS, WIKIPEDIA)
@@ -50,21 +50,21 @@ def _experiments(model: ModelName) -> list[Step]:
 
 # fmt: off
 _STEPS = (
-    _step(LABELS, "labels:gather", settings=("labels.held_out",), outside=("labelled_files", "wikipedia_labels")),
-    _step(WIKIPEDIA, "wikipedia:resolve", outside=("wikipedia_labels", "wikipedia_text")),
+    _step(LABELS, "labels:gather", settings=("labels.held_out",), external=("labelled_files", "wikipedia_labels")),
+    _step(WIKIPEDIA, "wikipedia:resolve", external=("wikipedia_labels", "wikipedia_text")),
     _step(KB, "kb.step:label", ("normalise",), tuple(f"kb_labels.{each}" for each in _MEASURING)),
-    _step(FEATURES, "features:extract", (LABELS,), _LAYERS, outside=("default_base",), resumes=True),
-    _step(KB_FEATURES, "features:extract", (KB,), _LAYERS, outside=("default_base",), resumes=True),
-    _step(TEST_FEATURES, "features:extract", (WIKIPEDIA,), _LAYERS, outside=("default_base", "test_files"),
+    _step(FEATURES, "features:extract", (LABELS,), _LAYERS, external=("default_base",), resumes=True),
+    _step(KB_FEATURES, "features:extract", (KB,), _LAYERS, external=("default_base",), resumes=True),
+    _step(TEST_FEATURES, "features:extract", (WIKIPEDIA,), _LAYERS, external=("default_base", "test_files"),
           resumes=True),
     _step(TRAIN, "train:train", (FEATURES, KB_FEATURES), ("correlation", "seed")),
     _step(SLOPE, "kb.slope:fit_slope", (KB_FEATURES,)),
     _step(EVALUATE, "evaluate:evaluate", (FEATURES, KB_FEATURES, TEST_FEATURES, TRAIN)),
     _step(TEXT, "pretraining.text:gather", (LABELS,), ("pretraining.sentences",),
-          outside=("pretraining_text", "wikipedia_labels")),
-    _step("pretrain-gemm", "pretraining.gemm:pretrain", (TEXT,), ("gemm", "seed"), outside=("roberta_base",),
+          external=("pretraining_text", "wikipedia_labels")),
+    _step("pretrain-gemm", "pretraining.gemm:pretrain", (TEXT,), ("gemm", "seed"), external=("roberta_base",),
           **_TRAINS),
-    _step("pretrain-genbert", "pretraining.genbert:pretrain", (TEXT,), ("genbert", "seed"), outside=("bert_base",),
+    _step("pretrain-genbert", "pretraining.genbert:pretrain", (TEXT,), ("genbert", "seed"), external=("bert_base",),
           **_TRAINS),
     *(step for model in MODELS for step in _experiments(model)),
     _step(UNSUPERVISED, "paper.unsupervised:probe", (LABELS, WIKIPEDIA, "pretrain-gemm"),
@@ -106,7 +106,7 @@ def wired(settings: Settings) -> dict[str, Step]:
     """The store's KB is taken as it is, so that its dump need not be at hand."""
     steps = dict(STEPS)
     if settings.kb_labels.source == "store":
-        steps[KB] = replace(steps[KB], needs=(), outside=("stored_kb",))
+        steps[KB] = replace(steps[KB], needs=(), external=("stored_kb",))
     if not settings.kb_labels.train:
         steps[TRAIN] = replace(steps[TRAIN], needs=(FEATURES,))
     return steps

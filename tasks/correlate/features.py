@@ -26,12 +26,12 @@ def extract(context: Context) -> Report:
     """For the sentences of this step's input, and those of `labels.tests` if it reads them."""
     files = [
         {"source": path.name, "split": "test", "text": str(each.marked), "label": each.label}
-        for path in context.outside.get("test_files", [])
+        for path in context.external.get("test_files", [])
         for each in read_labelled(path)
     ]
     listed = pl.DataFrame(pa.Table.from_pylist(files, SENTENCES))
     sentences = pl.concat([sentences_of(context, *context.inputs), listed])
-    settings, source = context.settings.correlation, context.outside["default_base"]
+    settings, source = context.settings.correlation, context.external["default_base"]
     reader = middle_layers(source, [settings.lowest, settings.highest], context.settings.runtime.device)
     return save(context, reader, sentences).model_copy(update={"details": {"encoder": asdict(source)}})
 

@@ -23,12 +23,12 @@ def fingerprint(text: str) -> str:
 
 
 def shipped_labels(context: Context) -> list[dict[str, str]]:
-    path: Path = context.outside["wikipedia_labels"][0]
+    path: Path = context.external["wikipedia_labels"][0]
     return list(csv.DictReader(path.read_text("utf-8").splitlines()))
 
 
 def gather(context: Context) -> Report:
-    read = [(_source(path), each) for path in context.outside["labelled_files"] for each in read_labelled(path)]
+    read = [(_source(path), each) for path in context.external["labelled_files"] for each in read_labelled(path)]
     scored = {row["sha256"] for row in shipped_labels(context)}
     usable = [(source, each) for source, each in read if fingerprint(each.marked.text) not in scored]
     usable.sort(key=lambda pair: pair[1].split is not None)  # Of repeats, one that states its split is kept.

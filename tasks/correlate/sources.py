@@ -27,7 +27,7 @@ POOL = "*.jsonl.gz"
 
 def locate_base(which: str, settings: Settings, store: Store) -> EncoderSource:
     def in_use() -> str | None:
-        users = [name for name, step in STEPS.items() if f"{which}_base" in step.outside]
+        users = [name for name, step in STEPS.items() if f"{which}_base" in step.external]
         made = [version.manifest for name in users for version in store.versions(name)]
         return max(made, key=lambda each: each.created).settings.get(f"{which}_base") if made else None
 

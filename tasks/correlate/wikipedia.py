@@ -12,7 +12,7 @@ def resolve(context: Context) -> Report:
     labels = shipped_labels(context)
     pool = (
         text
-        for path in context.outside["wikipedia_text"]
+        for path in context.external["wikipedia_text"]
         for text in read_each(path, lambda row, _: row.needed("text"))
     )
     texts = {fingerprint(text): text for text in pool}

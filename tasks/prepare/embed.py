@@ -16,7 +16,7 @@ from numkb.storage.tables import parts, read_table
 
 
 def embedder_of(context: Context) -> Embedder:
-    return Embedder(context.outside["encoder"], context.store, context.settings.runtime.device, context.progress)
+    return Embedder(context.external["encoder"], context.store, context.settings.runtime.device, context.progress)
 
 
 def embed_schema(context: Context) -> Report:

@@ -21,7 +21,7 @@ SAMPLE = 2000
 CHUNK = 1 << 20
 
 
-def build_atlas(context: Context) -> Report:
+def build_schema_index(context: Context) -> Report:
     catalogue, graph = Catalogue(context.inputs["normalise"]), Graph.load(context.inputs["graph"].path)
     table = catalogue.types if catalogue.types.height else _infer_kinds(context, catalogue, graph)
     kinds = kinds_in(context.out, graph)

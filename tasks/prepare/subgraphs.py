@@ -37,7 +37,7 @@ def subgraphs(context: Context) -> Report:
     columns = ["id", "source", "split", "question", "topic_ids", "answer_ids"]
     questions = read_table(context.inputs["questions"] / "questions.parquet", columns)
     inputs = {name: version.path for name, version in context.inputs.items()}
-    imported = context.outside["ready_subgraphs"]
+    imported = context.external["ready_subgraphs"]
     ready = imported and ReadyMade.of(imported, Catalogue(context.inputs["normalise"]), context.scratch)
     shards = (
         _Shard(

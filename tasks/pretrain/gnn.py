@@ -14,7 +14,7 @@ from numkb.models.device import device_of
 from numkb.models.number_batches import SCORING_BATCH, Drawn, gaps_of
 from numkb.models.numgnn import NumGNN, triplet_loss
 from numkb.models.order import fit_line, order_kept
-from numkb.models.prefetch import feed, moved
+from numkb.models.prefetch import moved, on_device
 from numkb.models.trainer import Objective, fit
 from numkb.reports.order import KEPT, by_size
 from numkb.storage.arrays import Array
@@ -63,7 +63,7 @@ def _order(gnn: NumGNN, graphs: ValueGraphs) -> pl.DataFrame:
     """Each test graph's embeddings on a line that is fitted to the training graphs."""
 
     def embedded(split: str) -> Iterator[tuple[Tensor, Tensor]]:
-        batches = feed(map(graphs.padded, graphs.by_size(graphs.of(split))), device_of(gnn))
+        batches = on_device(map(graphs.padded, graphs.by_size(graphs.of(split))), device_of(gnn))
         return ((padded.through(gnn).cpu(), padded.mask.cpu()) for padded in batches)
 
     line, parts = fit_line(embedded("train")), []

@@ -8,12 +8,12 @@ import numpy as np
 import polars as pl
 import torch
 
-from numkb.answering.planner.environment import NAME_WORDS, Workbench
+from numkb.answering.planner.environment import NAME_WORDS, Environment
 from numkb.answering.planner.training_examples import (
     Bundle,
-    Lesson,
+    TrainingExample,
     bundles_of,
-    composed_lesson,
+    composed_example,
     loss_on,
     replayed,
     with_vectors,
@@ -23,7 +23,7 @@ from numkb.engine.context import Context
 from numkb.errors import NumkbError
 from numkb.models.device import device_of
 from numkb.models.planner import Planner
-from numkb.models.prefetch import feed
+from numkb.models.prefetch import on_device
 from numkb.models.trainer import Objective, Session, fit
 from numkb.models.training_state import Epoch
 from numkb.storage.manifest import Report
@@ -44,40 +44,42 @@ class Schedule(NamedTuple):
 
 def pretrain_planner(context: Context) -> Report:
     settings, rng = context.settings.planner, np.random.default_rng(context.settings.seed)
-    bench = Workbench(context.inputs, embedder_of(context))
+    env = Environment(context.inputs, embedder_of(context))
     table = read_table(context.inputs["compose"] / "questions.parquet")
-    train, dev = (composed_lessons(context, bench, table.filter(split=split), rng) for split in ("train", "dev"))
+    train, dev = (composed_examples(context, env, table.filter(split=split), rng) for split in ("train", "dev"))
     if not train:
         raise NumkbError("The planner has no composed question to learn from. Raise compose.train.")
-    bench.learn_words((token for each in (*train, *dev) for token in each.question.tokens), NAME_WORDS)
-    model, config = bench.new_planner(settings, context.settings.seed, context.settings.runtime.device)
-    counts = {"training questions": len(train), "words": len(bench.vectors)}
-    bundles, held_out = (bundles_of(bench, each, settings.batch_size, rng) for each in (train, dev or train[:500]))
+    env.learn_words((token for each in (*train, *dev) for token in each.question.tokens), NAME_WORDS)
+    model, config = env.new_planner(settings, context.settings.seed, context.settings.runtime.device)
+    counts = {"training questions": len(train), "words": len(env.vectors)}
+    bundles, held_out = (bundles_of(env, each, settings.batch_size, rng) for each in (train, dev or train[:500]))
     del train
 
     def dev_score() -> float:
         """The share of programs in which each action is the planner's first choice."""
-        return float(torch.cat([right for _, right, _ in replay_all(model, bench, held_out)]).float().mean())
+        return float(torch.cat([right for _, right, _ in replay_all(model, env, held_out)]).float().mean())
 
     schedule = Schedule(settings.epochs, settings.patience, settings.learning_rate)
-    history = imitate(model, bench, bundles, dev_score, schedule, checkpoints.session_of(context))
+    history = imitate(model, env, bundles, dev_score, schedule, checkpoints.session_of(context))
     return checkpoints.save(context, model, config, history, {**counts})
 
 
-def composed_lessons(context: Context, bench: Workbench, table: pl.DataFrame, rng: np.random.Generator) -> list[Lesson]:
-    lessons: list[Lesson] = []
+def composed_examples(
+    context: Context, env: Environment, table: pl.DataFrame, rng: np.random.Generator
+) -> list[TrainingExample]:
+    examples: list[TrainingExample] = []
     for row in table.iter_rows(named=True):
-        context.progress(f"{len(lessons):,} of {table.height:,} questions read")
-        if lesson := composed_lesson(bench, row, rng.random() < WITH_TOPICS):
-            lessons.append(lesson)
-    bench.machine.sets.forget()
-    bench.surveyor.survey.cache_clear()
-    return lessons
+        context.progress(f"{len(examples):,} of {table.height:,} questions read")
+        if example := composed_example(env, row, rng.random() < WITH_TOPICS):
+            examples.append(example)
+    env.executor.sets.forget()
+    env.action_finder.valid.cache_clear()
+    return examples
 
 
 def imitate(
     model: Planner,
-    bench: Workbench,
+    env: Environment,
     bundles: Sequence[Bundle],
     dev_score: Callable[[], float],
     schedule: Schedule,
@@ -85,7 +87,7 @@ def imitate(
 ) -> list[Epoch]:
     objective = Objective(
         len(bundles),
-        lambda numbers, rng: with_vectors(bundles[numbers[0]], bench.vectors, rng),
+        lambda numbers, rng: with_vectors(bundles[numbers[0]], env.vectors, rng),
         lambda bundle: loss_on(model, bundle),
         dev_score,
     )
@@ -93,6 +95,6 @@ def imitate(
 
 
 @torch.no_grad()
-def replay_all(model: Planner, bench: Workbench, bundles: Sequence[Bundle]) -> list[tuple[torch.Tensor, ...]]:
-    batches = feed((with_vectors(bundle, bench.vectors) for bundle in bundles), device_of(model.eval()))
+def replay_all(model: Planner, env: Environment, bundles: Sequence[Bundle]) -> list[tuple[torch.Tensor, ...]]:
+    batches = on_device((with_vectors(bundle, env.vectors) for bundle in bundles), device_of(model.eval()))
     return [tuple(each.cpu() for each in replayed(model, bundle)) for bundle in batches]

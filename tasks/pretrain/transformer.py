@@ -15,7 +15,7 @@ from numkb.models.device import device_of
 from numkb.models.number_batches import Padded
 from numkb.models.numgnn import NumGNN
 from numkb.models.numtransformer import NumTransformer
-from numkb.models.prefetch import feed
+from numkb.models.prefetch import on_device
 from numkb.models.trainer import Objective, fit
 from numkb.storage.manifest import Report
 from numkb.tasks.pretrain.value_graphs import ValueGraphs
@@ -49,7 +49,7 @@ def pretrain_transformer(context: Context) -> Report:
 
     @torch.no_grad()
     def accuracy(indices: list[int]) -> float:
-        batches = map(predict, feed(map(collate, graphs.by_size(indices)), device_of(gnn)))
+        batches = map(predict, on_device(map(collate, graphs.by_size(indices)), device_of(gnn)))
         return sum(int((log_probs.argmax(1) == answers).sum()) for log_probs, answers in batches) / len(indices)
 
     training, test = np.array(graphs.of("train")), graphs.of("test")

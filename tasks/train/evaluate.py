@@ -9,7 +9,7 @@ import polars as pl
 import pyarrow as pa
 
 from numkb.answering.metrics import judge_either
-from numkb.answering.planner.trained import Trained
+from numkb.answering.planner.trained import TrainedPlanner
 from numkb.answering.reasoner.examples import load_examples
 from numkb.answering.reasoner.features import Features
 from numkb.answering.reasoner.predictions import predict
@@ -83,7 +83,7 @@ def _on_subgraphs(context: Context) -> Iterator[Row]:
 
 def _planned(context: Context) -> Iterator[Row]:
     """The given questions are answered twice: with their topics, and from their text alone."""
-    planner = Trained.load(context.inputs["train-planner"], context.inputs, embedder_of(context))
+    planner = TrainedPlanner.load(context.inputs["train-planner"], context.inputs, embedder_of(context))
     own, composed = (read_table(context.inputs[step] / "questions.parquet") for step in ("questions", "compose"))
     own = own.filter(pl.col("split") != "train")
     for model, questions in [
@@ -92,14 +92,16 @@ def _planned(context: Context) -> Iterator[Row]:
         (scoring.LINKING, own.filter(source="given")),
     ]:
         topics = questions["topic_ids"].to_list() if model == scoring.PLANNER else [[]] * questions.height
-        for done, (question, verdict) in enumerate(
+        for done, (question, decision) in enumerate(
             zip(
                 questions.iter_rows(named=True),
-                planner.verdicts(questions["question"].to_list(), topics),
+                planner.decisions(questions["question"].to_list(), topics),
                 strict=True,
             )
         ):
             message = f"{done:,} of {questions.height:,} {question['source']} questions"
             context.progress(message, share=done / questions.height)
             lost = model == scoring.PLANNER and question["topic_entities"] and not question["topic_ids"]
-            yield _row(question, model, [] if lost else verdict.entities.tolist(), [] if lost else list(verdict.values))
+            yield _row(
+                question, model, [] if lost else decision.entities.tolist(), [] if lost else list(decision.values)
+            )

@@ -14,11 +14,11 @@ import torch
 
 from numkb.answering.metrics import judge_either
 from numkb.answering.planner.cutoffs import cutoff_table, fit_cutoffs, save_cutoffs
-from numkb.answering.planner.environment import NAME_WORDS, Workbench
-from numkb.answering.planner.relation_classifier import fit_hunch
-from numkb.answering.planner.search import Searcher
-from numkb.answering.planner.trained import Trained
-from numkb.answering.planner.training_examples import Lesson, bundle_of, bundles_of, lesson_of
+from numkb.answering.planner.environment import NAME_WORDS, Environment
+from numkb.answering.planner.relation_classifier import fit_classifier
+from numkb.answering.planner.search import BeamSearch
+from numkb.answering.planner.trained import TrainedPlanner
+from numkb.answering.planner.training_examples import TrainingExample, bundle_of, bundles_of, example_of
 from numkb.answering.planner.weak_supervision import Labelled, short_programs
 from numkb.engine import checkpoints
 from numkb.engine.context import Context
@@ -28,7 +28,7 @@ from numkb.models.trainer import Session
 from numkb.storage.manifest import Report
 from numkb.storage.tables import read_table
 from numkb.tasks.prepare.embed import embedder_of
-from numkb.tasks.pretrain.planner import Schedule, composed_lessons, imitate, replay_all
+from numkb.tasks.pretrain.planner import Schedule, composed_examples, imitate, replay_all
 
 MARGIN = 14.0
 KEPT = 8
@@ -50,50 +50,50 @@ def train_planner(context: Context) -> Report:
         for name in pretrained.manifest.files:
             shutil.copyfile(pretrained / name, context.out / name)
         return Report(counts={"given questions": 0})
-    bench, rng = Workbench(context.inputs, embedder_of(context)), np.random.default_rng(context.settings.seed)
+    env, rng = Environment(context.inputs, embedder_of(context)), np.random.default_rng(context.settings.seed)
     model: Planner = checkpoints.load(pretrained, context.settings.runtime.device)
-    train, dev = (_labelled(bench, given.filter(split=split), rng) for split in ("train", "dev"))
-    bench.learn_words(token for each in (*train, *dev) for token in each.question.tokens)
+    train, dev = (_labelled(env, given.filter(split=split), rng) for split in ("train", "dev"))
+    env.learn_words(token for each in (*train, *dev) for token in each.question.tokens)
     composed = read_table(context.inputs["compose"] / "questions.parquet").filter(split="train")
     wanted = min(MOST_REHEARSED, REHEARSED * len(train) * settings.epochs * settings.rounds)
-    rehearsed = composed_lessons(context, bench, composed[rng.permutation(composed.height)[:wanted]], rng)
-    bench.learn_words((token for each in rehearsed for token in each.question.tokens), NAME_WORDS)
+    rehearsed = composed_examples(context, env, composed[rng.permutation(composed.height)[:wanted]], rng)
+    env.learn_words((token for each in rehearsed for token in each.question.tokens), NAME_WORDS)
     session = Session(context.settings.seed, lambda *_: context.progress())
     context.progress(f"training on {describe(device_of(model))}, in float32", True)
     schedule, history = Schedule(epochs=1, patience=1, learning_rate=settings.learning_rate), []
 
     def dev_score() -> float:
-        return _hits(Trained(model, bench), (dev or train)[:MOST_DEV])
+        return _hits(TrainedPlanner(model, env), (dev or train)[:MOST_DEV])
 
     for round_ in range(1, settings.rounds + 1):
-        _explore(context, Searcher(model, bench), train, first=round_ == 1)
-        lessons, bundles = _weighed(model, bench, train), []
+        _explore(context, BeamSearch(model, env), train, first=round_ == 1)
+        examples, bundles = _weighed(model, env, train), []
         for _ in range(settings.epochs):
-            mixed = [*lessons, *(rehearsed[row] for row in rng.permutation(len(rehearsed))[: REHEARSED * len(train)])]
-            bundles += bundles_of(bench, mixed, context.settings.planner.batch_size, rng)
-        (epoch,) = imitate(model, bench, bundles, dev_score, schedule, replace(session, seed=session.seed + round_))
+            mixed = [*examples, *(rehearsed[row] for row in rng.permutation(len(rehearsed))[: REHEARSED * len(train)])]
+            bundles += bundles_of(env, mixed, context.settings.planner.batch_size, rng)
+        (epoch,) = imitate(model, env, bundles, dev_score, schedule, replace(session, seed=session.seed + round_))
         history.append(replace(epoch, epoch=round_))
         message = f"round {round_}/{settings.rounds}, loss {epoch.loss:.3f}, dev {epoch.dev:.1%}"
         context.progress(message, True, round_ / settings.rounds)
-    if hunch := fit_hunch(bench, train):
-        hunch.save(context.out)
-    save_cutoffs(context.out, bench.machine.cutoffs)
+    if classifier := fit_classifier(env, train):
+        classifier.save(context.out)
+    save_cutoffs(context.out, env.executor.cutoffs)
     report = checkpoints.save(context, model, checkpoints.config_of(pretrained), history, {})
-    counts = {"given questions": len(train), "with a program": len({id(each.question) for each in lessons})}
+    counts = {"given questions": len(train), "with a program": len({id(each.question) for each in examples})}
     return Report(
         counts={**counts, "dev %": round(100 * history[-1].dev, 1)},
-        tables=[*report.tables, cutoff_table(bench)],
+        tables=[*report.tables, cutoff_table(env)],
         details=report.details,
     )
 
 
-def _labelled(bench: Workbench, table: pl.DataFrame, rng: np.random.Generator) -> list[Labelled]:
+def _labelled(env: Environment, table: pl.DataFrame, rng: np.random.Generator) -> list[Labelled]:
     """Half of the training questions are read without their topics, where the linker finds those that they name."""
 
     def one(row: dict[str, Any]) -> Labelled:
-        question = bench.read(row["question"], row["topic_ids"])
+        question = env.read(row["question"], row["topic_ids"])
         if row["split"] == "train" and rng.random() < 0.5:
-            alone = bench.read(row["question"])
+            alone = env.read(row["question"])
             named = {mention.entities for mention in question.mentions if mention.given and mention.stop}
             unnamed = any(mention.given and not mention.stop and mention.degree < 100 for mention in question.mentions)
             question = alone if named <= {mention.entities for mention in alone.mentions} and not unnamed else question
@@ -102,7 +102,7 @@ def _labelled(bench: Workbench, table: pl.DataFrame, rng: np.random.Generator) -
     return [one(row) for row in table.iter_rows(named=True)]
 
 
-def _explore(context: Context, searcher: Searcher, questions: Sequence[Labelled], first: bool) -> None:
+def _explore(context: Context, searcher: BeamSearch, questions: Sequence[Labelled], first: bool) -> None:
     """A wide search is spent only where a narrow one finds no program that gives the whole answer."""
     readings = []
     for done, labelled in enumerate(questions):
@@ -110,10 +110,10 @@ def _explore(context: Context, searcher: Searcher, questions: Sequence[Labelled]
         labelled.programs = {
             program: (end, labelled.f1(end))
             for program in labelled.programs
-            if (end := searcher.bench.machine.run(program, labelled.question.stated))
+            if (end := searcher.env.executor.run(program, labelled.question.stated))
         }
         for end in (
-            short_programs(searcher.bench, labelled.question) if first and (labelled.answers or labelled.values) else ()
+            short_programs(searcher.env, labelled.question) if first and (labelled.answers or labelled.values) else ()
         ):
             labelled.offer(end)
         for beam, margin in [(3, 4.0), (context.settings.tuning.beam, MARGIN)]:
@@ -123,16 +123,16 @@ def _explore(context: Context, searcher: Searcher, questions: Sequence[Labelled]
                 labelled.offer(end)
             if any(f1 == 1 for _, f1 in labelled.programs.values()):
                 break
-    fit_cutoffs(searcher.bench, readings)
+    fit_cutoffs(searcher.env, readings)
     for labelled, end in readings:
-        if again := searcher.bench.machine.run(end.program, labelled.question.stated):
+        if again := searcher.env.executor.run(end.program, labelled.question.stated):
             labelled.offer(again)
 
 
-def _weighed(model: Planner, bench: Workbench, questions: Sequence[Labelled]) -> list[Lesson]:
-    lessons = [lesson_of(bench, each.question, end) for each in questions for end, _ in each.programs.values()]
-    bundles = [bundle_of(bench, lessons[start : start + 64]) for start in range(0, len(lessons), 64)]
-    log_probs = torch.cat([torch.empty(0), *(each[0] for each in replay_all(model, bench, bundles))]).numpy()
+def _weighed(model: Planner, env: Environment, questions: Sequence[Labelled]) -> list[TrainingExample]:
+    examples = [example_of(env, each.question, end) for each in questions for end, _ in each.programs.values()]
+    bundles = [bundle_of(env, examples[start : start + 64]) for start in range(0, len(examples), 64)]
+    log_probs = torch.cat([torch.empty(0), *(each[0] for each in replay_all(model, env, bundles))]).numpy()
     chosen, start = [], 0
     for labelled in questions:
         programs, own = list(labelled.programs), slice(start, start := start + len(labelled.programs))
@@ -145,20 +145,20 @@ def _weighed(model: Planner, bench: Workbench, questions: Sequence[Labelled]) ->
         if scores.max() > -np.inf:
             weights = np.exp(scores - np.logaddexp.reduce(scores))
             chosen += [
-                lesson._replace(weight=float(weight))
-                for lesson, weight in zip(lessons[own], weights, strict=True)
+                example._replace(weight=float(weight))
+                for example, weight in zip(examples[own], weights, strict=True)
                 if weight > 0.1
             ]
     return chosen
 
 
-def _hits(planner: Trained, questions: Sequence[Labelled]) -> float:
-    verdicts = (planner.verdict(each.question) for each in questions)
+def _hits(planner: TrainedPlanner, questions: Sequence[Labelled]) -> float:
+    decisions = (planner.decision(each.question) for each in questions)
     return float(
         np.mean(
             [
-                judge_either(verdict.entities[:1].tolist(), verdict.values, each.answers, each.values)[0]
-                for verdict, each in zip(verdicts, questions, strict=True)
+                judge_either(decision.entities[:1].tolist(), decision.values, each.answers, each.values)[0]
+                for decision, each in zip(decisions, questions, strict=True)
             ]
         )
     )

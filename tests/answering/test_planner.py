@@ -9,9 +9,9 @@ import torch
 
 import numkb as package
 from numkb.answering.planner.cutoffs import fit_cutoffs
-from numkb.answering.planner.relation_classifier import fit_hunch
-from numkb.answering.planner.trained import Trained
-from numkb.answering.planner.training_examples import bundle_of, lesson_of, replayed, with_vectors
+from numkb.answering.planner.relation_classifier import fit_classifier
+from numkb.answering.planner.trained import TrainedPlanner
+from numkb.answering.planner.training_examples import bundle_of, example_of, replayed, with_vectors
 from numkb.answering.planner.weak_supervision import Labelled
 from numkb.kb.queries.language import Action, Op
 from numkb.registry.names import model_version
@@ -129,53 +129,54 @@ def test_the_run_scores_each_kind_and_the_abstentions(trained):
 
 
 def test_the_search_scores_a_program_as_training_does_whatever_it_is_batched_with(planner):
-    bench = planner.bench
-    questions = [bench.read(text) for text in ("towns in Land1", "what is the largest town in the smallest country")]
-    bench.learn_words(token for each in questions for token in each.tokens)
+    env = planner.env
+    questions = [env.read(text) for text in ("towns in Land1", "what is the largest town in the smallest country")]
+    env.learn_words(token for each in questions for token in each.tokens)
     found = [planner.searcher.search(each)[0] for each in questions]
-    lessons = [lesson_of(bench, question, best.state) for question, best in zip(questions, found, strict=True)]
+    examples = [example_of(env, question, best.state) for question, best in zip(questions, found, strict=True)]
     with torch.no_grad():
-        log_probs, _, _ = replayed(planner.searcher.model, with_vectors(bundle_of(bench, lessons), bench.vectors))
+        log_probs, _, _ = replayed(planner.searcher.model, with_vectors(bundle_of(env, examples), env.vectors))
     assert log_probs.tolist() == pytest.approx([best.log_probability for best in found], abs=1e-3)
 
 
 def test_what_is_major_is_learnt(planner, trained, people, monkeypatch):
-    bench, atlas, readings = planner.bench, planner.bench.atlas, []
-    monkeypatch.setattr(bench.machine, "cutoffs", {})
-    back = Action(Op.FOLLOW, 2 * atlas.relation_names.index("country") + 1)
+    env, schema, readings = planner.env, planner.env.schema, []
+    monkeypatch.setattr(env.executor, "cutoffs", {})
+    back = Action(Op.FOLLOW, 2 * schema.relation_names.index("country") + 1)
     program = [
         Action(Op.ENTITY),
         back,
-        Action(Op.MEASURE, atlas.attribute_names.index("population")),
+        Action(Op.MEASURE, schema.attribute_names.index("population")),
         Action(Op.MAJOR),
         Action(Op.STOP),
     ]
     for number, towns in enumerate(trained.towns.values()):
-        gold = atlas.catalogue.ids([town for town in towns if people[town] > 700_000]).tolist()
-        labelled = Labelled(bench.read(f"major towns in Land{number}"), gold, [])
-        readings.append((labelled, bench.machine.run(program, labelled.question.stated)))
-    fit_cutoffs(bench, readings)
-    assert list(bench.machine.cutoffs.values()) == [max(size for size in people.values() if size <= 700_000)]
+        gold = schema.catalogue.ids([town for town in towns if people[town] > 700_000]).tolist()
+        labelled = Labelled(env.read(f"major towns in Land{number}"), gold, [])
+        readings.append((labelled, env.executor.run(program, labelled.question.stated)))
+    fit_cutoffs(env, readings)
+    assert list(env.executor.cutoffs.values()) == [max(size for size in people.values() if size <= 700_000)]
 
 
 def test_the_hunch_learns_which_step_a_wording_means(planner, trained):
-    bench, questions = planner.bench, []
+    env, questions = planner.env, []
     for number, towns in enumerate(trained.towns.values()):
         around = [f"{X}country{(number + step) % len(trained.towns)}" for step in (-2, -1, 1, 2)]
         for texts, gold in [(("rivals", "foes", "enemies"), around), (("sights", "attractions", "highlights"), towns)]:
             questions += [
-                Labelled(bench.read(f"{text} of Land{number}"), bench.atlas.catalogue.ids(gold).tolist(), [])
+                Labelled(env.read(f"{text} of Land{number}"), env.schema.catalogue.ids(gold).tolist(), [])
                 for text in texts
             ]
-    assert fit_hunch(bench, questions[:50]) is None
-    hunch, question = fit_hunch(bench, questions), bench.read("foes of Land3")
-    plain = planner.searcher.search(bench.read("towns in Land3"))[:1]
-    assert [each.state.program[1].argument // 2 for each in hunch.added(plain, question, bench)[:2]] == [
-        bench.atlas.relation_names.index(name) for name in ("country", "borders")
+    assert fit_classifier(env, questions[:50]) is None
+    classifier, question = fit_classifier(env, questions), env.read("foes of Land3")
+    plain = planner.searcher.search(env.read("towns in Land3"))[:1]
+    assert [each.state.program[1].argument // 2 for each in classifier.added(plain, question, env)[:2]] == [
+        env.schema.relation_names.index(name) for name in ("country", "borders")
     ]
-    ranking = bench.read("what is the largest town in Land3")
+    ranking = env.read("what is the largest town in Land3")
     assert np.array_equal(
-        Trained(planner.searcher.model, bench, hunch).verdict(ranking).entities, planner.verdict(ranking).entities
+        TrainedPlanner(planner.searcher.model, env, classifier).decision(ranking).entities,
+        planner.decision(ranking).entities,
     )
 
 

@@ -14,7 +14,7 @@ from numkb.correlation.model import load_base
 from numkb.download import encoder
 from numkb.download.encoder import download, locate_encoder
 from numkb.engine.runner import run_steps
-from numkb.errors import NumkbError, Passing
+from numkb.errors import NumkbError, Retryable
 from numkb.kb import embedder
 from numkb.models.encoder import load_pretrained
 from numkb.runs import correlation, preflight
@@ -67,7 +67,7 @@ def test_a_passing_fault_is_retried_and_never_changes_the_encoder(hub, tmp_path,
     located(tmp_path, name=FALLBACK, patience=PullSettings())
     hub.requests.clear()
     hub.faults = {DEFAULT: repeat(fault)}
-    with pytest.raises(Passing, match=f"did not serve {DEFAULT}.*Run again"):
+    with pytest.raises(Retryable, match=f"did not serve {DEFAULT}.*Run again"):
         located(tmp_path)
     assert hub.requests == [f"HEAD /{DEFAULT}/resolve/main/config.json"] * 3
     hub.faults = {DEFAULT: repeat(fault, 1)}
@@ -92,7 +92,7 @@ def test_only_the_default_falls_back_where_the_hub_lacks_it(hub, tmp_path, absen
     for other in ({"name": "a/b"}, {"fallback": None}, {"revision": "main"}):
         with pytest.raises(NumkbError, match="cannot be loaded: the Hub has no such model") as raised:
             located(tmp_path, **other)
-        assert not isinstance(raised.value, Passing)
+        assert not isinstance(raised.value, Retryable)
 
 
 @pytest.mark.parametrize("answer", [(401, {"X-Error-Message": "Invalid credentials in Authorization header"}), 200])
@@ -111,7 +111,7 @@ def test_a_store_that_was_made_with_the_fallback_keeps_it_through_an_outage(hub,
     hub.faults = {"": repeat(503)}
     encoder._settled.clear()
     assert not [state for state in preflight.check(settings, store, selection).values() if isinstance(state, str)]
-    with pytest.raises(Passing):
+    with pytest.raises(Retryable):
         preflight.check(settings, Store(tmp_path / "another"), selection)
 
 
@@ -121,7 +121,7 @@ def test_a_store_that_was_made_with_the_fallback_keeps_it_through_an_outage(hub,
 def test_an_outage_in_any_file_leaves_no_half_of_a_model_to_be_loaded(hub, tmp_path, request_):
     found = located(tmp_path, PullSettings())
     hub.faults = {request_: repeat(503)}
-    with pytest.raises(Passing, match="503"):
+    with pytest.raises(Retryable, match="503"):
         download(found, PullSettings(retries=1, backoff=0))
     hub.faults = {request_: repeat(503, 1)}
     download(found, PullSettings(retries=1, backoff=0))
@@ -141,7 +141,7 @@ def test_a_base_model_has_a_stand_in_only_where_the_hub_lacks_a_default(hub, fil
     settings, store, stand_in = Settings(pull={"retries": 1, "backoff": 0}), Store(tmp_path), "FacebookAI/roberta-base"
     hub.models[stand_in] = files
     hub.faults = {"nli-deberta-v3-base": repeat(503)}
-    with pytest.raises(Passing, match=r"bases\.default"):
+    with pytest.raises(Retryable, match=r"bases\.default"):
         correlation.check(settings, store, correlation.selected(settings, until="correlation-features"))
     hub.faults = {}
     found = locate_base("default", settings, store)

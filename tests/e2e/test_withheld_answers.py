@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from numkb.config.settings import PullSettings, Settings
-from numkb.errors import NumkbError, Passing
+from numkb.errors import NumkbError, Retryable
 from numkb.flows import steps
 from numkb.flows.artifacts import render
 from numkb.io.questions.files import read_set
@@ -224,8 +224,8 @@ def test_a_worker_tries_the_checks_again_and_a_terminal_does_not(monkeypatch):
 
     monkeypatch.setattr(steps, "PAUSES", [0, 0])
     steps.stop.clear()
-    faults = [Passing("down")] * 3
-    with pytest.raises(Passing):
+    faults = [Retryable("down")] * 3
+    with pytest.raises(Retryable):
         steps.patiently(check)
     monkeypatch.setenv("PREFECT__FLOW_RUN_ID", "a worker's")
     steps.patiently(check)

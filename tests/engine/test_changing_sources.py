@@ -16,7 +16,7 @@ from numkb.engine.step import Step
 from numkb.errors import NumkbError
 from numkb.storage.files import read_cached, write_cached
 from numkb.storage.manifest import Report
-from numkb.storage.source_files import checked
+from numkb.storage.source_files import checksummed
 from numkb.storage.store import Store
 from numkb.storage.tables import read_table
 from numkb.tasks.dag import STEPS, Selection
@@ -134,7 +134,7 @@ def test_the_shards_of_an_interrupted_parse_are_kept_unless_the_dump_was_written
 
 
 @pytest.mark.parametrize(
-    ("outside", "setting"),
+    ("external", "setting"),
     [
         ("question_files", "questions.path"),
         ("labelled_files", "labels.files"),
@@ -143,11 +143,11 @@ def test_the_shards_of_an_interrupted_parse_are_kept_unless_the_dump_was_written
         ("encoder", "encoder.name"),
     ],
 )
-def test_any_other_file_that_changes_under_a_step(settings, store, tmp_path, monkeypatch, outside, setting):
+def test_any_other_file_that_changes_under_a_step(settings, store, tmp_path, monkeypatch, external, setting):
     (folder := tmp_path / "given").mkdir()
     (path := folder / "config.json").write_text("{}")
     value = {"questions.path": str(path), "encoder.name": str(folder)}.get(setting, [str(path)])
-    step = replace(STEPS["pull"], outside=(outside,))
+    step = replace(STEPS["pull"], external=(external,))
     monkeypatch.setattr(runner, "steps_under", lambda settings: {"pull": step})
     monkeypatch.setattr(Step, "__call__", lambda step, context: path.write_text("{ }") and Report())
     with pytest.raises(NumkbError, match=r"config\.json changed while it was being read"):
@@ -161,7 +161,7 @@ def test_a_file_that_changes_while_it_is_converted(dump, store):
         (folder / "kb.nt").write_text(dump.read_text())
 
     with pytest.raises(NumkbError, match=r"kb\.nt changed while it was being read"):
-        converted("copy", [checked(dump, store)], write, store)
+        converted("copy", [checksummed(dump, store)], write, store)
     assert list(store.root.glob("cache/converted/*")) == []
 
 
@@ -182,7 +182,7 @@ def test_a_damaged_cache_is_a_miss(dump, settings, store, damage):
         def write(folder):
             made.append((folder / "kb.nt").write_text(kb(1)))
 
-        return (converted("copy", [checked(dump, store)], write, store) / "kb.nt").read_text()
+        return (converted("copy", [checksummed(dump, store)], write, store) / "kb.nt").read_text()
 
     def spoil(pattern):
         paths = [path for path in store.root.glob(pattern) if path.is_file()]

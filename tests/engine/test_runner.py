@@ -8,7 +8,7 @@ from numkb.config.settings import Settings
 from numkb.config.yaml_file import setting_names
 from numkb.engine.runner import plan, run_steps
 from numkb.errors import NumkbError
-from numkb.runs.preflight import check, fitted_to_steps
+from numkb.runs.preflight import adapted_to_steps, check
 from numkb.storage import source_files
 from numkb.storage.store import Store
 from numkb.tasks.dag import ALL_STEPS, PLANNER, STEPS, Selection
@@ -119,7 +119,7 @@ def test_selections():
 def test_steps_that_are_run_alone_do_without_a_planner_that_was_never_made(build):
     built = build(ntriples(*world(4)[0]), "graph", planner={"enabled": None})
     asked_for = built.settings.changed({"planner.enabled": True})
-    assert not fitted_to_steps(built.settings, built.store, ["train-plugin", "evaluate"]).plans
-    assert fitted_to_steps(built.settings, built.store, ["evaluate"], PLANNER).plans
-    assert fitted_to_steps(built.settings, built.store, ["train-planner"]).plans
-    assert fitted_to_steps(asked_for, built.store, ["evaluate"]).plans
+    assert not adapted_to_steps(built.settings, built.store, ["train-plugin", "evaluate"]).plans
+    assert adapted_to_steps(built.settings, built.store, ["evaluate"], PLANNER).plans
+    assert adapted_to_steps(built.settings, built.store, ["train-planner"]).plans
+    assert adapted_to_steps(asked_for, built.store, ["evaluate"]).plans

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 import numkb as package
-from numkb.answering.planner.explanation import why_none
-from numkb.answering.planner.search import Found
+from numkb.answering.planner.explanation import failure_reason
+from numkb.answering.planner.search import Hypothesis
 from numkb.cli import app
 from numkb.engine.runner import run_steps
 from numkb.io.exchange.contents import Contents
@@ -179,25 +179,25 @@ def test_the_planner_ranks_compares_and_reads_a_named_code(model):
     ],
 )
 def test_no_program_can_misuse_a_code_whatever_the_model_believes(model, question, op, reason):
-    bench = model._answerer._planner.bench
-    atlas, stated = bench.atlas, bench.read(question).stated
+    env = model._answerer._planner.env
+    schema, stated = env.schema, env.read(question).stated
     program = [
-        Action(Op.ALL, atlas.kind_names.index("country")),
-        Action(Op.MEASURE, atlas.attribute_names.index("calling code")),
+        Action(Op.ALL, schema.kind_names.index("country")),
+        Action(Op.MEASURE, schema.attribute_names.index("calling code")),
         Action(op),
     ]
-    assert bench.machine.run(program, stated) is None
+    assert env.executor.run(program, stated) is None
     done = 1 if op == Op.LARGEST else 2
-    assert reason in why_none(atlas, Found(0.0, bench.machine.run(program[:done], stated), program[done]))
+    assert reason in failure_reason(schema, Hypothesis(0.0, env.executor.run(program[:done], stated), program[done]))
 
 
 def test_a_code_equals_itself_alone(model):
-    bench = model._answerer._planner.bench
-    towns = Action(Op.ALL, bench.atlas.kind_names.index("town"))
-    program = [towns, Action(Op.MEASURE, bench.atlas.attribute_names.index("postal code")), Action(Op.NUMBER)]
+    env = model._answerer._planner.env
+    towns = Action(Op.ALL, env.schema.kind_names.index("town"))
+    program = [towns, Action(Op.MEASURE, env.schema.attribute_names.index("postal code")), Action(Op.NUMBER)]
     for town in _ALL_TOWNS[:10]:
-        end = bench.machine.run([*program, Action(Op.EQUAL)], bench.read(f"postal code {POSTAL[town]}").stated)
-        assert bench.atlas.catalogue.entities(end.top.nodes)["iri"].to_list() == [town]
+        end = env.executor.run([*program, Action(Op.EQUAL)], env.read(f"postal code {POSTAL[town]}").stated)
+        assert env.schema.catalogue.entities(end.top.nodes)["iri"].to_list() == [town]
     (long,) = quantities_in("123456789012")
     assert bound_of(long, "id", CODE, 0.0)[:2] == (123456789012, 123456789012)
 

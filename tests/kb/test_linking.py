@@ -9,7 +9,7 @@ from numkb.engine.runner import run_steps
 from numkb.kb.linker import Linker
 from numkb.kb.name_index import NameIndex
 from numkb.kb.queries.bounds import bound_of
-from numkb.kb.queries.schema_index import Atlas
+from numkb.kb.queries.schema_index import SchemaIndex
 from numkb.tasks.dag import Selection
 from numkb.text.demonyms import adjective, other_names
 from numkb.text.quantities import quantities_in
@@ -109,13 +109,13 @@ def link(tmp_path_factory):
         planner={"enabled": True},
     )
     built.outcomes |= run_steps(built.settings, built.store, Selection.of(until="atlas"))
-    atlas = Atlas({step: built[step] for step in built.outcomes})
-    linker = Linker(NameIndex(built["names"].path), atlas, FUNCTION_WORDS | {"city", "largest"})
+    schema = SchemaIndex({step: built[step] for step in built.outcomes})
+    linker = Linker(NameIndex(built["names"].path), schema, FUNCTION_WORDS | {"city", "largest"})
 
     def link(text, *topics):
-        mentions = linker.mentions(words_of(text), atlas.catalogue.ids([X + each for each in topics]).tolist())
+        mentions = linker.mentions(words_of(text), schema.catalogue.ids([X + each for each in topics]).tolist())
         return [
-            (*(iri.removeprefix(X) for iri in atlas.catalogue.entities(each.entities)["iri"]), each.match)
+            (*(iri.removeprefix(X) for iri in schema.catalogue.entities(each.entities)["iri"]), each.match)
             for each in mentions
         ]
 

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from numkb.kb.lexicon import english
-from numkb.kb.queries.executor import Machine, State, Stated, allowed, ranked
+from numkb.kb.queries.executor import Executor, State, Stated, allowed, ranked
 from numkb.kb.queries.language import Action, Op
-from numkb.kb.queries.schema_index import Atlas
+from numkb.kb.queries.schema_index import SchemaIndex
 from numkb.kb.queries.sets import Measure
 from numkb.storage.tables import read_table
 from numkb.tasks.prepare.compose.grammar import marked, of_object, of_subject, unmarked
@@ -50,18 +50,18 @@ def built(tmp_path_factory):
 @pytest.fixture(scope="module")
 def run(built):
     """Runs words such as `country3 <country :town #population LARGEST STOP`."""
-    atlas = Atlas({step: built[step] for step in built.outcomes})
-    machine = Machine(atlas)
+    schema = SchemaIndex({step: built[step] for step in built.outcomes})
+    executor = Executor(schema)
 
     def run(text):
         state, stated = State(), Stated([], [])
         for word in (each.replace("_", " ") if each[0] in "<>123456789" else each for each in text.split()):
             if word[0] in "<>":
-                action = Action(Op.FOLLOW, 2 * atlas.relation_names.index(word[1:]) + (word[0] == "<"))
+                action = Action(Op.FOLLOW, 2 * schema.relation_names.index(word[1:]) + (word[0] == "<"))
             elif word[0] in ":*":
-                action = Action(Op.KIND if word[0] == ":" else Op.ALL, atlas.kind_names.index(word[1:]))
+                action = Action(Op.KIND if word[0] == ":" else Op.ALL, schema.kind_names.index(word[1:]))
             elif word[0] == "#":
-                action = Action(Op.MEASURE, atlas.attribute_names.index(word[1:]))
+                action = Action(Op.MEASURE, schema.attribute_names.index(word[1:]))
             elif word[0].isdigit():
                 action = Action(Op.NUMBER, len(stated.quantities))
                 stated.quantities.extend(quantities_in(word))
@@ -69,11 +69,11 @@ def run(built):
                 action = Action(Op[word])
             else:
                 action = Action(Op.ENTITY, len(stated.mentions))
-                stated.mentions.append(tuple(atlas.catalogue.ids([X + word]).tolist()))
+                stated.mentions.append(tuple(schema.catalogue.ids([X + word]).tolist()))
             assert action.op in allowed(state), word
-            if (state := machine.apply(state, action, stated)) is None:
+            if (state := executor.apply(state, action, stated)) is None:
                 return None
-        return state.values if state.values is not None else atlas.catalogue.entities(state.top.nodes)["iri"].to_list()
+        return state.values if state.values is not None else schema.catalogue.entities(state.top.nodes)["iri"].to_list()
 
     return run
 

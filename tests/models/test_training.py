@@ -17,7 +17,7 @@ from numkb.engine import checkpoints
 from numkb.engine.runner import run_steps
 from numkb.errors import NumkbError
 from numkb.models.device import Dropout, pick_device, seeded
-from numkb.models.prefetch import feed, prefetched
+from numkb.models.prefetch import on_device, prefetched
 from numkb.models.trainer import Objective, Session, fit
 from numkb.runs.preflight import check
 from numkb.storage.store import Store
@@ -148,7 +148,7 @@ def test_the_next_batch_is_made_while_the_last_is_in_use():
 def test_nested_batches_reach_the_device(device):
     if device == "cuda" and not torch.cuda.is_available():
         pytest.skip("no CUDA device")
-    (((first,), second, weight),) = feed(iter([((torch.ones(2),), torch.ones(3), 0.5)]), torch.device(device))
+    (((first,), second, weight),) = on_device(iter([((torch.ones(2),), torch.ones(3), 0.5)]), torch.device(device))
     assert (first.device.type, second.device.type, weight) == (device, device, 0.5)
 
 

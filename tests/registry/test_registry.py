@@ -12,7 +12,7 @@ from numkb.engine.runner import run_steps, versions_of
 from numkb.registry import comparison
 from numkb.registry.gc import collect
 from numkb.registry.names import model_version
-from numkb.registry.promotion import consider, drop, promote, step_back
+from numkb.registry.promotion import drop, promote, promote_if_no_worse, roll_back
 from numkb.reports.card import card
 from numkb.storage.aliases import read_alias
 from numkb.storage.lineage import best_model
@@ -55,15 +55,15 @@ def models(store, runs):
 
 
 def test_an_alias_moves_to_a_better_model_and_not_to_a_worse(store, runs, models):
-    assert consider(store, "production", runs["poor"]).endswith("it is the first model.")
-    assert consider(store, "production", runs["fair"]).startswith(f"production moved to {models['fair']}")
+    assert promote_if_no_worse(store, "production", runs["poor"]).endswith("it is the first model.")
+    assert promote_if_no_worse(store, "production", runs["fair"]).startswith(f"production moved to {models['fair']}")
     scores = {
         name: read_table(store.get("evaluate", runs[name]["evaluate"]) / "predictions.parquet")
         .filter(split="dev", model="planner")["hit"]
         .sum()
         for name in ("fair", "poor")
     }
-    said = consider(store, "production", runs["poor"])
+    said = promote_if_no_worse(store, "production", runs["poor"])
     assert said.startswith(f"production stays at {models['fair']}")
     assert f"it gets {scores['poor']} of " in said and said.endswith(f"right, against {scores['fair']}.")
     assert model_version(store, "production") == models["fair"]
@@ -77,40 +77,42 @@ def test_asking_the_holder_gives_what_its_own_evaluation_did_and_a_tie_does_not_
     monkeypatch.setattr(comparison, "evaluation_of", lambda *_: None)
     assert comparison.compare(store, runs["poor"], "planner", models["fair"]) == stored
     monkeypatch.setattr(comparison, "compare", lambda *_: (0, "a tie"))
-    said = [consider(store, "production", runs[name]).split()[1] for name in ("fair", "poor", "fair")]
+    said = [promote_if_no_worse(store, "production", runs[name]).split()[1] for name in ("fair", "poor", "fair")]
     assert said == ["moved", "moved", "stays"]
 
 
 def test_a_slow_run_on_an_older_dump_does_not_take_the_alias_back(store, runs, models):
-    consider(store, "production", runs["other"])
-    assert "a newer dump was pulled" in consider(store, "production", runs["fair"], models["fair"].manifest.created)
+    promote_if_no_worse(store, "production", runs["other"])
+    assert "a newer dump was pulled" in promote_if_no_worse(
+        store, "production", runs["fair"], models["fair"].manifest.created
+    )
 
 
 def test_another_kb_never_takes_an_alias_over(store, runs, models):
-    consider(store, "production", runs["poor"])
-    assert "it is of another KB" in consider(store, "production", runs["other"])
-    assert consider(store, "villages", runs["other"]).startswith("villages moved")
+    promote_if_no_worse(store, "production", runs["poor"])
+    assert "it is of another KB" in promote_if_no_worse(store, "production", runs["other"])
+    assert promote_if_no_worse(store, "villages", runs["other"]).startswith("villages moved")
     assert [model_version(store, name) for name in ("production", "villages")] == [models["poor"], models["other"]]
 
 
 def test_a_choice_by_hand_outlasts_runs_that_make_nothing_new(store, runs, models, monkeypatch):
     monkeypatch.setattr(comparison, "compare", lambda *_: pytest.fail("the models were compared"))
-    consider(store, "production", runs["fair"])
+    promote_if_no_worse(store, "production", runs["fair"])
     promote(store, "production", models["other"])
-    assert all("set by hand" in consider(store, "production", runs[name]) for name in ("fair", "poor"))
-    assert step_back(store, "production") == f"production moved back from {models['other']} to {models['fair']}."
-    assert "set by hand" in consider(store, "production", runs["other"])
+    assert all("set by hand" in promote_if_no_worse(store, "production", runs[name]) for name in ("fair", "poor"))
+    assert roll_back(store, "production") == f"production moved back from {models['other']} to {models['fair']}."
+    assert "set by hand" in promote_if_no_worse(store, "production", runs["other"])
     with pytest.raises(NumkbError, match="no earlier model"):
-        step_back(store, "production")
+        roll_back(store, "production")
     drop(store, "production")
     assert read_alias(store, "production").model is None
 
 
 def test_a_holder_that_cannot_be_loaded_keeps_its_alias(store, runs, models, monkeypatch):
     monkeypatch.setattr(comparison, "evaluation_of", lambda *_: None)
-    consider(store, "production", runs["poor"])
+    promote_if_no_worse(store, "production", runs["poor"])
     flip_a_bit(models["poor"] / "model.safetensors")
-    assert "model.safetensors has the wrong checksum" in consider(store, "production", runs["fair"])
+    assert "model.safetensors has the wrong checksum" in promote_if_no_worse(store, "production", runs["fair"])
     assert read_alias(store, "production").refusals == []
 
 
@@ -131,7 +133,7 @@ def test_the_commands_promote_list_and_compare(store, models, tmp_path):
 
 
 def test_a_card_has_the_data_the_settings_the_scores_and_the_decisions(store, runs, models):
-    consider(store, "production", runs["fair"])
+    promote_if_no_worse(store, "production", runs["fair"])
     text = card(store, models["fair"])
     scores = read_table(store.get("evaluate", runs["fair"]["evaluate"]) / "scores.parquet")
     (row,) = scores.filter(model="planner", split="test", source="composed", kind="all").to_dicts()

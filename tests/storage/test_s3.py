@@ -12,10 +12,10 @@ from s3fs import S3FileSystem
 
 from numkb import Model, NumkbError
 from numkb.engine.runner import record, run_step, run_steps, versions_of
-from numkb.errors import Passing
+from numkb.errors import Retryable
 from numkb.flows.deploy.server import free_port
 from numkb.registry.gc import collect
-from numkb.registry.promotion import consider
+from numkb.registry.promotion import promote_if_no_worse
 from numkb.storage import s3
 from numkb.storage.backend import Busy
 from numkb.storage.store import Recipe, Store
@@ -70,7 +70,7 @@ def test_one_machine_prepares_another_trains_and_a_third_answers(tiny, machine, 
     assert versions_of(outcomes) == versions_of(tiny.outcomes)
     assert "parse" not in store.local.names("versions")
     record(tiny.settings, store, outcomes)
-    consider(store, "production", versions_of(outcomes))
+    promote_if_no_worse(store, "production", versions_of(outcomes))
 
     question, laptop = "which town in Land3 has the largest population", machine("laptop")
     assert Model(laptop.address, "production").ask(question)[0] == Model(tiny.store.root).ask(question)[0]
@@ -97,24 +97,24 @@ def test_machines_take_turns(machine):
     stores = [machine(name) for name in "abc"]
 
     def work(store):
-        with store.shelf.lock("step"):
-            store.shelf.write("count.json", int(store.shelf.read("count.json") or 0) + 1)
+        with store.backend.lock("step"):
+            store.backend.write("count.json", int(store.backend.read("count.json") or 0) + 1)
 
     with ThreadPoolExecutor(3) as threads:
         list(threads.map(work, stores * 2))
-    assert int(stores[0].shelf.read("count.json")) == 6
+    assert int(stores[0].backend.read("count.json")) == 6
 
 
 def test_a_lock_is_renewed_while_its_holder_lives_and_lapses_once_it_is_dead(machine, monkeypatch):
     monkeypatch.setattr(s3, "LEASE_SECONDS", 3)
     first, second = machine("a"), machine("b")
-    with first.shelf.lock("step"), pytest.raises(Busy), second.shelf.lock("step", wait=False):
+    with first.backend.lock("step"), pytest.raises(Busy), second.backend.lock("step", wait=False):
         pass
-    first.shelf.write("locks/step/dead.json", {})
-    with second.shelf.lock("step"):
-        (own,) = set(second.shelf.names("locks/step")) - {"dead.json"}
-        taken = second.shelf._under("locks/step")[own]["LastModified"]
-        wait_for(lambda: second.shelf._under("locks/step")[own]["LastModified"] > taken, 30)
+    first.backend.write("locks/step/dead.json", {})
+    with second.backend.lock("step"):
+        (own,) = set(second.backend.names("locks/step")) - {"dead.json"}
+        taken = second.backend._under("locks/step")[own]["LastModified"]
+        wait_for(lambda: second.backend._under("locks/step")[own]["LastModified"] > taken, 30)
 
 
 def test_gc_spares_what_another_machine_is_using(machine):
@@ -124,7 +124,7 @@ def test_gc_spares_what_another_machine_is_using(machine):
     with worker.draft(Recipe("parse", 1, {}, {"pull": old})):
         assert collect(laptop, 1, dry_run=False) == []
     assert collect(laptop, 1, dry_run=False) == [(str(old), 1)]
-    assert worker.shelf.names("versions/pull") == [new.manifest.version]
+    assert worker.backend.names("versions/pull") == [new.manifest.version]
     assert collect(worker, 1, dry_run=False) == [(f"local copy of {old}", 1)]
 
 
@@ -138,9 +138,9 @@ def test_what_is_wrong_with_a_bucket_is_said_in_one_line(files, tmp_path):
 
 
 def test_a_server_that_is_away_is_worth_another_try(machine):
-    shelf = machine("a").shelf
+    backend = machine("a").backend
     away = f"http://127.0.0.1:{free_port()}"
-    shelf._files = S3FileSystem(endpoint_url=away, config_kwargs={"retries": {"max_attempts": 0}})
-    shelf._files.retries = 1
-    with pytest.raises(Passing, match="does not answer"):
-        shelf.read("store.json")
+    backend._files = S3FileSystem(endpoint_url=away, config_kwargs={"retries": {"max_attempts": 0}})
+    backend._files.retries = 1
+    with pytest.raises(Retryable, match="does not answer"):
+        backend.read("store.json")

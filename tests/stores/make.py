@@ -10,7 +10,7 @@ from pathlib import Path
 
 from numkb import Model
 from numkb.engine.runner import versions_of
-from numkb.registry.promotion import consider
+from numkb.registry.promotion import promote_if_no_worse
 from numkb.storage.files import write_json
 from numkb.storage.manifest import FORMAT
 from tests.helpers import TINY, Built, ntriples, world
@@ -22,7 +22,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         smaller = {"questions": {"generated": 30}, "planner": TINY["planner"] | {"epochs": 10}}
         built = Built(Path(folder), ntriples(*world(5)[0]), "evaluate", **TINY | smaller)
-        consider(built.store, "production", versions_of(built.outcomes))
+        promote_if_no_worse(built.store, "production", versions_of(built.outcomes))
         shutil.copytree(built.store.root, out, ignore=shutil.ignore_patterns("cache", "claims", "locks", "stamps"))
         for path in out.rglob("*.json"):
             if folder in (text := path.read_text()):

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from numkb.answering.base import Answerer, evidence_of
-from numkb.answering.planner.decision import Verdict
-from numkb.answering.planner.explanation import measure_name, measured_by, remarks, told, trail, why_none
-from numkb.answering.planner.reading import Read
-from numkb.answering.planner.trained import Trained
+from numkb.answering.planner.decision import Decision
+from numkb.answering.planner.explanation import failure_reason, measure_name, measured_by, remarks, told, trail
+from numkb.answering.planner.reading import LinkedQuestion
+from numkb.answering.planner.trained import TrainedPlanner
 from numkb.answering.reply import Answer, Evidence, Reply, Topic
 from numkb.kb.embedder import Embedder
 from numkb.kb.queries.bounds import converted
@@ -35,19 +35,19 @@ class PlanningAnswerer(Answerer):
     def __init__(self, store: Store, version: Version, device: str = "auto") -> None:
         inputs = store.lineage(version)
         embedder = Embedder.behind(inputs, store, device)
-        self._planner = Trained.load(version, inputs, embedder)
-        self._atlas = self._planner.bench.atlas
-        self.version, self.catalogue = version.manifest.version, self._atlas.catalogue
+        self._planner = TrainedPlanner.load(version, inputs, embedder)
+        self._schema = self._planner.env.schema
+        self.version, self.catalogue = version.manifest.version, self._schema.catalogue
 
     def predict(self, questions: Sequence[str], topics: Sequence[Sequence[int]]) -> Iterator[dict[str, Any]]:
-        for verdict in self._planner.verdicts(questions, topics):
-            answers = self.catalogue.entities(verdict.entities)["iri"].to_list()
-            numeric = {"values": list(verdict.values), "texts": self._codes_in(verdict)}
+        for decision in self._planner.decisions(questions, topics):
+            answers = self.catalogue.entities(decision.entities)["iri"].to_list()
+            numeric = {"values": list(decision.values), "texts": self._codes_in(decision)}
             yield {"answers": answers} | {name: items for name, items in numeric.items() if items}
 
-    def _codes_in(self, verdict: Verdict) -> list[str]:
+    def _codes_in(self, decision: Decision) -> list[str]:
         """If its values are codes, each as the dump has it."""
-        measure = verdict.program.state.top.measure if verdict.program and verdict.values else None
+        measure = decision.program.state.top.measure if decision.program and decision.values else None
         if measure is None or measure.attribute not in self.catalogue.codes.ids:
             return []
         held = self.catalogue.values_of(measure.holders.tolist(), measure.attribute).filter("counted")
@@ -55,17 +55,17 @@ class PlanningAnswerer(Answerer):
         return [literals[holder].strip() for holder in measure.holders.tolist()]
 
     def _reply(self, question: str, topics: list[int]) -> Reply:
-        read = self._planner.bench.read(question, topics)
-        verdict = self._planner.verdict(read)
+        read = self._planner.env.read(question, topics)
+        decision = self._planner.decision(read)
         unknown = read.strangers and f"the KB has nothing named {' or '.join(read.strangers)}"
-        reply = Reply(reason=(unknown or why_none(self._atlas, verdict.program)) if verdict.abstains else None)
-        if verdict.program is None:
+        reply = Reply(reason=(unknown or failure_reason(self._schema, decision.program)) if decision.abstains else None)
+        if decision.program is None:
             return reply
-        end = verdict.program.state
-        reply.program, (reply.topics, notes) = told(self._atlas, end), self._topics(read, end)
-        reply.notes = notes + remarks(self._atlas, end)
-        if not verdict.abstains:
-            self._fill(reply, verdict, end)
+        end = decision.program.state
+        reply.program, (reply.topics, notes) = told(self._schema, end), self._topics(read, end)
+        reply.notes = notes + remarks(self._schema, end)
+        if not decision.abstains:
+            self._fill(reply, decision, end)
             reply.notes += [f"This was passed over: {unknown}."] * bool(unknown)
         if reply.values and (asked := re.search(r"\bin (.{1,30}?)\W*$", question)):
             unit = unit_at(asked[1])[0]
@@ -77,15 +77,15 @@ class PlanningAnswerer(Answerer):
                 reply.notes = [f"That is {'; '.join(shown)}.", *reply.notes]
         return reply
 
-    def _fill(self, reply: Reply, verdict: Verdict, end: State) -> None:
+    def _fill(self, reply: Reply, decision: Decision, end: State) -> None:
         measuring = [
             (state, things.measure) for state in end.history if (things := measured_by(state)) and things.measure
         ]
-        nodes, beliefs = verdict.entities, verdict.beliefs
-        if verdict.values:
+        nodes, beliefs = decision.entities, decision.beliefs
+        if decision.values:
             nodes = end.top.measure.holders if end.top.measure else end.top.nodes
-            beliefs = np.full(len(nodes), verdict.probability)
-        trails = [trail(self._atlas, end.top, node) for node in nodes[:DETAILED].tolist()]
+            beliefs = np.full(len(nodes), decision.probability)
+        trails = [trail(self._schema, end.top, node) for node in nodes[:DETAILED].tolist()]
         evidence: list[Evidence | None] = [None] * len(trails)
         if measuring:
             state, measure = measuring[-1]
@@ -108,8 +108,8 @@ class PlanningAnswerer(Answerer):
             Answer(iri, name, belief, path, held)
             for (iri, name), belief, (path, held) in zip(rows, beliefs.tolist(), details, strict=True)
         ]
-        if verdict.values:
-            reply.values, reply.texts, reply.basis = verdict.values, self._codes_in(verdict), answers
+        if decision.values:
+            reply.values, reply.texts, reply.basis = decision.values, self._codes_in(decision), answers
             reply.unit = evidence[0].unit if end.top.measure and evidence[0] else None
         else:
             reply.extend(answers)
@@ -117,16 +117,16 @@ class PlanningAnswerer(Answerer):
     def _evidence(self, measure: Measure, nodes: Sequence[int]) -> dict[int, Evidence]:
         if measure.attribute != TALLY:
             return evidence_of(self.catalogue, nodes, measure.attribute)
-        counted = "" if measure.counted == ANY else self._atlas.kind_iris[measure.counted]
+        counted = "" if measure.counted == ANY else self._schema.kind_iris[measure.counted]
         rows = np.isin(measure.holders, nodes)
         return {
             node: Evidence(
-                self.catalogue.name(node), measure_name(self._atlas, measure), counted, count, None, None, None, 1
+                self.catalogue.name(node), measure_name(self._schema, measure), counted, count, None, None, None, 1
             )
             for node, count in zip(measure.holders[rows].tolist(), measure.values[rows].tolist(), strict=True)
         }
 
-    def _topics(self, read: Read, end: State) -> tuple[list[Topic], list[str]]:
+    def _topics(self, read: LinkedQuestion, end: State) -> tuple[list[Topic], list[str]]:
         """And a note wherever the words could have meant something else."""
         topics, notes = [], []
         for mention in (read.mentions[argument] for op, argument in end.program if op == Op.ENTITY):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from numkb.answering.planner.environment import Workbench
+from numkb.answering.planner.environment import Environment
 from numkb.answering.planner.weak_supervision import Labelled
 from numkb.kb.queries.executor import Cutoffs, State
 from numkb.kb.queries.language import Action, Op
@@ -18,32 +18,32 @@ TRIED = 400
 """The most values that are tried as one cutoff."""
 
 
-def fit_cutoffs(bench: Workbench, readings: Sequence[tuple[Labelled, State]]) -> None:
+def fit_cutoffs(env: Environment, readings: Sequence[tuple[Labelled, State]]) -> None:
     """`readings` are the planner's likeliest programs. Each cutoff becomes the middle one of those that fit best."""
-    machine, asking = bench.machine, defaultdict[tuple[int, int], list[tuple[Labelled, tuple[Action, ...]]]](list)
+    executor, asking = env.executor, defaultdict[tuple[int, int], list[tuple[Labelled, tuple[Action, ...]]]](list)
     for labelled, end in readings:
         for state in end.history:
             if state.action == Action(Op.MAJOR) and state.before and state.before.top.measure:
                 things = state.before.top
-                asking[machine.broadest(things), state.before.top.measure.attribute].append((labelled, end.program))
+                asking[executor.broadest(things), state.before.top.measure.attribute].append((labelled, end.program))
     for (kind, attribute), questions in sorted(asking.items()):
-        measure = machine.sets.measured(machine.sets.all(kind), attribute).measure
+        measure = executor.sets.measured(executor.sets.all(kind), attribute).measure
         assert measure
         tried = np.unique(np.quantile(measure.values, np.linspace(0, 1, TRIED), method="lower")).tolist()
         scores = []
-        for machine.cutoffs[kind, attribute] in tried:
-            ends = [(each, machine.run(program, each.question.stated)) for each, program in questions]
+        for executor.cutoffs[kind, attribute] in tried:
+            ends = [(each, executor.run(program, each.question.stated)) for each, program in questions]
             scores.append(sum(each.f1(end) ** 4 for each, end in ends if end))
         best = np.flatnonzero(np.isclose(scores, max(scores)))
-        machine.cutoffs[kind, attribute] = tried[best[len(best) // 2]]
+        executor.cutoffs[kind, attribute] = tried[best[len(best) // 2]]
         if max(scores) < 1:
-            del machine.cutoffs[kind, attribute]
+            del executor.cutoffs[kind, attribute]
 
 
-def cutoff_table(bench: Workbench) -> Table:
+def cutoff_table(env: Environment) -> Table:
     rows = [
-        (bench.atlas.kind_names[kind], bench.atlas.attribute_names[attribute], above)
-        for (kind, attribute), above in bench.machine.cutoffs.items()
+        (env.schema.kind_names[kind], env.schema.attribute_names[attribute], above)
+        for (kind, attribute), above in env.executor.cutoffs.items()
     ]
     return Table(title="What counts as major", columns=["kind", "attribute", "above"], rows=rows)
 

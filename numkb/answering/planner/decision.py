@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from numkb.answering.planner.environment import Workbench
-from numkb.answering.planner.search import Found
+from numkb.answering.planner.environment import Environment
+from numkb.answering.planner.search import Hypothesis
 from numkb.kb.queries.executor import State, order_of
 from numkb.kb.queries.language import Op
-from numkb.kb.queries.sets import TALLY, Things
+from numkb.kb.queries.sets import TALLY, EntitySet
 from numkb.kb.walk import degrees
 from numkb.storage.arrays import Array
 
@@ -23,8 +23,8 @@ _NOTHING = np.empty(0, np.int32)
 
 
 @dataclass(frozen=True)
-class Verdict:
-    program: Found | None
+class Decision:
+    program: Hypothesis | None
     """The likeliest of those that give this answer."""
     probability: float
     entities: Array
@@ -37,7 +37,7 @@ class Verdict:
         return not len(self.entities) and not self.values
 
 
-def result_of(found: Found) -> Hashable:
+def result_of(found: Hypothesis) -> Hashable:
     """None if it gives no answer."""
     state = found.state
     if found.lacking or state.action is None or state.action.op == Op.GIVE_UP:
@@ -47,7 +47,7 @@ def result_of(found: Found) -> Hashable:
     ) or None
 
 
-def verdict_on(programs: Sequence[Found], bench: Workbench) -> Verdict:
+def decide(programs: Sequence[Hypothesis], env: Environment) -> Decision:
     """The belief in an entity is that of all programs which give it. The likeliest entity, values or silence wins."""
     results, weights = [result_of(each) for each in programs], defaultdict[Hashable, float](float)
     for result, found in zip(results, programs, strict=True):
@@ -60,33 +60,33 @@ def verdict_on(programs: Sequence[Found], bench: Workbench) -> Verdict:
     best = max(strengths, key=lambda result: (round(strengths[result], 6), weights[result]), default=None)
     chosen = programs[results.index(best)] if programs else None
     if chosen is None or best is None or strengths[best] < LEAST_BELIEF:
-        return Verdict(chosen if best is None else None, weights[None], _NOTHING, _NOTHING)
+        return Decision(chosen if best is None else None, weights[None], _NOTHING, _NOTHING)
     if chosen.state.values is not None:
-        return Verdict(chosen, weights[best], _NOTHING, _NOTHING, chosen.state.values)
-    answers, by_belief = _in_order(chosen.state, bench)
+        return Decision(chosen, weights[best], _NOTHING, _NOTHING, chosen.state.values)
+    answers, by_belief = _in_order(chosen.state, env)
     own = beliefs[np.searchsorted(nodes, answers)].clip(max=1)
     order = np.argsort(-own.round(2) * by_belief, kind="stable")
     named = [state.top.nodes for state in chosen.state.history if state.action and state.action.op == Op.ENTITY]
     order = order[np.argsort(np.isin(answers[order], np.concatenate([_NOTHING, *named])) * by_belief, kind="stable")]
-    return Verdict(chosen, weights[best], answers[order], own[order])
+    return Decision(chosen, weights[best], answers[order], own[order])
 
 
-def _in_order(end: State, bench: Workbench) -> tuple[Array, bool]:
+def _in_order(end: State, env: Environment) -> tuple[Array, bool]:
     """As ranked or compared; or else the best linked and then the largest first, in which case belief comes before."""
-    last, things, sets = end.before, end.top, bench.machine.sets
+    last, things, sets = end.before, end.top, env.executor.sets
     assert last and last.action and last.before
     if last.action.op in (Op.LARGEST, Op.SMALLEST):
         return things.nodes, False
     compared = [each.measure.attribute for each in last.before.stack if each.measure and last.bounds][-1:]
-    attribute, nodes = compared[0] if compared else _size_of(things, bench), things.nodes
+    attribute, nodes = compared[0] if compared else _size_of(things, env), things.nodes
     if attribute is not None and attribute != TALLY and (measure := sets.measured(things, attribute).measure):
         holders = measure.holders[order_of(measure, largest=last.action.op not in (Op.BELOW, Op.AT_MOST))]
         nodes = np.concatenate([holders, nodes[~np.isin(nodes, holders)]])
         if compared:
             return nodes, False
-    return nodes[np.argsort(-degrees(bench.atlas.graph, nodes), kind="stable")], True
+    return nodes[np.argsort(-degrees(env.schema.graph, nodes), kind="stable")], True
 
 
-def _size_of(things: Things, bench: Workbench) -> int | None:
+def _size_of(things: EntitySet, env: Environment) -> int | None:
     kind = things.kinds[0] if things.kinds else None
-    return None if kind is None else bench.senses.size(bench.atlas.kind_names[kind], list(bench.atlas.holdings[kind]))
+    return None if kind is None else env.lexicon.size(env.schema.kind_names[kind], list(env.schema.holdings[kind]))

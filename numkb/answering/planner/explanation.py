@@ -3,11 +3,11 @@
 import numpy as np
 
 from numkb.answering.paths import arrow
-from numkb.answering.planner.search import Found
+from numkb.answering.planner.search import Hypothesis
 from numkb.kb.queries.executor import State
 from numkb.kb.queries.language import COMPARISONS, SIZING, Op
-from numkb.kb.queries.schema_index import ANY, Atlas
-from numkb.kb.queries.sets import MOST_EDGES, TALLY, Measure, Things
+from numkb.kb.queries.schema_index import ANY, SchemaIndex
+from numkb.kb.queries.sets import MOST_EDGES, TALLY, EntitySet, Measure
 from numkb.kb.walk import edges_of, values_of
 from numkb.text.english import plural
 from numkb.text.formatting import show_unit, show_value
@@ -22,13 +22,13 @@ _SAID = {
 }
 
 
-def measure_name(atlas: Atlas, measure: Measure) -> str:
+def measure_name(schema: SchemaIndex, measure: Measure) -> str:
     if measure.attribute != TALLY:
-        return atlas.attribute_names[measure.attribute]
-    return f"linked {plural(atlas.kind_names[measure.counted]) if measure.counted != ANY else 'entities'}"
+        return schema.attribute_names[measure.attribute]
+    return f"linked {plural(schema.kind_names[measure.counted]) if measure.counted != ANY else 'entities'}"
 
 
-def measured_by(state: State) -> Things | None:
+def measured_by(state: State) -> EntitySet | None:
     """The set whose measure this state's action has used."""
     if not state.before or not state.action or state.action.op in (Op.ENTITY, Op.ALL, Op.NUMBER):
         return None
@@ -36,20 +36,20 @@ def measured_by(state: State) -> Things | None:
     return next((things for things in reversed(stack) if things.measure), None)
 
 
-def told(atlas: Atlas, end: State) -> list[str]:
+def told(schema: SchemaIndex, end: State) -> list[str]:
     """A phrase for each action that does something, with the size of the set that it leaves."""
     phrases = []
     for state in end.history:
         assert state.action and state.before
         (op, argument), things = state.action, measured_by(state)
         if op == Op.ENTITY:
-            phrases.append(" / ".join(dict.fromkeys(map(atlas.catalogue.name, state.top.nodes[:5].tolist()))))
+            phrases.append(" / ".join(dict.fromkeys(map(schema.catalogue.name, state.top.nodes[:5].tolist()))))
         elif op == Op.FOLLOW:
-            phrases.append(f"{arrow(argument, atlas.relation_names)} ({len(state.top.nodes):,})")
+            phrases.append(f"{arrow(argument, schema.relation_names)} ({len(state.top.nodes):,})")
         elif op in (Op.KIND, Op.ALL):
-            phrases.append(f"{'all ' * (op == Op.ALL)}{plural(atlas.kind_names[argument])} ({len(state.top.nodes):,})")
+            phrases.append(f"{'all ' * (op == Op.ALL)}{plural(schema.kind_names[argument])} ({len(state.top.nodes):,})")
         elif things and things.measure:
-            phrases.append(_measuring(state, measure_name(atlas, things.measure)))
+            phrases.append(_measuring(state, measure_name(schema, things.measure)))
         elif op in _SAID:
             phrases.append(_SAID[op] + f" ({len(state.top.nodes):,})" * (op != Op.COUNT))
     return phrases
@@ -67,14 +67,14 @@ def _measuring(state: State, name: str) -> str:
     return f"{said} ({len(state.top.nodes):,})"
 
 
-def remarks(atlas: Atlas, end: State) -> list[str]:
+def remarks(schema: SchemaIndex, end: State) -> list[str]:
     """What a reader should know of how values were compared."""
     notes = []
     for state in end.history:
         things = measured_by(state)
         if not state.action or not things or not things.measure or things.measure.attribute == TALLY:
             continue
-        name, unit = atlas.attribute_names[things.measure.attribute], atlas.units[things.measure.attribute]
+        name, unit = schema.attribute_names[things.measure.attribute], schema.units[things.measure.attribute]
         if len(things.nodes) > len(things.measure.holders) > 0:
             missing = len(things.nodes) - len(things.measure.holders)
             notes.append(f"The KB has no {name} for {missing:,} of the {len(things.nodes):,}.")
@@ -86,57 +86,59 @@ def remarks(atlas: Atlas, end: State) -> list[str]:
     return notes
 
 
-def trail(atlas: Atlas, things: Things, node: int) -> tuple[list[int], str]:
+def trail(schema: SchemaIndex, things: EntitySet, node: int) -> tuple[list[int], str]:
     """The entities on a way to this one of the things, from it backwards, and that way as text."""
-    name = atlas.catalogue.name(node)
+    name = schema.catalogue.name(node)
     if not things.way:
         return [node], name
     origin, ends = things.way.origin, np.array([node], np.int32)
     for step in reversed(things.way.steps):
-        ends = edges_of(atlas.graph, ends, step ^ 1, MOST_EDGES)[1]
+        ends = edges_of(schema.graph, ends, step ^ 1, MOST_EDGES)[1]
     if not len(ends := np.intersect1d(ends, origin.nodes)):
         return [node], name
-    nodes, text = trail(atlas, origin, int(ends[0]))
-    return [node, *nodes], f"{text} {' '.join(arrow(step, atlas.relation_names) for step in things.way.steps)} {name}"
+    nodes, text = trail(schema, origin, int(ends[0]))
+    return [node, *nodes], f"{text} {' '.join(arrow(step, schema.relation_names) for step in things.way.steps)} {name}"
 
 
-def why_none(atlas: Atlas, found: Found | None) -> str:
+def failure_reason(schema: SchemaIndex, found: Hypothesis | None) -> str:
     if found is None:
         return "no reading of the question is likely enough"
     state = found.state
     if not state.stack:
         return "the question names no entity and no kind of thing that the KB has"
     things = next((each for each in state.stack if each.measure), state.top)
-    about = _called(atlas, things)
+    about = _called(schema, things)
     if found.lacking is None:
         if state.action and state.action.op == Op.GIVE_UP:
             return f"the KB has nothing of that sort for {about}"
         for each in filter(None, map(measured_by, state.history)):
             if each.measure and len(each.nodes) and not len(each.measure.holders):
-                return f"the KB has no {measure_name(atlas, each.measure)} for {_called(atlas, each)}"
+                return f"the KB has no {measure_name(schema, each.measure)} for {_called(schema, each)}"
         return "nothing in the KB fits"
     op, argument = found.lacking
-    codes = atlas.catalogue.codes.ids
+    codes = schema.catalogue.codes.ids
     if op in SIZING and things.measure and things.measure.attribute in codes:
-        return f"the {measure_name(atlas, things.measure)} is a code, so it has no sum, mean or size"
-    if op == Op.MEASURE and argument in codes and len(values_of(atlas.graph, state.top.nodes, argument)[0]):
+        return f"the {measure_name(schema, things.measure)} is a code, so it has no sum, mean or size"
+    if op == Op.MEASURE and argument in codes and len(values_of(schema.graph, state.top.nodes, argument)[0]):
         return (
-            f"the likeliest reading uses the {atlas.attribute_names[argument]}, a code that the question does not name"
+            f"the likeliest reading uses the {schema.attribute_names[argument]}, a code that the question does not name"
         )
     if op == Op.KIND:
-        return f"the KB has no {plural(atlas.kind_names[argument])} there"
+        return f"the KB has no {plural(schema.kind_names[argument])} there"
     if op in (Op.MEASURE, Op.FOLLOW):
-        name = atlas.attribute_names[argument] if op == Op.MEASURE else f"link {arrow(argument, atlas.relation_names)}"
+        name = (
+            schema.attribute_names[argument] if op == Op.MEASURE else f"link {arrow(argument, schema.relation_names)}"
+        )
         return f"the KB has no {name} for {about}"
     stated = " and ".join(each.text for each in state.numbers) or "that"
     return (
-        f"{stated} cannot be compared with the {measure_name(atlas, things.measure)} of {about}"
+        f"{stated} cannot be compared with the {measure_name(schema, things.measure)} of {about}"
         if things.measure
         else "it is too large to work out"
     )
 
 
-def _called(atlas: Atlas, things: Things) -> str:
+def _called(schema: SchemaIndex, things: EntitySet) -> str:
     if len(things.nodes) == 1:
-        return atlas.catalogue.name(int(things.nodes[0]))
-    return f"these {plural(atlas.kind_names[things.kinds[0]])}" if things.kinds else "these"
+        return schema.catalogue.name(int(things.nodes[0]))
+    return f"these {plural(schema.kind_names[things.kinds[0]])}" if things.kinds else "these"

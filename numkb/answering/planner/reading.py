@@ -10,7 +10,7 @@ import numpy as np
 from numkb.kb.linker import Linker, Match, Mention
 from numkb.kb.queries.executor import Stated
 from numkb.kb.queries.language import MOST_MENTIONS, MOST_NUMBERS
-from numkb.kb.queries.schema_index import Atlas
+from numkb.kb.queries.schema_index import SchemaIndex
 from numkb.storage.arrays import Array
 from numkb.text.quantities import Quantity, quantities_in
 from numkb.text.words import Word, words_of
@@ -23,7 +23,7 @@ _PLACING = frozenset({"in", "of", "on", "at", "from", "by", "than", "through", "
 
 
 @dataclass(frozen=True)
-class Read:
+class LinkedQuestion:
     text: str
     words: list[Word]
     tokens: list[str]
@@ -47,7 +47,7 @@ class Read:
         return self.text[self.words[mention.start].start : self.words[mention.stop - 1].stop] if mention.stop else ""
 
 
-def read(atlas: Atlas, linker: Linker, text: str, topics: Collection[int] = ()) -> Read:
+def read(schema: SchemaIndex, linker: Linker, text: str, topics: Collection[int] = ()) -> LinkedQuestion:
     words = words_of(text)[:MOST_WORDS] or [Word("?", 0, 0, False)]
     mentions = linker.mentions(words, topics)[:MOST_MENTIONS]
     quantities = [each for each in quantities_in(text) if each.start < words[-1].stop][:MOST_NUMBERS]
@@ -57,7 +57,7 @@ def read(atlas: Atlas, linker: Linker, text: str, topics: Collection[int] = ()) 
     for row, mention in enumerate(mentions):
         spans[row, mention.start : mention.stop] = True
         features[row, :15] = _of_mention(mention, mentions, words, cased, linker.is_ordinary(mention, words))
-        kinds[row] = kind_rows(sorted(atlas.kinds_of(mention.entities[0]), key=lambda kind: -atlas.kind_sizes[kind]))
+        kinds[row] = kind_rows(sorted(schema.kinds_of(mention.entities[0]), key=lambda kind: -schema.kind_sizes[kind]))
     tokens, in_unit = [word.text for word in words], [False] * len(words)
     for row, quantity in enumerate(quantities, MOST_MENTIONS):
         features[row, 15:] = _of_quantity(quantity)
@@ -84,7 +84,9 @@ def read(atlas: Atlas, linker: Linker, text: str, topics: Collection[int] = ()) 
         for place, word in enumerate(words)
     ]
     arrays = np.array(of_words, np.float16), spans, features, kinds
-    return Read(text, words, tokens, mentions, quantities, *arrays, strangers, atlas.catalogue.codes.named_in(text))
+    return LinkedQuestion(
+        text, words, tokens, mentions, quantities, *arrays, strangers, schema.catalogue.codes.named_in(text)
+    )
 
 
 def kind_rows(kinds: Sequence[int]) -> list[int]:

@@ -13,9 +13,9 @@ import torch
 from safetensors.numpy import load_file, save_file
 from scipy.special import softmax
 
-from numkb.answering.planner.environment import Workbench
-from numkb.answering.planner.reading import Read
-from numkb.answering.planner.search import Found
+from numkb.answering.planner.environment import Environment
+from numkb.answering.planner.reading import LinkedQuestion
+from numkb.answering.planner.search import Hypothesis
 from numkb.answering.planner.weak_supervision import Labelled
 from numkb.kb.queries.executor import State
 from numkb.kb.queries.language import Action, Op
@@ -30,7 +30,7 @@ TRIED = 4
 UPDATES, RATE, DECAY, SCALE = 120, 0.05, 1e-4, 5
 
 
-class Hunch(NamedTuple):
+class RelationClassifier(NamedTuple):
     weight: Array
     bias: Array
 
@@ -38,23 +38,23 @@ class Hunch(NamedTuple):
         save_file(self._asdict(), folder / FILE)
 
     @classmethod
-    def load(cls, folder: Path) -> "Hunch | None":
+    def load(cls, folder: Path) -> "RelationClassifier | None":
         return cls(**load_file(folder / FILE)) if (folder / FILE).exists() else None
 
-    def added(self, programs: list[Found], question: Read, bench: Workbench) -> list[Found]:
+    def added(self, programs: list[Hypothesis], question: LinkedQuestion, env: Environment) -> list[Hypothesis]:
         plain = [each for each in programs if _is_plain(each)]
         mass = sum(math.exp(each.log_probability) for each in plain)
         if mass < 0.02:
             return programs
         start = plain[0].state.history[0]
-        if not len(steps := _steps_from(bench, start)):
+        if not len(steps := _steps_from(env, start)):
             return programs
-        chances = softmax(bench.embedder.encode([question.text])[0][0] @ self.weight[:, steps] + self.bias[steps])
+        chances = softmax(env.embedder.encode([question.text])[0][0] @ self.weight[:, steps] + self.bias[steps])
         unspent = max(0.0, 1 - sum(math.exp(each.log_probability) for each in programs))
         added = [
-            Found(math.log(SHARE * (mass + unspent) * chances[row] + 1e-12), end)
+            Hypothesis(math.log(SHARE * (mass + unspent) * chances[row] + 1e-12), end)
             for row in np.argsort(-chances)[:TRIED]
-            if (end := _ended(bench, question, start, int(steps[row])))
+            if (end := _ended(env, question, start, int(steps[row])))
         ]
         kept = [
             each._replace(log_probability=each.log_probability + math.log(1 - SHARE) * _is_plain(each))
@@ -63,21 +63,21 @@ class Hunch(NamedTuple):
         return sorted(kept + added, key=lambda each: -each.log_probability)
 
 
-def fit_hunch(bench: Workbench, questions: Sequence[Labelled]) -> Hunch | None:
+def fit_classifier(env: Environment, questions: Sequence[Labelled]) -> RelationClassifier | None:
     """None if too few questions are answered by one step from their first mention."""
     rewards, texts = [], []
     for labelled in (each for each in questions if each.answers and each.question.mentions):
-        start = bench.machine.apply(State(), Action(Op.ENTITY, 0), labelled.question.stated)
+        start = env.executor.apply(State(), Action(Op.ENTITY, 0), labelled.question.stated)
         assert start
-        row = np.full(2 * bench.atlas.vocabulary.relations, -1, np.float32)
-        for step in _steps_from(bench, start).tolist():
-            row[step] = labelled.f1(end) if (end := _ended(bench, labelled.question, start, step)) else 0
+        row = np.full(2 * env.schema.vocabulary.relations, -1, np.float32)
+        for step in _steps_from(env, start).tolist():
+            row[step] = labelled.f1(end) if (end := _ended(env, labelled.question, start, step)) else 0
         if row.max(initial=0) > 0:
             rewards.append(row)
             texts.append(labelled.question.text)
     if len(texts) < LEAST_QUESTIONS:
         return None
-    reward, sentences = torch.from_numpy(np.stack(rewards)), torch.from_numpy(bench.embedder.encode(texts)[0])
+    reward, sentences = torch.from_numpy(np.stack(rewards)), torch.from_numpy(env.embedder.encode(texts)[0])
     centre = sentences.mean(0)
     weight, bias = (torch.zeros(*size, reward.shape[1], requires_grad=True) for size in ([len(centre)], []))
     optimiser = torch.optim.Adam([weight, bias], RATE)
@@ -87,22 +87,22 @@ def fit_hunch(bench: Workbench, questions: Sequence[Labelled]) -> Hunch | None:
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()
-    return Hunch((SCALE * weight).detach().numpy(), (bias - SCALE * centre @ weight).detach().numpy())
+    return RelationClassifier((SCALE * weight).detach().numpy(), (bias - SCALE * centre @ weight).detach().numpy())
 
 
-def _is_plain(found: Found) -> bool:
+def _is_plain(found: Hypothesis) -> bool:
     ops = [op for op, _ in found.state.program if op != Op.KIND]
     return not found.lacking and ops == [Op.ENTITY, Op.FOLLOW, Op.STOP]
 
 
-def _steps_from(bench: Workbench, start: State) -> Array:
-    survey, starts = bench.surveyor.survey(start.top), bench.atlas.vocabulary.starts
-    steps: Array = survey.actions[(survey.actions < starts[Op.KIND]) & (survey.features[:, 1] > 0)] - starts[Op.FOLLOW]
+def _steps_from(env: Environment, start: State) -> Array:
+    valid, starts = env.action_finder.valid_actions(start.top), env.schema.vocabulary.starts
+    steps: Array = valid.actions[(valid.actions < starts[Op.KIND]) & (valid.features[:, 1] > 0)] - starts[Op.FOLLOW]
     return steps
 
 
-def _ended(bench: Workbench, question: Read, start: State, step: int) -> State | None:
-    reached = bench.machine.apply(start, Action(Op.FOLLOW, step), question.stated)
+def _ended(env: Environment, question: LinkedQuestion, start: State, step: int) -> State | None:
+    reached = env.executor.apply(start, Action(Op.FOLLOW, step), question.stated)
     return reached and (
-        None if reached.top.mediators else bench.machine.apply(reached, Action(Op.STOP), question.stated)
+        None if reached.top.mediators else env.executor.apply(reached, Action(Op.STOP), question.stated)
     )

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from numkb.answering.planner.environment import Workbench
-from numkb.answering.planner.reading import Read
+from numkb.answering.planner.environment import Environment
+from numkb.answering.planner.reading import LinkedQuestion
 from numkb.answering.planner.tensors import Situation, questions_of, situation_of, situations_of
 from numkb.kb.queries.executor import State
 from numkb.kb.queries.language import MOST_ACTIONS, Action, Op
@@ -18,29 +18,29 @@ MARGIN = 6.0
 """A program is dropped once its log-probability is so far below the best."""
 
 
-class Found(NamedTuple):
+class Hypothesis(NamedTuple):
     log_probability: float
     state: State
     lacking: Action | None = None
     """An action that the question asks for, but that the KB has for no such things. The program ends before it."""
 
 
-class Searcher:
-    def __init__(self, model: Planner, bench: Workbench) -> None:
-        self.model, self.bench, self.device = model.eval(), bench, device_of(model)
+class BeamSearch:
+    def __init__(self, model: Planner, env: Environment) -> None:
+        self.model, self.env, self.device = model.eval(), env, device_of(model)
         with torch.no_grad():
             self.schema = model.schema()
 
     @torch.no_grad()
-    def search(self, question: Read, beam: int = BEAM, margin: float = MARGIN) -> list[Found]:
+    def search(self, question: LinkedQuestion, beam: int = BEAM, margin: float = MARGIN) -> list[Hypothesis]:
         """Ended programs, the likeliest first."""
-        bench, vocabulary, stated = self.bench, self.bench.atlas.vocabulary, question.stated
+        env, vocabulary, stated = self.env, self.env.schema.vocabulary, question.stated
         tensors = questions_of([question], [range(len(question.tokens))])
-        tensors = tensors._replace(vectors=torch.from_numpy(bench.vectors_of(question.tokens)))
+        tensors = tensors._replace(vectors=torch.from_numpy(env.vectors_of(question.tokens)))
         reading = self.model.read(Questions(*(each.to(self.device) for each in tensors)), self.schema)
-        memory, alive, ended, floor = self.model.start(reading), [Found(0.0, State())], [], -40.0
+        memory, alive, ended, floor = self.model.start(reading), [Hypothesis(0.0, State())], [], -40.0
         for _ in range(MOST_ACTIONS):
-            situations = [situation_of(each.state, question, bench.surveyor) for each in alive]
+            situations = [situation_of(each.state, question, env.action_finder) for each in alive]
             batch = situations_of([[each] for each in situations], vocabulary.starts[Op.FOLLOW])
             repeated = Reading(*(each.expand(len(alive), *each.shape[1:]) for each in reading))
             log_probs, _, memory = self.model(
@@ -48,23 +48,23 @@ class Searcher:
             )
             scores = log_probs[:, 0].cpu().numpy() + np.array([each.log_probability for each in alive])[:, None]
             rows: list[int] = []
-            kept: list[Found] = []
+            kept: list[Hypothesis] = []
             for place in np.argsort(-scores, axis=None)[: 3 * beam].tolist():
                 row, number = divmod(place, scores.shape[1])
                 score, action, before = float(scores[row, number]), vocabulary.action(number), alive[row].state
                 if len(kept) == beam or score < max(floor, kept[0].log_probability - margin if kept else floor):
                     break
                 state = (
-                    bench.machine.apply(before, action, stated) if _possible(situations[row], action, number) else None
+                    env.executor.apply(before, action, stated) if _possible(situations[row], action, number) else None
                 )
                 if state is None:
-                    ended.append(Found(score, before, action))
+                    ended.append(Hypothesis(score, before, action))
                 elif state.ended:
-                    ended.append(Found(score, state))
+                    ended.append(Hypothesis(score, state))
                     floor = max(floor, score - margin)
                 else:
                     rows.append(row)
-                    kept.append(Found(score, state))
+                    kept.append(Hypothesis(score, state))
             if not (alive := kept):
                 break
             memory = Memory(*(each[rows] for each in memory))
@@ -73,7 +73,7 @@ class Searcher:
 
 def _possible(situation: Situation, action: Action, number: int) -> bool:
     return (
-        situation.survey is None
+        situation.valid is None
         or action.op not in (Op.FOLLOW, Op.KIND, Op.MEASURE)
-        or number in situation.survey.actions
+        or number in situation.valid.actions
     )

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from numkb.answering.planner.reading import KINDS, POINTER_FEATURES, POINTERS, WORD_FEATURES, Read, kind_rows
+from numkb.answering.planner.reading import KINDS, POINTER_FEATURES, POINTERS, WORD_FEATURES, LinkedQuestion, kind_rows
 from numkb.kb.queries.executor import State, allowed
 from numkb.kb.queries.language import MOST_MENTIONS, Action, Op
-from numkb.kb.queries.valid_actions import FEATURES, Survey, Surveyor
+from numkb.kb.queries.valid_actions import FEATURES, ActionFinder, ValidActions
 from numkb.models.planner import Questions, Situations
 from numkb.storage.arrays import Array
 
@@ -23,17 +23,17 @@ class Situation(NamedTuple):
     features: list[float]
     ops: tuple[Op, ...]
     pointers: Array
-    survey: Survey | None
+    valid: ValidActions | None
 
 
-def situation_of(state: State, question: Read, surveyor: Surveyor) -> Situation:
+def situation_of(state: State, question: LinkedQuestion, action_finder: ActionFinder) -> Situation:
     ops, free = allowed(state), np.count_nonzero(question.pointer_features, axis=1) > 0
     for op, argument in state.program:
         if op in (Op.ENTITY, Op.NUMBER):
             row = argument + MOST_MENTIONS * (op == Op.NUMBER)
             free &= ~question.spans[:, question.spans[row]].any(1)
             free[row] = False
-    previous = surveyor.atlas.vocabulary.number(state.action or Action(Op.STOP))
+    previous = action_finder.schema.vocabulary.number(state.action or Action(Op.STOP))
     if not state.stack:
         return Situation(previous, [0] * KINDS, [0] * WIDTHS["situation"], ops, free, None)
     top, size = state.top, len(state.top.nodes)
@@ -45,11 +45,16 @@ def situation_of(state: State, question: Read, surveyor: Surveyor) -> Situation:
         bool(top.kinds and top.shares.get(top.kinds[0], 1) < 0.95),
     ]
     return Situation(
-        previous, kind_rows(top.kinds), features, ops, free, surveyor.survey(top) if Op.FOLLOW in ops else None
+        previous,
+        kind_rows(top.kinds),
+        features,
+        ops,
+        free,
+        action_finder.valid_actions(top) if Op.FOLLOW in ops else None,
     )
 
 
-def questions_of(questions: Sequence[Read], rows: Sequence[Sequence[int]]) -> Questions:
+def questions_of(questions: Sequence[LinkedQuestion], rows: Sequence[Sequence[int]]) -> Questions:
     """`rows` stand for each one's words. `vectors` is left for the caller."""
     size = len(questions), max(len(each.words) for each in questions)
     words, features = np.zeros(size, np.int64), np.zeros((*size, WORD_FEATURES), np.float32)
@@ -75,7 +80,7 @@ def situations_of(programs: Sequence[Sequence[Situation]], first_step: int) -> S
     flat = [
         each
         for program in programs
-        for each in (*program, *[program[-1]._replace(survey=None)] * (length - len(program)))
+        for each in (*program, *[program[-1]._replace(valid=None)] * (length - len(program)))
     ]
     ops = np.zeros((len(flat), len(Op)), np.bool_)
     for row, each in zip(ops, flat, strict=True):
@@ -87,11 +92,15 @@ def situations_of(programs: Sequence[Sequence[Situation]], first_step: int) -> S
         ops,
         np.array([each.pointers for each in flat]),
     ]
-    surveys = {place: each.survey for place, each in enumerate(flat) if each.survey}
-    places = np.repeat(np.array(list(surveys), np.int64), [len(each.actions) for each in surveys.values()])
-    actions = np.concatenate([np.empty(0, np.int64), *(each.actions for each in surveys.values())])
-    features = np.concatenate([np.empty((0, len(FEATURES)), np.float16), *(each.features for each in surveys.values())])
-    leads = [(place, kind, first_step + step) for place, each in surveys.items() for kind, step in each.leads.items()]
+    valid_sets = {place: each.valid for place, each in enumerate(flat) if each.valid}
+    places = np.repeat(np.array(list(valid_sets), np.int64), [len(each.actions) for each in valid_sets.values()])
+    actions = np.concatenate([np.empty(0, np.int64), *(each.actions for each in valid_sets.values())])
+    features = np.concatenate(
+        [np.empty((0, len(FEATURES)), np.float16), *(each.features for each in valid_sets.values())]
+    )
+    leads = [
+        (place, kind, first_step + step) for place, each in valid_sets.items() for kind, step in each.leads.items()
+    ]
     arrays = [each.reshape(len(programs), length, *each.shape[1:]) for each in dense]
     arrays += [np.stack([places, actions]), features, np.array(leads, np.int64).reshape(-1, 3).T]
     return Situations(*map(torch.from_numpy, arrays))

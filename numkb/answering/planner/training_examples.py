@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from numkb.answering.planner.environment import Workbench
-from numkb.answering.planner.reading import Read
+from numkb.answering.planner.environment import Environment
+from numkb.answering.planner.reading import LinkedQuestion
 from numkb.answering.planner.tensors import Situation, questions_of, situation_of, situations_of
 from numkb.kb.queries.executor import State
 from numkb.kb.queries.language import MOST_MENTIONS, Action, Op
@@ -22,8 +22,8 @@ SORTED_BUNDLES = 12
 """So many bundles' lessons are sorted by length together, which saves padding and keeps each bundle mixed."""
 
 
-class Lesson(NamedTuple):
-    question: Read
+class TrainingExample(NamedTuple):
+    question: LinkedQuestion
     situations: list[Situation]
     actions: list[int]
     owners: Sequence[int] = ()
@@ -40,36 +40,36 @@ class Bundle(NamedTuple):
     weights: Tensor
 
 
-def lesson_of(bench: Workbench, question: Read, end: State, owners: Sequence[int] = ()) -> Lesson:
-    situations = [situation_of(state.before, question, bench.surveyor) for state in end.history if state.before]
-    return Lesson(question, situations, list(map(bench.atlas.vocabulary.number, end.program)), owners)
+def example_of(env: Environment, question: LinkedQuestion, end: State, owners: Sequence[int] = ()) -> TrainingExample:
+    situations = [situation_of(state.before, question, env.action_finder) for state in end.history if state.before]
+    return TrainingExample(question, situations, list(map(env.schema.vocabulary.number, end.program)), owners)
 
 
-def composed_lesson(bench: Workbench, row: dict[str, Any], with_topics: bool) -> Lesson | None:
+def composed_example(env: Environment, row: dict[str, Any], with_topics: bool) -> TrainingExample | None:
     """Its topics are given if `with_topics`, or if they cannot be found. None if it cannot be read as it was meant."""
     program = [Action(Op[name], argument) for name, argument in zip(row["actions"], row["arguments"], strict=True)]
     topics = [argument for op, argument in program if op == Op.ENTITY]
     if row["hidden"] and not with_topics:
         program, row = [Action(Op.GIVE_UP)], row | {"owners": [owner & 1 for owner in row["owners"]]}
     for given in [topics] if with_topics else [[], topics]:
-        question = bench.read(row["question"], given)
+        question = env.read(row["question"], given)
         pointed = [
             _pointed(question, action, [owner >> place & 1 for owner in row["owners"]])
             for place, action in enumerate(program)
         ]
-        if all(pointed) and (end := bench.machine.run([each for each in pointed if each], question.stated)):
-            lesson = lesson_of(bench, question, end, row["owners"])
-            first = bench.atlas.vocabulary.starts[Op.ENTITY]
-            pointers = zip(lesson.situations, lesson.actions, end.program, strict=True)
+        if all(pointed) and (end := env.executor.run([each for each in pointed if each], question.stated)):
+            example = example_of(env, question, end, row["owners"])
+            first = env.schema.vocabulary.starts[Op.ENTITY]
+            pointers = zip(example.situations, example.actions, end.program, strict=True)
             if all(
                 op in each.ops and (op not in (Op.ENTITY, Op.NUMBER) or each.pointers[number - first])
                 for each, number, (op, _) in pointers
             ):
-                return lesson
+                return example
     return None
 
 
-def _pointed(question: Read, action: Action, own_words: list[int]) -> Action | None:
+def _pointed(question: LinkedQuestion, action: Action, own_words: list[int]) -> Action | None:
     """The action with a pointer to its words, in place of an entity's id or a number's place in the program."""
     if action.op not in (Op.ENTITY, Op.NUMBER):
         return action
@@ -85,24 +85,26 @@ def _pointed(question: Read, action: Action, own_words: list[int]) -> Action | N
     return Action(Op.ENTITY, max(rows, key=lambda row: overlap[row])) if rows else None
 
 
-def bundle_of(bench: Workbench, lessons: Sequence[Lesson]) -> Bundle:
-    questions = questions_of([each.question for each in lessons], [bench.rows(each.question) for each in lessons])
-    situations = situations_of([each.situations for each in lessons], bench.atlas.vocabulary.starts[Op.FOLLOW])
+def bundle_of(env: Environment, examples: Sequence[TrainingExample]) -> Bundle:
+    questions = questions_of([each.question for each in examples], [env.rows(each.question) for each in examples])
+    situations = situations_of([each.situations for each in examples], env.schema.vocabulary.starts[Op.FOLLOW])
     actions, owners = np.full(situations.previous.shape, -1), np.zeros(questions.words.shape, np.int64)
-    for row, lesson in enumerate(lessons):
-        actions[row, : len(lesson.actions)], owners[row, : len(lesson.owners)] = lesson.actions, lesson.owners
-    weights = torch.tensor([each.weight for each in lessons])
+    for row, example in enumerate(examples):
+        actions[row, : len(example.actions)], owners[row, : len(example.owners)] = example.actions, example.owners
+    weights = torch.tensor([each.weight for each in examples])
     return Bundle(questions, situations, torch.from_numpy(actions), torch.from_numpy(owners), weights)
 
 
-def bundles_of(bench: Workbench, lessons: Sequence[Lesson], size: int, rng: np.random.Generator) -> list[Bundle]:
-    shuffled, bundles = [lessons[row] for row in rng.permutation(len(lessons))], []
+def bundles_of(
+    env: Environment, examples: Sequence[TrainingExample], size: int, rng: np.random.Generator
+) -> list[Bundle]:
+    shuffled, bundles = [examples[row] for row in rng.permutation(len(examples))], []
     for start in range(0, len(shuffled), size * SORTED_BUNDLES):
         chunk = sorted(
             shuffled[start : start + size * SORTED_BUNDLES],
             key=lambda each: 3 * len(each.actions) + len(each.question.words),
         )
-        bundles += [bundle_of(bench, chunk[first : first + size]) for first in range(0, len(chunk), size)]
+        bundles += [bundle_of(env, chunk[first : first + size]) for first in range(0, len(chunk), size)]
     return bundles
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from numkb.answering.metrics import judge_either
-from numkb.answering.planner.environment import Workbench
-from numkb.answering.planner.reading import Read
+from numkb.answering.planner.environment import Environment
+from numkb.answering.planner.reading import LinkedQuestion
 from numkb.kb.queries.executor import State
 from numkb.kb.queries.language import Action, Op
 
@@ -16,7 +16,7 @@ MOST_TRIED = 600
 
 @dataclass
 class Labelled:
-    question: Read
+    question: LinkedQuestion
     answers: Sequence[int]
     values: Sequence[float]
     programs: dict[tuple[Action, ...], tuple[State, float]] = field(default_factory=dict)
@@ -35,21 +35,21 @@ class Labelled:
             self.programs[end.program] = end, f1
 
 
-def short_programs(bench: Workbench, question: Read) -> Iterator[State]:
+def short_programs(env: Environment, question: LinkedQuestion) -> Iterator[State]:
     """Every step and attribute of each topic, since the wording of a new source may lead the planner anywhere."""
     stated, tried = question.stated, 0
     topics = [row for row, mention in enumerate(question.mentions) if mention.given] or range(
         len(question.mentions[:3])
     )
-    states = [bench.machine.apply(State(), Action(Op.ENTITY, row), stated) for row in topics]
+    states = [env.executor.apply(State(), Action(Op.ENTITY, row), stated) for row in topics]
     for state in states:
         if state is None or (tried := tried + 1) > MOST_TRIED:
             continue
         if state.top.measure:
-            yield from filter(None, [bench.machine.apply(state, Action(Op.VALUES), stated)])
+            yield from filter(None, [env.executor.apply(state, Action(Op.VALUES), stated)])
         elif state.top.way and not state.top.mediators:
-            yield from filter(None, [bench.machine.apply(state, Action(Op.STOP), stated)])
+            yield from filter(None, [env.executor.apply(state, Action(Op.STOP), stated)])
         elif len(state.program) < 3:
-            survey = bench.surveyor.survey(state.top)
-            actions = map(bench.atlas.vocabulary.action, survey.actions[survey.features[:, 1] > 0].tolist())
-            states += [bench.machine.apply(state, action, stated) for action in actions if action.op != Op.KIND]
+            valid = env.action_finder.valid_actions(state.top)
+            actions = map(env.schema.vocabulary.action, valid.actions[valid.features[:, 1] > 0].tolist())
+            states += [env.executor.apply(state, action, stated) for action in actions if action.op != Op.KIND]

@@ -10,7 +10,7 @@ from torch import nn
 from numkb.answering.reasoner.examples import Batcher, Example
 from numkb.models.device import device_of
 from numkb.models.plugin.base import Ranked
-from numkb.models.prefetch import feed
+from numkb.models.prefetch import on_device
 from numkb.models.segments import MASKED
 from numkb.storage.arrays import Array
 
@@ -37,7 +37,7 @@ class Prediction:
 
 def predict(model: nn.Module, batcher: Batcher, examples: Sequence[Example]) -> Iterator[Prediction]:
     chunks = [examples[start : start + BATCH] for start in range(0, len(examples), BATCH)]
-    for chunk, batch in zip(chunks, feed(map(batcher, chunks), device_of(model)), strict=True):
+    for chunk, batch in zip(chunks, on_device(map(batcher, chunks), device_of(model)), strict=True):
         with torch.no_grad():
             output = model(batch)
         ranked = output if isinstance(output, Ranked) else Ranked(output.log_probs, torch.zeros(len(batch.value_node)))

@@ -8,8 +8,8 @@ import numpy as np
 
 from numkb.kb.queries.bounds import Bound, bound_of
 from numkb.kb.queries.language import COMPARISONS, ENDS, SIZING, Action, Op
-from numkb.kb.queries.schema_index import ANY, Atlas
-from numkb.kb.queries.sets import MOST_EDGES, TALLY, Measure, Sets, Things
+from numkb.kb.queries.schema_index import ANY, SchemaIndex
+from numkb.kb.queries.sets import MOST_EDGES, TALLY, EntitySet, Measure, Sets
 from numkb.storage.arrays import Array
 from numkb.text.quantities import Quantity
 
@@ -31,7 +31,7 @@ class State:
     before: "State | None" = None
     action: Action | None = None
     """What led here from `before`."""
-    stack: tuple[Things, ...] = ()
+    stack: tuple[EntitySet, ...] = ()
     numbers: tuple[Quantity, ...] = ()
     values: tuple[float, ...] | None = None
     """The answer, if it is numeric."""
@@ -39,7 +39,7 @@ class State:
     """What the action compared with."""
 
     @property
-    def top(self) -> Things:
+    def top(self) -> EntitySet:
         return self.stack[-1]
 
     @property
@@ -75,9 +75,9 @@ def allowed(state: State) -> tuple[Op, ...]:
     return *onward, *back, *((Op.ABOVE, Op.BELOW) if state.stack[0].measure else (Op.AND, Op.OR, Op.EXCEPT))
 
 
-class Machine:
-    def __init__(self, atlas: Atlas, cutoffs: Cutoffs | None = None, most_edges: int = MOST_EDGES) -> None:
-        self.atlas, self.sets, self.cutoffs = atlas, Sets(atlas, most_edges), dict(cutoffs or {})
+class Executor:
+    def __init__(self, schema: SchemaIndex, cutoffs: Cutoffs | None = None, most_edges: int = MOST_EDGES) -> None:
+        self.schema, self.sets, self.cutoffs = schema, Sets(schema, most_edges), dict(cutoffs or {})
 
     def run(self, program: Sequence[Action], stated: Stated) -> State | None:
         state: State | None = State()
@@ -110,12 +110,12 @@ class Machine:
         return None if things is None else State(state, action, (*stack[:-1], things))
 
     def _misuses_a_code(self, state: State, action: Action, stated: Stated) -> bool:
-        codes = self.atlas.catalogue.codes.ids
+        codes = self.schema.catalogue.codes.ids
         if action.op in SIZING:
             return state.top.measure is not None and state.top.measure.attribute in codes
         return action.op == Op.MEASURE and action.argument in codes and action.argument not in stated.codes
 
-    def _change(self, state: State, action: Action) -> Things | None:
+    def _change(self, state: State, action: Action) -> EntitySet | None:
         (op, argument), top, sets = action, state.top, self.sets
         if op in (Op.FOLLOW, Op.KIND, Op.MEASURE):
             return {Op.FOLLOW: sets.follow, Op.KIND: sets.of_kind, Op.MEASURE: sets.measured}[op](top, argument)
@@ -144,13 +144,13 @@ class Machine:
             kept = (values >= low) & (values <= high)
         return State(state, action, (*stack[:-1], self.sets.among(things, measure.holders[kept])), bounds=tuple(bounds))
 
-    def _bounds(self, state: State, things: Things, measure: Measure) -> list[Bound | None]:
+    def _bounds(self, state: State, things: EntitySet, measure: Measure) -> list[Bound | None]:
         attribute = measure.attribute
         if state.numbers:
             stated = [replace(each, unit=each.unit or state.numbers[-1].unit) for each in state.numbers]
             if attribute == TALLY:
                 return [None if each.unit else Bound(each.value, each.value) for each in stated]
-            name, unit = self.atlas.attribute_names[attribute], self.atlas.units[attribute]
+            name, unit = self.schema.attribute_names[attribute], self.schema.units[attribute]
             median = float(np.median(measure.values[:1000])) if len(measure.values) else 0.0
             return [bound_of(each, name, unit, median) for each in stated]
         if things is state.top:
@@ -161,15 +161,15 @@ class Machine:
         other = self.sets.measured(state.top, attribute).measure
         return [Bound(other.values.min(), other.values.max())] if other and len(other.values) else []
 
-    def broadest(self, things: Things) -> int:
-        return max(things.kinds, key=self.atlas.kind_sizes.__getitem__, default=ANY)
+    def broadest(self, things: EntitySet) -> int:
+        return max(things.kinds, key=self.schema.kind_sizes.__getitem__, default=ANY)
 
-    def cutoff(self, things: Things, attribute: int) -> float | None:
+    def cutoff(self, things: EntitySet, attribute: int) -> float | None:
         """The top quarter of a kind are major, unless given questions have taught otherwise."""
         kind = self.broadest(things)
-        if kind == ANY or attribute not in self.atlas.holdings[kind]:
+        if kind == ANY or attribute not in self.schema.holdings[kind]:
             return None
-        return self.cutoffs.get((kind, attribute), self.atlas.holdings[kind][attribute].upper_quartile)
+        return self.cutoffs.get((kind, attribute), self.schema.holdings[kind][attribute].upper_quartile)
 
 
 def order_of(measure: Measure, largest: bool) -> Array:
@@ -190,7 +190,7 @@ def ranked(measure: Measure, largest: bool, k: Quantity | None = None) -> Array 
     return chosen
 
 
-def _values(op: Op, stack: Sequence[Things]) -> tuple[float, ...] | None:
+def _values(op: Op, stack: Sequence[EntitySet]) -> tuple[float, ...] | None:
     if op in (Op.STOP, Op.GIVE_UP):
         return None
     if (measure := stack[-1].measure) is None:

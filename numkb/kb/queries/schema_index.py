@@ -38,7 +38,7 @@ def kinds_in(folder: Path, graph: Graph) -> Kinds:
     return Kinds(graph.node_types, graph.type)
 
 
-class Atlas:
+class SchemaIndex:
     """The KB as programs see it."""
 
     def __init__(self, inputs: Mapping[str, Version]) -> None:

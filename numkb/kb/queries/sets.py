@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from numkb.kb.queries.schema_index import ANY, Atlas
+from numkb.kb.queries.schema_index import ANY, SchemaIndex
 from numkb.kb.walk import edges_of, rows_of, values_of
 from numkb.storage.arrays import Array
 
@@ -29,12 +29,12 @@ class Measure(NamedTuple):
 class Way(NamedTuple):
     """How a set was reached: by one step, or by two over a mediator."""
 
-    origin: "Things"
+    origin: "EntitySet"
     steps: tuple[int, ...]
 
 
 @dataclass(frozen=True, eq=False)
-class Things:
+class EntitySet:
     nodes: Array
     """Distinct. They are in the order of their ids, or of the ranking that chose them."""
     kinds: tuple[int, ...]
@@ -47,8 +47,8 @@ class Things:
 
 
 class Sets:
-    def __init__(self, atlas: Atlas, most_edges: int = MOST_EDGES) -> None:
-        self.atlas, self.graph, self.most_edges = atlas, atlas.graph, most_edges
+    def __init__(self, schema: SchemaIndex, most_edges: int = MOST_EDGES) -> None:
+        self.schema, self.graph, self.most_edges = schema, schema.graph, most_edges
         cached = lru_cache(maxsize=CACHED)
         self.entities, self.all, self.follow = cached(self._entities), cached(self._all), cached(self._follow)
         self.of_kind, self.measured = cached(self._of_kind), cached(self._measured)
@@ -58,28 +58,28 @@ class Sets:
         for cached in (self.entities, self.all, self.follow, self.of_kind, self.measured):
             cached.cache_clear()
 
-    def of(self, nodes: Array, way: Way | None, expected: tuple[int, ...] = (), kind: int = ANY) -> Things:
+    def of(self, nodes: Array, way: Way | None, expected: tuple[int, ...] = (), kind: int = ANY) -> EntitySet:
         """`kind`, if given, is put first."""
         sample = nodes[:SAMPLE]
-        ids = self.atlas.kinds.ids[rows_of(self.atlas.kinds.starts, sample)[0]]
+        ids = self.schema.kinds.ids[rows_of(self.schema.kinds.starts, sample)[0]]
         counts = np.bincount(ids)
         shares = {each: counts[each] / len(sample) for each in np.flatnonzero(counts).tolist()}
-        ranked = sorted(shares, key=lambda each: (each != kind, -shares[each], -self.atlas.kind_sizes[each]))
+        ranked = sorted(shares, key=lambda each: (each != kind, -shares[each], -self.schema.kind_sizes[each]))
         kinds = tuple(each for each in ranked if 2 * shares[each] >= shares[ranked[0]])
         mediators = bool(len(nodes) and self.graph.mediator[sample].all())
-        return Things(nodes, kinds if len(nodes) else expected, shares, way, None, mediators)
+        return EntitySet(nodes, kinds if len(nodes) else expected, shares, way, None, mediators)
 
-    def among(self, things: Things, nodes: Array) -> Things:
+    def among(self, things: EntitySet, nodes: Array) -> EntitySet:
         """Some of these things."""
         return self.of(nodes, things.way, things.kinds, things.kinds[0] if things.kinds else ANY)
 
-    def _entities(self, entities: tuple[int, ...]) -> Things:
+    def _entities(self, entities: tuple[int, ...]) -> EntitySet:
         return self.of(np.array(sorted(entities), np.int32), None)
 
-    def _all(self, kind: int) -> Things:
-        return self.of(self.atlas.members(kind), None, (kind,), kind)
+    def _all(self, kind: int) -> EntitySet:
+        return self.of(self.schema.members(kind), None, (kind,), kind)
 
-    def _follow(self, things: Things, step: int) -> Things | None:
+    def _follow(self, things: EntitySet, step: int) -> EntitySet | None:
         _, ends = edges_of(self.graph, things.nodes, step, self.most_edges)
         if len(ends) > self.most_edges:
             return None
@@ -89,21 +89,21 @@ class Sets:
             nodes = nodes[nodes != way.origin.nodes[0]] if len(way.origin.nodes) == 1 else nodes
         return self.of(nodes, way, () if len(nodes) else self.reachable(things, step)[:1])
 
-    def reachable(self, things: Things, step: int) -> tuple[int, ...]:
+    def reachable(self, things: EntitySet, step: int) -> tuple[int, ...]:
         """The kinds that such things reach by this step, the commonest first."""
         edges: dict[int, float] = {}
-        for kind in things.kinds[:1] or range(min(len(self.atlas.links), 64)):
-            for target, count in self.atlas.links[kind].get(step, {}).items():
+        for kind in things.kinds[:1] or range(min(len(self.schema.links), 64)):
+            for target, count in self.schema.links[kind].get(step, {}).items():
                 edges[target] = edges.get(target, 0) + count
         return tuple(sorted(edges.keys() - {ANY}, key=lambda kind: -edges[kind]))
 
-    def _of_kind(self, things: Things, kind: int) -> Things:
-        return self.of(self.atlas.of_kind(things.nodes, kind), things.way, (kind,), kind)
+    def _of_kind(self, things: EntitySet, kind: int) -> EntitySet:
+        return self.of(self.schema.of_kind(things.nodes, kind), things.way, (kind,), kind)
 
-    def _measured(self, things: Things, attribute: int) -> Things:
+    def _measured(self, things: EntitySet, attribute: int) -> EntitySet:
         return with_measure(things, Measure(attribute, *values_of(self.graph, things.nodes, attribute)))
 
-    def tally(self, things: Things) -> Things:
+    def tally(self, things: EntitySet) -> EntitySet:
         """Their origin, measured by how many of them each of its nodes leads to."""
         assert things.way
         origin = things.way.origin
@@ -119,5 +119,5 @@ class Sets:
         return with_measure(origin, Measure(TALLY, origin.nodes, counts, things.kinds[0] if things.kinds else ANY))
 
 
-def with_measure(things: Things, measure: Measure) -> Things:
-    return Things(things.nodes, things.kinds, things.shares, things.way, measure, things.mediators)
+def with_measure(things: EntitySet, measure: Measure) -> EntitySet:
+    return EntitySet(things.nodes, things.kinds, things.shares, things.way, measure, things.mediators)

@@ -102,7 +102,7 @@ def check_store(store: Store) -> Finding:
 def _is_whole(store: Store, step: str, id_: str) -> bool:
     if (version := store.load(step, id_, quiet=True)) is None:
         return False
-    sizes = {name: stamp.size for name, stamp in store.shelf.stamps(version.manifest.place).items()}
+    sizes = {name: stamp.size for name, stamp in store.backend.stamps(version.manifest.place).items()}
     files = {} if f"{step}@{id_}" in store.label.bare else version.manifest.files
     return all(sizes.get(name) == file.size for name, file in files.items())
 

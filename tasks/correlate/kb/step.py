@@ -33,7 +33,7 @@ FRAMES = (
 
 def label(context: Context) -> Report:
     settings, pairs = context.settings.kb_labels, []
-    for pair in pairs_in(context.inputs.get("normalise") or context.outside["stored_kb"], settings.least_entities):
+    for pair in pairs_in(context.inputs.get("normalise") or context.external["stored_kb"], settings.least_entities):
         pairs.append(pair)
         context.progress(f"{len(pairs):,} pairs of attributes measured")
     chosen = _spread(pairs, settings)

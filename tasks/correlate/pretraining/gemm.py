@@ -41,7 +41,7 @@ class Examples(NamedTuple):
 
 
 def pretrain(context: Context) -> Report:
-    settings, backbone = context.settings.gemm, load_base(context.outside["roberta_base"], "roberta")
+    settings, backbone = context.settings.gemm, load_base(context.external["roberta_base"], "roberta")
     with seeded(context.settings.seed):
         add_masks(backbone)
     table = read_table(context.inputs[TEXT] / FILE).with_columns(log=pl.col("value").log())

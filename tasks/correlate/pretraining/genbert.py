@@ -20,7 +20,7 @@ from numkb.models.correlation.backbone import BATCH, Backbone, padded
 from numkb.models.correlation.genbert import IGNORED, GenBERT, Masked, Questions
 from numkb.models.device import device_of, pick_device, seeded
 from numkb.models.encoder import load_pretrained
-from numkb.models.prefetch import feed
+from numkb.models.prefetch import on_device
 from numkb.models.trainer import Objective, fit
 from numkb.storage.arrays import Array
 from numkb.storage.manifest import Report
@@ -61,7 +61,7 @@ def pretrain(context: Context) -> Report:
     dev = [questions(backbone, drawn[start : start + BATCH]) for start in range(0, len(drawn), BATCH)]
 
     def dev_score() -> float:
-        return torch.cat([model.exact(each) for each in feed(iter(dev), device_of(model))]).float().mean().item()
+        return torch.cat([model.exact(each) for each in on_device(iter(dev), device_of(model))]).float().mean().item()
 
     objective = Objective(int(bounds[-1]), collate, loss, dev_score, weight_decay=backbones.WEIGHT_DECAY)
     history = fit(model, objective, settings, checkpoints.session_of(context))
@@ -73,7 +73,7 @@ def pretrain(context: Context) -> Report:
 
 
 def _untrained(context: Context) -> GenBERT:
-    backbone = load_base(source := context.outside["bert_base"], "bert")
+    backbone = load_base(source := context.external["bert_base"], "bert")
     if backbone.config.model_type != "bert":
         raise NumkbError(f"bases.bert is {source.name}, a {backbone.config.model_type}, but GenBERT needs a BERT.")
     whole, _ = load_pretrained(source.name, source.revision, "AutoModelForMaskedLM")

@@ -51,7 +51,7 @@ def _unscored(context: Context, dropped: Counter[str]) -> Iterator[Sentence]:
     pages = {row["page_id"] for row in wikipedia} | set(held_out["group"])
     texts = {row["sha256"] for row in wikipedia} | {fingerprint(Marked.parse(text).text) for text in held_out["text"]}
     seen: set[str] = set()
-    for path in context.outside["pretraining_text"]:
+    for path in context.external["pretraining_text"]:
         for sentence in read_sentences(path):
             context.progress(f"read {len(seen):,} sentences")
             if (mark := fingerprint(sentence.text)) in texts or str(sentence.page_id) in pages:

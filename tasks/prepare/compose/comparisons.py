@@ -92,7 +92,7 @@ def compare_with_entity(draft: Draft, group: Group) -> Group:
     if draft.chance(0.15):
         other = _ranked_rival(draft, measuring, kind)
     else:
-        pool = draft.atlas.members(kind) if kind >= 0 and draft.chance(0.3) else measure.holders
+        pool = draft.schema.members(kind) if kind >= 0 and draft.chance(0.3) else measure.holders
         other = entity(draft, int(draft.pick(pool)))
     bit = draft.do(Op.ABOVE if up else Op.BELOW)
     return with_clause(group, comparative(draft, measuring, up, bit, draft.phrase(other)))
@@ -101,7 +101,7 @@ def compare_with_entity(draft: Draft, group: Group) -> Group:
 def _ranked_rival(draft: Draft, measuring: Measuring, kind: int) -> Group:
     """ "The longest river in Spain", or "the capital of Spain"."""
     draft.need(kind >= 0)
-    graph, member = draft.atlas.graph, int(draft.pick(draft.atlas.members(kind)))
+    graph, member = draft.schema.graph, int(draft.pick(draft.schema.members(kind)))
     group = draft.pick(range(graph.node_groups[member], graph.node_groups[member + 1]))
     origin = entity(draft, int(graph.neighbour[graph.group_start[group]]))
     rivals = Hop(draft, int(graph.group_step[group]) ^ 1, kind).from_origin(origin)

@@ -9,8 +9,8 @@ from numkb.kb.lexicon import english
 from numkb.kb.queries.executor import State, Stated, allowed
 from numkb.kb.queries.language import MOST_ACTIONS, Action, Op
 from numkb.kb.queries.schema_index import ANY
-from numkb.kb.queries.sets import Things
-from numkb.kb.queries.valid_actions import Survey
+from numkb.kb.queries.sets import EntitySet
+from numkb.kb.queries.valid_actions import ValidActions
 from numkb.storage.arrays import Array
 from numkb.tasks.prepare.compose.grammar import Group, marked
 from numkb.tasks.prepare.compose.world import DeadEnd, World
@@ -22,7 +22,7 @@ _CHOICE = re.compile(r"\(([^()]*)\)")
 
 class Draft:
     def __init__(self, world: World, rng: random.Random, split: str) -> None:
-        self.world, self.atlas, self.senses, self.rng, self.split = world, world.atlas, world.senses, rng, split
+        self.world, self.schema, self.lexicon, self.rng, self.split = world, world.schema, world.lexicon, rng, split
         self.state, self.wording = State(), ""
         self.program: list[Action] = []
         """`ENTITY` has the entity's id."""
@@ -35,12 +35,12 @@ class Draft:
         """Whether its topic is called by a name that the KB lacks."""
 
     @property
-    def top(self) -> Things:
+    def top(self) -> EntitySet:
         return self.state.top
 
     @property
-    def survey(self) -> Survey:
-        return self.world.surveyor.survey(self.top)
+    def valid_actions(self) -> ValidActions:
+        return self.world.action_finder.valid_actions(self.top)
 
     def do(self, op: Op, argument: int = 0) -> int:
         """Run an action, and return its bit for `marked`."""
@@ -49,8 +49,8 @@ class Draft:
         if op == Op.ENTITY:
             self._mentions.append((argument,))
             action = Action(op, len(self._mentions) - 1)
-        stated = Stated(self._mentions, self._quantities, self.atlas.catalogue.codes.ids)
-        state = op in allowed(self.state) and self.world.machine.apply(self.state, action, stated)
+        stated = Stated(self._mentions, self._quantities, self.schema.catalogue.codes.ids)
+        state = op in allowed(self.state) and self.world.executor.apply(self.state, action, stated)
         if not state or len(self.program) >= MOST_ACTIONS:
             raise DeadEnd
         self.need(self.may_be_empty or not state.stack or len(state.top.nodes) > 0)
@@ -125,9 +125,9 @@ class Draft:
 
     def held(self) -> list[int]:
         """The attributes that enough of the set hold, those that its kind holds most often first."""
-        survey, first = self.survey, self.atlas.vocabulary.starts[Op.MEASURE]
-        held = (survey.actions[(survey.actions >= first) & (survey.features[:, 2] >= 0.25)] - first).tolist()
-        usual = self.atlas.holdings[self.kind] if self.kind != ANY else {}
+        valid, first = self.valid, self.schema.vocabulary.starts[Op.MEASURE]
+        held = (valid.actions[(valid.actions >= first) & (valid.features[:, 2] >= 0.25)] - first).tolist()
+        usual = self.schema.holdings[self.kind] if self.kind != ANY else {}
         return sorted(held, key=lambda each: -usual[each].share if each in usual else 0)
 
     @property

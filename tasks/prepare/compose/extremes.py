@@ -16,7 +16,7 @@ from numkb.text.determiners import direction
 
 
 def named_extreme(draft: Draft) -> str:
-    names = [*draft.atlas.relation_names, *draft.atlas.attribute_names]
+    names = [*draft.schema.relation_names, *draft.schema.attribute_names]
     draft.need(any(map(_direction, names)))
     group = replace(one_of(draft, {wide_hop: 3, all_of_a_kind: 2, two_hops: 0.5}), single=False)
     draft.need(group.plain_noun and len(draft.top.nodes) > 2)
@@ -38,25 +38,27 @@ def _worded(draft: Draft, name: str, others: list[str]) -> str:
 
 def _by_attribute(draft: Draft, group: Group) -> Group:
     """ "The country with the highest peak height", and not "the highest highest peak height"."""
-    names = draft.atlas.attribute_names
+    names = draft.schema.attribute_names
     attribute = draft.pick([each for each in draft.held() if _direction(names[each])])
     name = names[attribute]
     bits = draft.do(Op.MEASURE, attribute) | draft.do(Op.LARGEST if _direction(name) > 0 else Op.SMALLEST)
-    said = _worded(draft, name, draft.senses.thesaurus["parts"].get(name.partition(" ")[2], []))
+    said = _worded(draft, name, draft.lexicon.thesaurus["parts"].get(name.partition(" ")[2], []))
     return with_clause(group, of_subject(f"have {draft.either('(the |the |the |)')}{marked(bits, said)}"), single=True)
 
 
 def _by_relation(draft: Draft, group: Group) -> Group:
     """ "The largest city of the countries in Asia", or "the country in Asia with the largest city"."""
-    names = draft.atlas.relation_names
+    names = draft.schema.relation_names
     step = draft.pick([each for each in steps_of(draft, 0.25) if each % 2 == 0 and _direction(names[each // 2])])
     name, bits = names[step // 2], draft.do(Op.FOLLOW, step)
     first, _, noun = name.partition(" ")
     held, up = draft.held(), _direction(name) > 0
-    attribute = next((each for each in held if first in draft.senses.superlatives(each)), draft.senses.size(noun, held))
+    attribute = next(
+        (each for each in held if first in draft.lexicon.superlatives(each)), draft.lexicon.size(noun, held)
+    )
     draft.need(attribute is not None and len(draft.top.nodes) > 1)
     bits |= draft.do(Op.MEASURE, attribute or 0) | draft.do(Op.LARGEST if up else Op.SMALLEST)
-    said = _worded(draft, name, draft.senses.synonyms(noun))
+    said = _worded(draft, name, draft.lexicon.synonyms(noun))
     if draft.chance(0.6):
         return with_clause(group, of_subject(f"have the {marked(bits | draft.do(Op.HAVING), said)}"), single=True)
     among = fixed(f"{draft.either('(of|in|in|among)')} {draft.phrase(group)}")

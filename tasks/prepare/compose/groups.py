@@ -26,7 +26,7 @@ def in_scope(draft: Draft) -> Group:
     node, step = max(starts, key=lambda start: draft.world.fan_out[start[1]])
     draft.need(not draft.program and not draft.hidden)
     draft.do(Op.ENTITY, node)
-    leads = draft.survey.leads
+    leads = draft.valid.leads
     kind = some_kind(draft, {kind: 1.0 for kind in leads if leads[kind] == step and kind not in draft.top.kinds})
     group = named(draft, kind, draft.do(Op.FOLLOW, step) | draft.do(Op.KIND, kind))
     return replace(group, clauses=(fixed(draft.either("(there|in it|here)")),)) if draft.chance(0.1) else group
@@ -48,14 +48,14 @@ def inside(draft: Draft) -> Group:
     inward = draft.chance(0.8)
     node, step = draft.pick(draft.world.wholes[inward])
     origin = entity(draft, node)
-    leads, bits = draft.survey.leads, draft.do(Op.FOLLOW, step)
+    leads, bits = draft.valid.leads, draft.do(Op.FOLLOW, step)
     if inward and draft.chance(0.25):
         group = _role(draft, 0)
         if draft.split == "train" and draft.chance(0.25):
             return replace(group, before=as_adjective(origin.name))
         return replace(group, clauses=(of_subject(draft.say("inward", x=origin.name)).marked(bits),))
     kind = some_kind(draft, dict.fromkeys(draft.world.beyond(leads, draft.top, inward), 1.0))
-    hop = Hop(draft, draft.survey.leads[kind], kind)
+    hop = Hop(draft, draft.valid.leads[kind], kind)
     hop.sense, hop.bits = None, hop.bits | bits
     return hop.from_origin(origin)
 
@@ -63,30 +63,30 @@ def inside(draft: Draft) -> Group:
 def _role(draft: Draft, bits: int) -> Group:
     """A step to what has a noun of its own, which is no kind."""
     steps = [step for step in steps_of(draft, 0.5) if step % 2 == 0]
-    roles = [(step, draft.senses.relations[step // 2][0]) for step in steps]
+    roles = [(step, draft.lexicon.relations[step // 2][0]) for step in steps]
     step, role = draft.pick(
-        [(step, own) for step, own in roles if own.form == "r" and own.text not in draft.senses.kind_words]
+        [(step, own) for step, own in roles if own.form == "r" and own.text not in draft.lexicon.kind_words]
     )
     bits |= draft.do(Op.FOLLOW, step)
     draft.need(not draft.top.mediators)
-    return called(draft.pick([role.text] * 3 + draft.senses.synonyms(role.text)), bits)
+    return called(draft.pick([role.text] * 3 + draft.lexicon.synonyms(role.text)), bits)
 
 
 def roles_of_all(draft: Draft) -> Group:
     """ "The capitals", with no word of whose they are."""
-    kind = some_kind(draft, dict(enumerate(draft.atlas.kind_sizes)))
+    kind = some_kind(draft, dict(enumerate(draft.schema.kind_sizes)))
     start = draft.do(Op.ALL, kind)
     group = _role(draft, start)
-    step, sizes = draft.program[-1].argument, draft.atlas.kind_sizes
-    edges = [links.get(step, {}).get(ANY, 0) * size for links, size in zip(draft.atlas.links, sizes, strict=True)]
+    step, sizes = draft.program[-1].argument, draft.schema.kind_sizes
+    edges = [links.get(step, {}).get(ANY, 0) * size for links, size in zip(draft.schema.links, sizes, strict=True)]
     draft.need(edges[kind] == max(edges))
-    return replace(group, before=marked(start, draft.atlas.kind_names[kind])) if draft.chance(0.25) else group
+    return replace(group, before=marked(start, draft.schema.kind_names[kind])) if draft.chance(0.25) else group
 
 
 def also(draft: Draft, group: Group, op: Op) -> Group:
     """A second condition, through a second entity. `EXCEPT` negates it."""
     draft.need(group.plain_noun and len(draft.top.nodes) > 2)
-    graph, first, member = draft.atlas.graph, draft.top, int(draft.pick(draft.top.nodes))
+    graph, first, member = draft.schema.graph, draft.top, int(draft.pick(draft.top.nodes))
     step = int(draft.pick(graph.group_step[graph.node_groups[member] : graph.node_groups[member + 1]]))
     same = bool(first.way and len(first.way.steps) == 1 and draft.chance(0.4))
     step = first.way.steps[0] ^ 1 if first.way and same else step

@@ -7,7 +7,7 @@ import numpy as np
 from numkb.kb.lexicon import Sense, english, listed
 from numkb.kb.queries.language import Op
 from numkb.kb.queries.schema_index import ANY
-from numkb.kb.queries.sets import Things
+from numkb.kb.queries.sets import EntitySet
 from numkb.tasks.prepare.compose.draft import Draft
 from numkb.tasks.prepare.compose.grammar import GAP, Clause, Group, fixed, marked, of_object, of_subject
 from numkb.tasks.prepare.compose.nouns import as_adjective, called, named, some_kind
@@ -16,10 +16,10 @@ from numkb.text.english import said_as
 
 def steps_of(draft: Draft, least: float) -> dict[int, float]:
     """The steps that more than this share of the set have. One that just leads back weighs less."""
-    survey, starts = draft.survey, draft.atlas.vocabulary.starts
-    rows = np.flatnonzero((survey.actions < starts[Op.KIND]) & (survey.features[:, 2] > least))
-    weights = survey.features[rows, 2].astype(float) * (1 - 0.8 * survey.features[rows, 4].astype(float))
-    return dict(zip((survey.actions[rows] - starts[Op.FOLLOW]).tolist(), weights.tolist(), strict=True))
+    valid, starts = draft.valid, draft.schema.vocabulary.starts
+    rows = np.flatnonzero((valid.actions < starts[Op.KIND]) & (valid.features[:, 2] > least))
+    weights = valid.features[rows, 2].astype(float) * (1 - 0.8 * valid.features[rows, 4].astype(float))
+    return dict(zip((valid.actions[rows] - starts[Op.FOLLOW]).tolist(), weights.tolist(), strict=True))
 
 
 def step_from(draft: Draft, fanning: float = 0.0) -> int:
@@ -35,10 +35,10 @@ class Hop:
     """Takes a step, and perhaps narrows it to a kind. It can then be worded from either end."""
 
     def __init__(self, draft: Draft, step: int, kind: int | None = None, roles: bool = True) -> None:
-        self.draft, self.step, atlas = draft, step, draft.atlas
-        origin, survey, leads = draft.top, draft.survey, draft.survey.leads
+        self.draft, self.step, schema = draft, step, draft.schema
+        origin, valid, leads = draft.top, draft.valid, draft.valid.leads
         self.bits = draft.do(Op.FOLLOW, step)
-        senses, self.forward = draft.senses.relations[step // 2], step % 2 == 0
+        senses, self.forward = draft.lexicon.relations[step // 2], step % 2 == 0
         if draft.top.mediators:
             senses, leads = self._leave_mediators(), {}
         if kind is None:
@@ -51,25 +51,25 @@ class Hop:
             senses = senses[:1]  # "In" would mean the other relation.
         usable = [each for each in senses if roles or not self._names(each)] or senses
         self.sense: Sense | None = draft.pick(usable)
-        if self.sense and draft.world.outdone(step, self.sense, survey):
+        if self.sense and draft.world.outdone(step, self.sense, valid):
             self.sense = senses[0]
         apart = kind not in origin.kinds or self.inward is not None
         if kind != ANY and apart and (leads.get(kind) == step or not leads):
             ends = [*origin.kinds, kind]
-            obvious = self.inward is not None or atlas.relation_names[step // 2] in [
-                atlas.kind_names[each] for each in ends
+            obvious = self.inward is not None or schema.relation_names[step // 2] in [
+                schema.kind_names[each] for each in ends
             ]
             self.sense = None if draft.chance(0.8 if obvious and len(set(senses)) < 6 else 0.3) else self.sense
             if self.sense is None and kind not in origin.kinds and draft.split == "train" and draft.chance(0.25):
                 self.sense = self._loose_sense(origin)
 
-    def _loose_sense(self, origin: Things) -> Sense | None:
+    def _loose_sense(self, origin: EntitySet) -> Sense | None:
         """Any verb, unless another relation between the two kinds goes by it."""
         draft, inward = self.draft, self.draft.chance(0.5)
         sense = Sense.read(draft.pick(listed(english("frames")["loosely inward" if inward else "loosely outward"])))
-        links = draft.atlas.links[origin.kinds[0]] if origin.kinds else {}
+        links = draft.schema.links[origin.kinds[0]] if origin.kinds else {}
         rivals = [step // 2 for step, targets in links.items() if self.kind in targets and step != self.step]
-        if any(each.text == sense.text for relation in rivals for each in draft.senses.relations[relation]):
+        if any(each.text == sense.text for relation in rivals for each in draft.lexicon.relations[relation]):
             return None
         return sense._replace(swapped=self.forward == (inward == self.holds_many()))
 
@@ -80,10 +80,10 @@ class Hop:
         self.bits |= draft.do(Op.FOLLOW, second)
         draft.need(not draft.top.mediators)
         halves = dict.fromkeys(
-            draft.atlas.relation_names[each // 2] for each in (first, second)[:: 1 if self.forward else -1]
+            draft.schema.relation_names[each // 2] for each in (first, second)[:: 1 if self.forward else -1]
         )
         named = [Sense(*said_as(" ".join(halves)))]
-        return named + draft.senses.relations[(first if self.forward else second) // 2] * (first % 2 == second % 2)
+        return named + draft.lexicon.relations[(first if self.forward else second) // 2] * (first % 2 == second % 2)
 
     def _names(self, sense: Sense) -> bool:
         """Whether the sense gives the noun for what is reached."""
@@ -94,7 +94,7 @@ class Hop:
         draft, sense = self.draft, self.sense
         if sense and self._names(sense) and sense.form == "r":
             if self.kind == ANY or len(draft.top.shares) < 2 or draft.chance(0.85) or " " in sense.text:
-                return called(sense.text, self.bits, self.kind != ANY and draft.senses.persons[self.kind])
+                return called(sense.text, self.bits, self.kind != ANY and draft.lexicon.persons[self.kind])
             return replace(named(draft, self.kind, draft.do(Op.KIND, self.kind)), before=marked(self.bits, sense.text))
         if self.kind == ANY:
             group = replace(called(draft.either("(thing|one|place|entity)"), 0), plain_noun="")

@@ -15,20 +15,20 @@ class Measuring:
     """Chooses an attribute of the set, and holds its words."""
 
     def __init__(self, draft: Draft, group: Group, attribute: int | None = None, held: list[int] | None = None) -> None:
-        self.draft, self.group, senses = draft, group, draft.senses
+        self.draft, self.group, lexicon = draft, group, draft.lexicon
         held = draft.held() if held is None else held
-        size = senses.size(group.plain_noun or [*draft.atlas.kind_names, ""][draft.kind], held)
+        size = lexicon.size(group.plain_noun or [*draft.schema.kind_names, ""][draft.kind], held)
         if attribute is None:
-            words = {each: senses.attributes[each] for each in held}
+            words = {each: lexicon.attributes[each] for each in held}
             attribute = draft.weighted(
                 {each: 1 + 2 * bool(said.up or said.events) + 2 * (each == size) for each, said in words.items()}
             )
-        self.attribute, self.words, self.is_size = attribute, senses.implied(attribute, held), attribute == size
-        self.sized = senses.size("", [attribute]) is not None
-        self.unit = draft.atlas.units[attribute]
+        self.attribute, self.words, self.is_size = attribute, lexicon.implied(attribute, held), attribute == size
+        self.sized = lexicon.size("", [attribute]) is not None
+        self.unit = draft.schema.units[attribute]
         self.is_date, self.is_code = self.unit == DATE, self.unit == CODE
         self.bit = draft.do(Op.MEASURE, attribute)
-        own = draft.atlas.attribute_names[attribute]
+        own = draft.schema.attribute_names[attribute]
         names = [*self.words.names, *["size"] * self.is_size]
         name = draft.pick(names) if names and draft.chance(0.5) else own
         self.name = marked(self.bit, name)

@@ -17,17 +17,17 @@ _SYLLABLES = (
 
 def entity(draft: Draft, node: int) -> Group:
     """Its name as people write it: sometimes with its kind, cut short, or misspelt."""
-    name = re.sub(r"[\x00-\x1f]", " ", draft.atlas.catalogue.name(node))
-    draft.need(len(name) <= LONGEST_NAME and re.search(r"[^\W_]", name) and not draft.atlas.graph.mediator[node])
+    name = re.sub(r"[\x00-\x1f]", " ", draft.schema.catalogue.name(node))
+    draft.need(len(name) <= LONGEST_NAME and re.search(r"[^\W_]", name) and not draft.schema.graph.mediator[node])
     name = name.title() if name.islower() else name
     if draft.hidden and not draft.program:
         name = "".join(draft.pick(_SYLLABLES) for _ in range(draft.pick([2, 3, 3]))).title()
     elif draft.split == "train":
         name = _as_written(draft, name)
-    bit, kind = draft.do(Op.ENTITY, node), draft.atlas.kind_of(node)
-    person = kind != ANY and draft.senses.persons[kind]
-    if kind != ANY and not person and draft.chance(0.15) and draft.atlas.kind_names[kind] not in name.lower():
-        noun = draft.pick(draft.senses.nouns[kind])
+    bit, kind = draft.do(Op.ENTITY, node), draft.schema.kind_of(node)
+    person = kind != ANY and draft.lexicon.persons[kind]
+    if kind != ANY and not person and draft.chance(0.15) and draft.schema.kind_names[kind] not in name.lower():
+        noun = draft.pick(draft.lexicon.nouns[kind])
         frame = draft.either(
             "(the {0} of {1}|the {0} {1}|the {1} {0}|the {1} {0}|{1} {0}|{0} {1}|a {0} (named|called) {1})"
         )
@@ -51,7 +51,7 @@ def as_adjective(name: str) -> str:
 
 
 def named(draft: Draft, kind: int, bits: int) -> Group:
-    return called(draft.pick(draft.senses.nouns[kind]), bits, draft.senses.persons[kind])
+    return called(draft.pick(draft.lexicon.nouns[kind]), bits, draft.lexicon.persons[kind])
 
 
 def called(noun: str, bits: int, person: bool = False) -> Group:
@@ -60,7 +60,7 @@ def called(noun: str, bits: int, person: bool = False) -> Group:
 
 def some_kind(draft: Draft, weights: dict[int, float]) -> int:
     """People ask most about what English has a word for."""
-    nouns, names = draft.senses.nouns, draft.atlas.kind_names
+    nouns, names = draft.lexicon.nouns, draft.schema.kind_names
     return draft.weighted(
         {
             kind: weight**0.3 * (1 + (len(nouns[kind]) > 1)) / (1 + 2 * names[kind].count(" ") * (len(nouns[kind]) < 2))

@@ -48,7 +48,7 @@ def stated_near(draft: Draft, measuring: Measuring, values: list[float], op: Op)
         if op == Op.EQUAL and draft.chance(0.5):
             return [f"the {int(values[0]) // 10}0s"], False
         return [str(int(each) if op == Op.EQUAL else round(each / 5) * 5) for each in values], False
-    name = draft.atlas.attribute_names[measuring.attribute]
+    name = draft.schema.attribute_names[measuring.attribute]
     own, spelt = measuring.unit or next(iter(customary_units(name)), None), ""
     if own and not unit_problem(own) and (measuring.unit or draft.chance(0.8)):
         factors = {each: conversion(declared_unit(own), each)[0] for each in _SPELT if comparable(own, each)}

@@ -85,7 +85,7 @@ def rank(draft: Draft, group: Group, form: str = "first", attribute: int | None 
 
 
 def major(draft: Draft, group: Group) -> Group:
-    size = draft.senses.size(group.plain_noun, draft.held())
+    size = draft.lexicon.size(group.plain_noun, draft.held())
     draft.need(size is not None and not group.before)
     bits = draft.do(Op.MEASURE, size or 0) | draft.do(Op.MAJOR)
     return replace(group, before=marked(bits, draft.say("major")), single=False)

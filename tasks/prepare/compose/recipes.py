@@ -24,7 +24,7 @@ def one_of(draft: Draft, makers: dict[Maker, float]) -> Group:
 def all_of_a_kind(draft: Draft) -> Group:
     if draft.split == "train" and draft.chance(0.3):
         return in_scope(draft)
-    return everything(draft, some_kind(draft, dict(enumerate(draft.atlas.kind_sizes))))
+    return everything(draft, some_kind(draft, dict(enumerate(draft.schema.kind_sizes))))
 
 
 def wide_hop(draft: Draft) -> Group:
@@ -104,15 +104,15 @@ def none_there(draft: Draft) -> Group:
     """Such things could be there, but none is."""
     node, _ = draft.world.start(draft.rng, wide=False)
     origin = entity(draft, node)
-    kind = some_kind(draft, dict.fromkeys(draft.survey.leads, 1.0))
+    kind = some_kind(draft, dict.fromkeys(draft.valid.leads, 1.0))
     draft.may_be_empty = True
-    group = Hop(draft, draft.survey.leads[kind], kind).from_origin(origin)
+    group = Hop(draft, draft.valid.leads[kind], kind).from_origin(origin)
     draft.need(not len(draft.top.nodes))
     return group
 
 
 def some_entity(draft: Draft) -> Group:
-    if draft.atlas.kind_sizes and draft.chance(0.7):
-        kind = some_kind(draft, dict(enumerate(draft.atlas.kind_sizes)))
-        return entity(draft, int(draft.pick(draft.atlas.members(kind))))
+    if draft.schema.kind_sizes and draft.chance(0.7):
+        kind = some_kind(draft, dict(enumerate(draft.schema.kind_sizes)))
+        return entity(draft, int(draft.pick(draft.schema.members(kind))))
     return entity(draft, draft.world.start(draft.rng, wide=False)[0])

@@ -167,9 +167,9 @@ def several(draft: Draft) -> str:
         group = meeting_both(draft)
         return ask(draft, rank(draft, group) if draft.chance(0.15) else group)
     first = some_entity(draft)
-    kind = draft.atlas.kind_of(int(draft.top.nodes[0]))
+    kind = draft.schema.kind_of(int(draft.top.nodes[0]))
     draft.need(kind != ANY)
-    second = entity(draft, int(draft.pick(draft.atlas.members(kind))))
+    second = entity(draft, int(draft.pick(draft.schema.members(kind))))
     draft.do(Op.OR)
     measuring, up = Measuring(draft, Group()), draft.chance(0.65)
     draft.need(len(set(measuring.values())) == 2)
@@ -191,5 +191,5 @@ def several(draft: Draft) -> str:
     pair = f"{first.name} or {second.name}"
     flipped = {"is": f"is {pair} {rest}", "has": f"does {pair} have {rest}"}.get(verb, "")
     return draft.say(
-        "either", does=does, x=first.name, y=second.name, noun=draft.pick(draft.senses.nouns[kind]), flipped=flipped
+        "either", does=does, x=first.name, y=second.name, noun=draft.pick(draft.lexicon.nouns[kind]), flipped=flipped
     )

@@ -13,7 +13,7 @@ from numkb.config.settings import ComposeSettings
 from numkb.engine.context import Context, Progress
 from numkb.errors import NumkbError
 from numkb.kb.queries.language import Op
-from numkb.kb.queries.schema_index import Atlas
+from numkb.kb.queries.schema_index import SchemaIndex
 from numkb.storage.manifest import Report, Table
 from numkb.storage.tables import COMPOSED, write_table
 from numkb.tasks.prepare.compose.draft import Draft
@@ -30,15 +30,15 @@ Row = dict[str, Any]
 
 
 def compose(context: Context) -> Report:
-    atlas = Atlas(context.inputs)
-    rows = list(composed(World(atlas, context.settings.compose.seed), context.settings.compose, context.progress))
+    schema = SchemaIndex(context.inputs)
+    rows = list(composed(World(schema, context.settings.compose.seed), context.settings.compose, context.progress))
     if not any(row["split"] == "train" for row in rows):
         raise NumkbError(
             "No question can be composed from this KB: its entities have no names, links or values. "
             "`numkb show normalise` says what was read. To go on without the planner, set planner.enabled=false."
         )
     for ids, iris in [("topic_ids", "topic_entities"), ("answer_ids", "answers")]:
-        found = iter(atlas.catalogue.entities(list(chain.from_iterable(row[ids] for row in rows)))["iri"])
+        found = iter(schema.catalogue.entities(list(chain.from_iterable(row[ids] for row in rows)))["iri"])
         rows = [row | {iris: list(islice(found, len(row[ids])))} for row in rows]
     table = pa.Table.from_pylist([row | {"id": f"composed-{number}"} for number, row in enumerate(rows)], COMPOSED)
     write_table(context.out / "questions.parquet", table, COMPOSED)
@@ -80,7 +80,7 @@ def _row(draft: Draft, text: str, kind: str) -> Row:
         draft.need(draft.wording and not any(op == Op.MAJOR for op, _ in draft.program))  # "Major" has no right answer.
     question, owners = unmarked(_untidied(draft, text) if not scored else text)
     draft.need(len(owners) <= MOST_WORDS)
-    codes = draft.atlas.catalogue.codes
+    codes = draft.schema.catalogue.codes
     if used := codes.ids.intersection(argument for op, argument in draft.program if op == Op.MEASURE):
         draft.need(used <= codes.named_in(question))
     question = question.lower() if draft.chance(0.4) else question[0].upper() + question[1:] + draft.either("(?|?|)")

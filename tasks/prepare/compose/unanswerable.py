@@ -29,8 +29,8 @@ def unanswerable(draft: Draft) -> str:
 
 def _held_by_others(draft: Draft, group: Group) -> str:
     """Asks for an attribute that only other kinds have."""
-    draft.may_be_empty, names = True, draft.atlas.attribute_names
-    held = [each for each in (draft.survey.actions - draft.atlas.vocabulary.starts[Op.MEASURE]).tolist() if each >= 0]
+    draft.may_be_empty, names = True, draft.schema.attribute_names
+    held = [each for each in (draft.valid.actions - draft.schema.vocabulary.starts[Op.MEASURE]).tolist() if each >= 0]
     attribute = draft.pick([each for each in range(len(names)) if each not in held])
     measuring = Measuring(draft, group, attribute, [*held, attribute])
     measuring.is_size = False
@@ -43,15 +43,15 @@ def _unknown(draft: Draft, group: Group, how: str) -> str:
     """Asks for a role, an attribute, a ranking or a kind that the KB has no word for."""
     bit = draft.do(Op.GIVE_UP)
     if how == "attribute":
-        return draft.say("value", np=group.name, measure=marked(bit, draft.pick(draft.senses.strangers("attributes"))))
+        return draft.say("value", np=group.name, measure=marked(bit, draft.pick(draft.lexicon.strangers("attributes"))))
     if how == "rank" and draft.chance(0.5):
-        group = replace(group, before=marked(bit, degrees_of(draft.pick(draft.senses.strangers("adjectives")))[1]))
+        group = replace(group, before=marked(bit, degrees_of(draft.pick(draft.lexicon.strangers("adjectives")))[1]))
     elif how == "rank":
-        measure = marked(bit, draft.pick(draft.senses.strangers("attributes")))
+        measure = marked(bit, draft.pick(draft.lexicon.strangers("attributes")))
         said = draft.say("ranked by measure", most=draft.say(draft.pick(["most", "least"])), measure=measure)
         group = with_clause(group, of_subject(said))
     else:
-        stranger = called(draft.pick(draft.senses.strangers(f"{how}s")), bit, how == "role" and draft.chance(0.5))
+        stranger = called(draft.pick(draft.lexicon.strangers(f"{how}s")), bit, how == "role" and draft.chance(0.5))
         clause = fixed(f"of {group.name}") if how == "role" else of_subject(f"be in {group.name}")
         before = draft.either("(||largest|highest|longest|oldest)") if how == "kind" else ""
         group = replace(stranger, clauses=(clause,), before=before)

@@ -31,7 +31,7 @@ MAX_ENTITIES = 2**31 - 1
 def normalise(context: Context) -> Report:
     settings = context.settings.normalise
     files = parts(context.inputs["parse"] / "triples")
-    profiles: Profiles = context.outside["profile"]
+    profiles: Profiles = context.external["profile"]
     family, profile = profiles.choose(_some_predicates(files))
     groups = _grouped(files, settings.shard_triples)
     space = Workspace(context.out, context.scratch, settings, profile, splits=len(groups))

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from numkb.config.settings import PullSettings
-from numkb.download.http import Absent, Unreachable, check_url, connect, expect_success, retrying, shown
+from numkb.download.http import Absent, Unreachable, check_url, connect, expect_success, redacted, retrying
 from numkb.download.transfer import Remote
 from numkb.errors import NumkbError
 from numkb.storage.files import digest_of, read_cached, write_cached
@@ -25,7 +25,7 @@ class Databus:
         self.settings, self.store, self.url = settings, store, settings.databus.rstrip("/")
 
     def __str__(self) -> str:
-        return shown(self.url)
+        return redacted(self.url)
 
     def versions(self, artifact: str) -> set[str]:
         try:
@@ -64,10 +64,10 @@ class Databus:
             except Unreachable:
                 if not saved:
                     raise
-                log.warning("%s does not answer, so its earlier listing is used", shown(url))
+                log.warning("%s does not answer, so its earlier listing is used", redacted(url))
                 return saved
             except ValueError as error:
-                raise NumkbError(f"{shown(url)} did not answer with JSON-LD. Check pull.databus.") from error
+                raise NumkbError(f"{redacted(url)} did not answer with JSON-LD. Check pull.databus.") from error
         return page
 
 

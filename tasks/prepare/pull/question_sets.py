@@ -9,7 +9,7 @@ from numkb.download.mirror import is_url, obtain
 from numkb.download.parts import WEBQSP_PARTS, Part, mirrored, part_files
 from numkb.errors import NumkbError
 from numkb.io.questions.splits import split_of
-from numkb.storage.source_files import SourceFile, checked
+from numkb.storage.source_files import SourceFile, checksummed
 from numkb.storage.store import Store
 from numkb.tasks.prepare.pull import benchmarks
 
@@ -47,7 +47,7 @@ def question_files(
         return [(None, file) for file in obtain([[remote_at(text)]], settings, store, fetch)]
     if recipe := benchmarks.QUESTIONS.get(text):
         folder = benchmarks.built(recipe, settings, store, fetch)
-        return [(split, checked(path, store)) for split, path in question_paths(str(folder))]
+        return [(split, checksummed(path, store)) for split, path in question_paths(str(folder))]
     splits, paths = zip(*question_paths(text), strict=True)
     return list(zip(splits, obtain(paths, settings, store, fetch), strict=True))
 

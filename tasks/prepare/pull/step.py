@@ -9,7 +9,7 @@ from numkb.tasks.prepare.pull.geonames import write_geonames
 
 
 def pull(context: Context) -> Report:
-    files: list[SourceFile] = context.outside["dumps"]
+    files: list[SourceFile] = context.external["dumps"]
     listed, paths = [], {}
     for file in files:
         path, sha256 = file.path, file.sha256

@@ -25,7 +25,7 @@ log = logging.getLogger("numkb")
 def questions(context: Context) -> Report:
     settings = context.settings.questions
     catalogue = Catalogue(context.inputs["normalise"])
-    source = context.outside["question_files"]
+    source = context.external["question_files"]
     left_out = 0
     if isinstance(source, Imported):
         rows = source.questions(catalogue)

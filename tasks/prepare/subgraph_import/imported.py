@@ -10,7 +10,7 @@ from numkb.config.settings import NormaliseSettings, Settings
 from numkb.download.converted import converted
 from numkb.download.transfer import NotFetched
 from numkb.kb.catalogue import Catalogue
-from numkb.storage.source_files import checked
+from numkb.storage.source_files import checksummed
 from numkb.storage.store import Store
 from numkb.storage.tables import read_table
 from numkb.tasks.prepare.normalise.imported import for_import
@@ -79,7 +79,7 @@ def import_of(settings: Settings, store: Store, fetch: bool = True) -> Imported 
         convert(files, out)
 
     name = f"subgraphs{REVISION}-{'folder' if files.data[0][0] else 'file'}"
-    return Imported(converted(name, [checked(path, store) for path in files.paths], write, store))
+    return Imported(converted(name, [checksummed(path, store) for path in files.paths], write, store))
 
 
 def has_numbers(settings: Settings, store: Store, fetch: bool = True) -> bool:

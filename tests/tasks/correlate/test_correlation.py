@@ -21,7 +21,7 @@ from numkb.engine.context import Stopped
 from numkb.engine.runner import run_step, run_steps
 from numkb.models.correlation.pairs import PairReader
 from numkb.models.device import seeded
-from numkb.runs.correlation import check, fitted_to_store, selected
+from numkb.runs.correlation import adapted_to_store, check, selected
 from numkb.storage.store import Store
 from numkb.storage.tables import read_table
 from numkb.tasks.correlate.sources import DATA
@@ -110,7 +110,7 @@ def ran(tmp_path_factory):
         before=before,
         command=command,
         first=first,
-        settings=fitted_to_store(settings, store),
+        settings=adapted_to_store(settings, store),
     )
 
 
@@ -164,9 +164,9 @@ def test_the_stores_kb_is_measured_without_its_dump(tmp_path):
     (tmp_path / "kb.nt").write_text(things())
     run_steps(settings_for(tmp_path / "kb.nt"), store := Store(tmp_path / "store"), Selection.of(until="normalise"))
     (tmp_path / "kb.nt").unlink()
-    settings = fitted_to_store(Settings(), store)
+    settings = adapted_to_store(Settings(), store)
     assert "pull" not in selected(settings).steps
-    assert "pull" in selected(fitted_to_store(Settings(), Store(tmp_path / "empty"))).steps
+    assert "pull" in selected(adapted_to_store(Settings(), Store(tmp_path / "empty"))).steps
     made = store.get("correlation-kb", run_step("correlation-kb", settings, store, {}).version)
     assert made.manifest.counts["pairs measured"] == 21
 

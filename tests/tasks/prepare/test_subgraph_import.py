@@ -16,7 +16,7 @@ from numkb.engine.runner import run_steps
 from numkb.errors import NumkbError
 from numkb.io.exchange import records
 from numkb.kb.attribute_values import attribute_values
-from numkb.runs.preflight import check, fitted_to_source
+from numkb.runs.preflight import adapted_to_source, check
 from numkb.storage.store import Store
 from numkb.storage.subgraph import read_subgraphs
 from numkb.storage.tables import read_table
@@ -203,7 +203,7 @@ def test_with_no_numbers_and_only_a_dev_file_a_reasoner_trains_on_generated_ques
     chosen, store = importing(folder, questions={"generated": 20}, reasoner={"epochs": 1}), Store(tmp_path / "store")
     assert "yet to be imported" in check(chosen, store, Selection.of("pull"), load=False)["pull"]
     assert not has_numbers(chosen, store)
-    versions = run(fitted_to_source(chosen, store), store.root, "evaluate")
+    versions = run(adapted_to_source(chosen, store), store.root, "evaluate")
     assert "train-plugin" not in versions
     assert versions["train-reasoner"].manifest.counts["training questions"] > 0
     assert versions["questions"].manifest.counts["with a topic not in the KB"] == 1
