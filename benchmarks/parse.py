@@ -11,9 +11,10 @@ from isal import igzip
 
 from benchmarks.measure import seconds
 from numkb.config.settings import PullSettings, Settings
-from numkb.engine.runner import run_step, run_steps
+from numkb.engine.runner import run_step
+from numkb.engine.scheduler import run_steps
 from numkb.storage.store import Store
-from numkb.tasks.dag import Selection
+from numkb.tasks.dag import DAG, select
 
 REPEATS = 5
 
@@ -34,9 +35,12 @@ def main(folder: Path) -> None:
     logging.getLogger("rdflib").setLevel(logging.CRITICAL)
     with TemporaryDirectory() as temporary:
         settings, store = Settings(pull=PullSettings(dumps=list(map(str, files)))), Store(temporary)
-        pulled = run_steps(settings, store, Selection.of(until="parse"))["pull"]  # Also compiles the kernels.
+        pulled = run_steps(settings, store, select(until="parse"))["pull"]  # Also compiles the kernels.
         triples = store.current("parse").manifest.counts["triples"]
-        ours = seconds(lambda: run_step("parse", settings, store, {"pull": pulled.version}, force=True), REPEATS)
+        ours = seconds(
+            lambda: run_step(DAG.under(settings)["parse"], settings, store, {"pull": pulled.version}, force=True),
+            REPEATS,
+        )
     print(f"numkb       {ours:7.2f} s  {triples / ours / 1e6:.2f} M triples/s over {triples:,} triples")
     for name, peer, repeats in [("pyoxigraph", with_oxigraph, REPEATS), ("rdflib", with_rdflib, 1)]:
         theirs = seconds(peer, repeats)

@@ -21,11 +21,11 @@ from numkb.answering.metrics import judge_either
 from numkb.answering.planner.answerer import PlanningAnswerer
 from numkb.answering.planner.trained import TrainedPlanner
 from numkb.config.settings import Settings
-from numkb.engine.runner import run_steps
+from numkb.engine.scheduler import run_steps
 from numkb.kb.embedder import Embedder
 from numkb.storage.store import Store
 from numkb.storage.tables import read_table
-from numkb.tasks.dag import Selection
+from numkb.tasks.dag import select
 
 DUMPS = {
     "geoquery": "geoquery/kb.nt",
@@ -81,7 +81,7 @@ def measured(name: str, data: Path, store: Store, seed: int) -> Figures:
 
     def trained(step: str, questions: Path | None = None) -> TrainedPlanner:
         settings = base.changed({"questions.path": questions and str(questions)})
-        version = store.get(step, run_steps(settings, store, Selection.of(until=step))[step].version)
+        version = store.get(step, run_steps(settings, store, select(until=step))[step].version)
         inputs = store.lineage(version)
         return TrainedPlanner.load(version, inputs, Embedder.behind(inputs, store, "cpu"))
 

@@ -12,13 +12,14 @@ from scipy import sparse
 
 from benchmarks.measure import seconds
 from numkb.config.settings import PullSettings, QuestionSettings, Settings, SubgraphSettings
-from numkb.engine.runner import run_step, run_steps
+from numkb.engine.runner import run_step
+from numkb.engine.scheduler import run_steps
 from numkb.kb.vectors import QuestionVectors, SchemaVectors
 from numkb.storage.manifest import Version
 from numkb.storage.store import Store
 from numkb.storage.subgraph import read_subgraphs
 from numkb.storage.tables import read_table
-from numkb.tasks.dag import Selection
+from numkb.tasks.dag import DAG, select
 
 GENERATED = 2400
 PEER_QUESTIONS = 300
@@ -83,10 +84,12 @@ def main(dump: str, path: str | None = None) -> None:
     settings = Settings(pull=PullSettings(dumps=[dump]), questions=questions)
     with TemporaryDirectory() as temporary:
         store = Store(temporary)
-        ids = {name: each.version for name, each in run_steps(settings, store, Selection.of(until="subgraphs")).items()}
+        ids = {name: each.version for name, each in run_steps(settings, store, select(until="subgraphs")).items()}
         versions = store.lineage(store.current("subgraphs"))
         table = read_table(versions["questions"] / "questions.parquet")
-        ours = table.height / seconds(lambda: run_step("subgraphs", settings, store, ids, force=True), repeats=5)
+        ours = table.height / seconds(
+            lambda: run_step(DAG.under(settings)["subgraphs"], settings, store, ids, force=True), repeats=5
+        )
         sample = slice(None, None, max(1, table.height // PEER_QUESTIONS))
         topics, answers = (table[column].to_list()[sample] for column in ("topic_ids", "answer_ids"))
         vectors = QuestionVectors.load(versions["embed-questions"]).sentences[sample]

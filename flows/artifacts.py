@@ -11,7 +11,7 @@ from numkb.flows.parameters import STORE
 from numkb.reports.figures.gallery import gallery
 from numkb.storage.manifest import Table, Version
 from numkb.storage.store import Store
-from numkb.tasks.dag import step_named
+from numkb.tasks.dag import DAG
 from numkb.text.markdown import code, code_block, markdown_table, plain
 
 COUNTS_IN_A_LINE = 8
@@ -28,7 +28,7 @@ def publish(store: Store, version: Version, reused: bool) -> None:
 def render(store: Store, version: Version, reused: bool) -> str:
     """It needs no server."""
     manifest, drawn, where = version.manifest, gallery(store, version), _store_option(store)
-    command = _COMMANDS.get(step_named(manifest.step).flow, "numkb run")
+    command = _COMMANDS.get(DAG[manifest.step].flow, "numkb run")
     made = f"on {manifest.created:%Y-%m-%d at %H:%M} UTC, in {manifest.seconds:,.1f} s"
     counts = Table(title="Counts", columns=["what", "count"], rows=list(manifest.counts.items()))
     is_short = len(counts.rows) <= COUNTS_IN_A_LINE

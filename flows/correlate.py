@@ -3,12 +3,12 @@
 from typing import Annotated
 
 from prefect import flow
-from prefect.task_runners import ThreadPoolTaskRunner
 
 from numkb.config.settings import Settings
 from numkb.engine.context import stop
+from numkb.engine.runner import Outcomes
 from numkb.flows.parameters import DEFAULTS, STORE, choices, open_store
-from numkb.flows.steps import Outcomes, run_tasks
+from numkb.flows.steps import run_tasks
 from numkb.flows.unattended import result, skipped, turn
 from numkb.runs.correlation import PREPARING, adapted_to_store, check, record, selected
 from numkb.tasks.correlate.dag import STEPS
@@ -18,8 +18,7 @@ __all__ = ["correlate"]
 StepName = Annotated[str, choices([*PREPARING, *STEPS])]
 
 
-# One step at a time, since most of them hold a whole language model.
-@flow(name="correlate", persist_result=False, task_runner=ThreadPoolTaskRunner(max_workers=1))
+@flow(name="correlate", persist_result=False)
 def correlate(
     settings: Settings = DEFAULTS, store: str = STORE, until: StepName | None = None, only: StepName | None = None
 ) -> Outcomes:
@@ -39,6 +38,7 @@ def correlate(
         selection = selected(settings, until, only)
         check(settings, opened, selection)
         stop.clear()
-        done = run_tasks(settings, opened.address, list(selection.steps), selection.forced, {})
+        # One step runs at a time, since most of them hold a whole language model.
+        done = run_tasks(settings, opened, selection, {}, side_by_side=False)
         record(settings, opened, done)
     return result(done)  # type: ignore[no-any-return]

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any
 from uuid import UUID
@@ -16,11 +16,11 @@ from prefect.states import Cancelled, Cancelling, Crashed
 
 from numkb.config.settings import Settings
 from numkb.download.encoder import pinned
-from numkb.engine.runner import Outcome
+from numkb.engine.dag import Selection
+from numkb.engine.runner import Outcome, Outcomes, versions_of
 from numkb.errors import NumkbError, Retryable
-from numkb.flows.steps import Outcomes
 from numkb.flows.unattended import deployed_run
-from numkb.runs.upstream_versions import Work
+from numkb.runs.upstream_versions import already_made
 from numkb.storage.store import Store
 
 log = logging.getLogger("numkb")
@@ -53,20 +53,26 @@ def local_settings(settings: Settings, deployment: DeploymentResponse | None) ->
     return settings.changed({"runtime.device": "auto", "runtime.processes": 1})
 
 
-def dispatch(deployment: DeploymentResponse | None, work: Work) -> Outcomes | None:
-    """None if the steps are to run here."""
+def dispatch(
+    deployment: DeploymentResponse | None,
+    settings: Settings,
+    store: Store,
+    selection: Selection,
+    earlier: Outcomes,
+    before: Mapping[str, str],
+) -> Outcomes | None:
+    """None if the steps are to run here. `before` has the versions of those that are up to date."""
     if deployment is None:
         if deployed_run():
             log.info("there is no GPU work pool with a worker, so training runs in place")
         return None
-    settings, store, names, rerun, versions = work
-    before = work.stored()
-    settings = settings.changed({"encoder": pinned(settings.encoder, store)})
-    parameters = {"settings": settings.model_dump(mode="json"), "store": store.address}
-    parameters |= {"steps": names, "rerun": sorted(rerun), "versions": dict(versions)}
+    names, rerun, versions = list(selection.steps), selection.forced, versions_of(earlier)
+    remote = settings.changed({"encoder": pinned(settings.encoder, store)})
+    parameters = {"settings": remote.model_dump(mode="json"), "store": store.address}
+    parameters |= {"steps": names, "rerun": sorted(rerun), "versions": versions}
     for attempt in range(1, TRIES + 1):
         child, state = _run_child(deployment, parameters, store)
-        after = work.stored()
+        after = already_made(settings, store, names, versions)
         if not state.is_crashed() or attempt == TRIES:
             break
         log.warning("the training run %s crashed, and is started again", child.name)

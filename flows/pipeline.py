@@ -1,8 +1,6 @@
 """The pipeline flow, its three subflows, and the flow that reruns one step."""
 
 import logging
-from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
 from datetime import UTC, datetime
 from typing import Any
 
@@ -11,20 +9,23 @@ from prefect.artifacts import create_markdown_artifact
 
 from numkb.config.settings import Settings
 from numkb.engine.context import stop
-from numkb.engine.runner import record, versions_of
+from numkb.engine.dag import Selection
+from numkb.engine.runner import Outcome, Outcomes, reused, versions_of
+from numkb.engine.scheduler import record, schedule
+from numkb.engine.step import FlowName, Step
 from numkb.flows.dispatch import dispatch, heartbeat, local_settings, training_deployment
 from numkb.flows.parameters import DEFAULTS, STORE, StepName, open_store
-from numkb.flows.steps import Outcomes, patiently, raise_cause, run_tasks
+from numkb.flows.steps import patiently, run_tasks
 from numkb.flows.unattended import deployed_run, result, skipped, turn
-from numkb.registry.names import check_alias_name
+from numkb.registry.names import check_alias_option
 from numkb.registry.promotion import promote_if_no_worse
 from numkb.reports.card import card
 from numkb.runs.preflight import adapted_to_source, adapted_to_steps, check
-from numkb.runs.upstream_versions import Work, as_last_run, as_prepared, up_to_date
+from numkb.runs.upstream_versions import already_made, as_last_run, as_prepared, up_to_date
 from numkb.storage.aliases import PRODUCTION
 from numkb.storage.lineage import best_model
 from numkb.storage.store import Store
-from numkb.tasks.dag import STEPS, FlowName, Selection, step_named
+from numkb.tasks.dag import DAG, STEPS, select
 
 __all__ = ["pipeline", "prepare", "pretrain", "rerun", "train"]
 
@@ -50,25 +51,25 @@ def pipeline(
         from_step: Rerun this step and all that depends on it.
         alias: It moves to the new model if that is no worse. Empty moves none.
     """
-    opened = open_store(store)
-    check_alias_name(alias or PRODUCTION)
+    opened = _checked(store, alias)
     with turn(opened) as ours, opened.leasing():
         if not ours:
             return skipped()  # type: ignore[no-any-return]
         started = datetime.now(UTC)
         settings = adapted_to_source(settings, opened)
-        settings = adapted_to_steps(settings, opened, [step_named(only).name] if only else [])
-        selection, elsewhere = Selection.of(until, only, from_step).under(settings), training_deployment()
+        settings = adapted_to_steps(settings, opened, [DAG[only].name] if only else [])
+        selection, elsewhere = select(until, only, from_step).under(settings), training_deployment()
         here = local_settings(settings, elsewhere)
         stop.clear()
         patiently(lambda: check(here, opened, selection, trains=elsewhere is None))
-        done = _stages(here, opened, selection, {}, (prepare, _steps_of("prepare")))
-        rest = [name for name in selection.steps if name not in done]
-        work = Work(settings, opened, rest, selection.forced, versions_of(done))
-        if work.is_done():  # With nothing to do, one by one is quicker than side by side.
-            done = _stages(here, opened, selection, done, *((each, _steps_of(each.name)) for each in (pretrain, train)))
+        done = _in_subflow("prepare", here, opened, selection, {})
+        rest = DAG.select(set(selection.steps) - set(done), selection.forced)
+        made = already_made(settings, opened, rest.steps, versions_of(done))
+        if set(rest.steps) <= set(made) - rest.forced:  # With nothing to do, two subflows are quicker than many.
+            done |= _in_subflow("pretrain", here, opened, rest, done)
+            done |= _in_subflow("train", here, opened, rest, done)
         else:
-            done |= dispatch(elsewhere, work) or _train_here(here, opened, selection, done)
+            done |= dispatch(elsewhere, settings, opened, rest, done, made) or _train_here(here, opened, rest, done)
         _conclude(settings, opened, done, alias, started)
     return result(done)  # type: ignore[no-any-return]
 
@@ -82,15 +83,13 @@ def rerun(step: StepName, store: str = STORE, alias: str = PRODUCTION) -> Outcom
         store: The store's folder or s3:// URL. Empty means NUMKB_STORE, or else .numkb, where the flow runs.
         alias: After `evaluate`, it moves to the model if that is no worse. Empty moves none.
     """
-    opened = open_store(store)
-    check_alias_name(alias or PRODUCTION)
+    opened = _checked(store, alias)
     with opened.leasing():
         settings, earlier = as_last_run(opened, step)
-        elsewhere, versions, done = training_deployment(), versions_of(earlier), None
+        elsewhere, selection = training_deployment(), DAG.select([step], forced=[step])
         stop.clear()
-        if step_named(step).flow != "prepare":
-            done = dispatch(elsewhere, Work(settings, opened, [step], [step], versions))
-        done = done or run_tasks(local_settings(settings, elsewhere), opened.address, [step], [step], versions)
+        done = None if DAG[step].flow == "prepare" else dispatch(elsewhere, settings, opened, selection, earlier, {})
+        done = done or run_tasks(local_settings(settings, elsewhere), opened, selection, earlier)
         _conclude(settings, opened, earlier | done, alias)
     return done
 
@@ -114,21 +113,19 @@ def _subflow(name: FlowName, description: str) -> Any:
             versions: The version of each earlier step. Empty means those that match the settings.
             alias: After `evaluate`, it moves to the model if that is no worse. Empty, or with `versions`, moves none.
         """
-        opened = open_store(store)
-        check_alias_name(alias or PRODUCTION)
+        opened = _checked(store, alias)
         with heartbeat(opened), opened.leasing():
             settings = adapted_to_source(settings, opened)
             settings = local_settings(settings, training_deployment() if name == "prepare" else None)
-            wanted = {step_named(each).name for each in steps or _steps_of(name)}
+            wanted = {DAG[each].name for each in steps or STEPS if steps or DAG[each].flow == name}
             prepared = as_prepared(settings, opened, wanted) if deployed_run() and not versions else None
             settings = adapted_to_steps(settings, opened, wanted, prepared or versions)
-            asked = Selection(tuple(each for each in STEPS if each in wanted), frozenset(), named=tuple(steps or ()))
-            names = list(asked.under(settings).steps)
+            selection = DAG.select(wanted & set(STEPS), rerun or (), named=steps or ()).under(settings)
             if versions is not None and (versions or not deployed_run()):  # An empty form field is no list.
-                return run_tasks(settings, opened.address, names, rerun or [], versions)
+                return run_tasks(settings, opened, selection, reused(versions))
             stop.clear()
-            earlier = prepared or up_to_date(settings, opened, before=names)
-            done = run_tasks(settings, opened.address, names, rerun or [], versions_of(earlier))
+            earlier = prepared or up_to_date(settings, opened, before=list(selection.steps))
+            done = run_tasks(settings, opened, selection, earlier)
             _conclude(settings, opened, earlier | done, alias)
         return result(done)  # type: ignore[no-any-return]
 
@@ -143,39 +140,25 @@ pretrain = _subflow(
 train = _subflow("train", "Trains the planner, the reasoner and the plug-in, and scores them.")
 
 
-def _stages(
-    settings: Settings, store: Store, selection: Selection, done: Outcomes, *stages: tuple[Any, list[str]]
-) -> Outcomes:
-    for subflow, names in stages:
-        if steps := [name for name in names if name in selection.steps]:
-            done = done | subflow(settings, store.address, steps, sorted(selection.forced), versions_of(done))
-    return done
+def _in_subflow(name: FlowName, settings: Settings, store: Store, selection: Selection, done: Outcomes) -> Outcomes:
+    """Run those of the selected steps that belong to one subflow."""
+    subflow = {"prepare": prepare, "pretrain": pretrain, "train": train}[name]
+    steps = [each for each in selection.steps if DAG[each].flow == name]
+    return subflow(settings, store.address, steps, sorted(selection.forced), versions_of(done)) if steps else {}
 
 
-def _train_here(settings: Settings, store: Store, selection: Selection, done: Outcomes) -> Outcomes:
-    """Side by side: the basic reasoner needs neither numerical module, and the planner none."""
+def _train_here(settings: Settings, store: Store, selection: Selection, prepared: Outcomes) -> Outcomes:
+    """Each step gets a subflow run of its own, so that a step of `train` need not wait for all of `pretrain`."""
 
-    def run(ready: Outcomes, *stages: tuple[Any, list[str]]) -> Outcomes:
-        return _stages(settings, store, selection, ready, *stages)
+    def run(step: Step, done: Outcomes) -> Outcome:
+        return _in_subflow(step.flow, settings, store, DAG.select([step.name], selection.forced), done)[step.name]
 
-    with ThreadPoolExecutor() as threads:
-        try:
-            branches = [
-                threads.submit(copy_context().run, run, done, *stages)
-                for stages in [
-                    [(pretrain, ["pretrain-gnn", "pretrain-transformer"])],
-                    [(pretrain, ["pretrain-complex"]), (train, ["train-reasoner"])],
-                    [(pretrain, ["pretrain-planner"]), (train, ["train-planner"])],
-                ]
-            ]
-            if not any(branch.exception() for branch in branches[:2]):
-                ready = branches[0].result() | branches[1].result()
-                branches.append(threads.submit(copy_context().run, run, ready, (train, ["train-plugin"])))
-            raise_cause([branch.exception() for branch in branches])
-        except BaseException:
-            stop.set()
-            raise
-    return run(branches[2].result() | branches[3].result(), (train, ["evaluate"]))
+    return schedule(selection.wired(settings), run, prepared)
+
+
+def _checked(store: str, alias: str) -> Store:
+    check_alias_option(alias)
+    return open_store(store)
 
 
 def _conclude(
@@ -187,7 +170,3 @@ def _conclude(
             log.info("%s", promote_if_no_worse(store, alias, versions_of(outcomes), started))
         model = best_model(store, versions_of(outcomes))
         create_markdown_artifact(card(store, model), key="model-card", description=f"`{model}`")
-
-
-def _steps_of(name: FlowName) -> list[str]:
-    return [step.name for step in STEPS.values() if step.flow == name]

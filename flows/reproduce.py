@@ -12,9 +12,9 @@ from prefect.task_runners import ThreadPoolTaskRunner
 
 from numkb.config.settings import Settings
 from numkb.engine.context import stop
+from numkb.engine.scheduler import raise_cause
 from numkb.flows.cluster import shard_pool
 from numkb.flows.parameters import DEFAULTS, STORE
-from numkb.flows.steps import raise_cause
 from numkb.reports.experiments.grid import Part, Trial, trials
 from numkb.reports.experiments.report import write_report
 from numkb.reports.experiments.results import Result

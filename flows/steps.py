@@ -2,28 +2,28 @@
 
 import logging
 import os
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable
 from typing import Any
 
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 from prefect.context import FlowRunContext, TaskRunContext
-from prefect.futures import wait
 from prefect.logging.handlers import APILogHandler
 from prefect.runtime import task_run
 
 from numkb.config.settings import Settings
-from numkb.engine.context import Stopped, stop
+from numkb.engine.context import stop
+from numkb.engine.dag import Selection
 from numkb.engine.memory import release_memory
-from numkb.engine.runner import Outcome, run_step
-from numkb.errors import NumkbError, Retryable
+from numkb.engine.runner import Outcome, Outcomes, run_step, versions_of
+from numkb.engine.scheduler import schedule
+from numkb.engine.step import Step
+from numkb.errors import Retryable
 from numkb.flows.artifacts import publish
 from numkb.flows.cluster import shard_pool
 from numkb.flows.progress import progress_bar
 from numkb.storage.store import Store
-from numkb.tasks.dag import steps_under
-
-Outcomes = dict[str, Outcome]
+from numkb.tasks.dag import DAG
 
 PAUSES = [5.0, 60.0, 600.0]
 """Seconds before each further try of a step that a worker runs. At a terminal, the user decides."""
@@ -40,11 +40,12 @@ def _may_pass(_task: Any, _run: Any, state: Any) -> bool:
 
 
 @task(cache_policy=NO_CACHE, persist_result=False, retry_delay_seconds=PAUSES, retry_condition_fn=_may_pass)
-def _step(name: str, settings: Settings, store: str, inputs: dict[str, Any], force: bool) -> Outcome:
-    versions = {need: each.version if isinstance(each, Outcome) else each for need, each in inputs.items()}
+def _step(name: str, settings: Settings, store: str, inputs: Outcomes, force: bool) -> Outcome:
+    """Prefect draws an edge from each task whose outcome is among `inputs`."""
+    step, opened = DAG.under(settings)[name], Store(store)
     try:
         with progress_bar(name):
-            outcome = run_step(name, settings, opened := Store(store), versions, force, shard_pool, beside_others=True)
+            outcome = run_step(step, settings, opened, versions_of(inputs), force, shard_pool, beside_others=True)
     except BaseException as error:
         if isinstance(error, Retryable) and task_run.run_count <= _retries():
             log.warning("%s: %s It is tried again in %.0f s.", name, error, PAUSES[task_run.run_count - 1])
@@ -75,29 +76,12 @@ def patiently(check: Callable[[], object]) -> None:
 
 
 def run_tasks(
-    settings: Settings, store: str, names: list[str], rerun: Collection[str], versions: Mapping[str, str]
+    settings: Settings, store: Store, selection: Selection, earlier: Outcomes, side_by_side: bool = True
 ) -> Outcomes:
-    futures: dict[str, Any] = {}
-    if lacking := {need for name in names for need in steps_under(settings)[name].needs} - {*names, *versions}:
-        raise NumkbError(f"`versions` has none of {', '.join(sorted(lacking))}. Add them, or leave it empty.")
-    with Store(store).leasing():
-        try:
-            for name in names:
-                needs = steps_under(settings)[name].needs
-                inputs = {need: futures[need] if need in futures else versions[need] for need in needs}
-                step = _step.with_options(name=name, task_run_name=name, retries=_retries())
-                futures[name] = step.submit(name, settings, store, inputs, name in rerun)
-            wait(list(futures.values()))
-        except BaseException:
-            stop.set()
-            raise
-    ended = [future for future in futures.values() if future.state.is_final()]
-    raise_cause([future.result(raise_on_failure=False) for future in ended])
-    return {name: future.result() for name, future in futures.items()}
+    def run(step: Step, done: Outcomes) -> Outcome:
+        named = _step.with_options(name=step.name, task_run_name=step.name, retries=_retries())
+        inputs = {need: done[need] for need in step.needs}
+        return named(step.name, settings, store.address, inputs, step.name in selection.forced)
 
-
-def raise_cause(results: list[Any]) -> None:
-    """Raise the failure that came first, not that of a step which stopped because of it."""
-    errors = [result for result in results if isinstance(result, BaseException)]
-    if errors:
-        raise min(errors, key=lambda error: isinstance(error, Stopped))
+    with store.leasing():
+        return schedule(selection.wired(settings), run, earlier, side_by_side)

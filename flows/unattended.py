@@ -8,7 +8,7 @@ from prefect.client.schemas.objects import FlowRun
 from prefect.context import FlowRunContext
 from prefect.states import Completed
 
-from numkb.flows.steps import Outcomes
+from numkb.engine.runner import Outcomes
 from numkb.storage.backend import Busy
 from numkb.storage.files import digest_of
 from numkb.storage.store import Store

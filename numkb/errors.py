@@ -37,3 +37,7 @@ def raise_all(problems: list[str], limit: int = 10) -> None:
         if len(problems) > limit:
             lines.append(f"  ... and {len(problems) - limit} more")
         raise NumkbError(f"{len(problems)} problems:\n" + "\n".join(lines))
+
+
+class NotFetched(Exception):
+    """A download is needed, and the caller only asked what would happen."""

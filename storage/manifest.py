@@ -62,14 +62,18 @@ class Manifest(Report):
     @property
     def flat_settings(self) -> dict[str, Any]:
         """By names like `plugin.epochs`."""
-        flat: dict[str, Any] = {}
-        for name, value in self.settings.items():
-            flat |= {f"{name}.{key}": item for key, item in value.items()} if isinstance(value, dict) else {name: value}
-        return flat
+        return flattened(self.settings)
 
     @property
     def size(self) -> int:
         return sum(file.size for file in self.files.values())
+
+
+def flattened(settings: Mapping[str, Any]) -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for name, value in settings.items():
+        flat |= {f"{name}.{key}": item for key, item in value.items()} if isinstance(value, dict) else {name: value}
+    return flat
 
 
 def place_of(step: str, version: str) -> str:

@@ -111,10 +111,6 @@ class Store:
             with self.backend.lock(name):
                 yield Draft(recipe, self.root / "work" / name)
 
-    def lock(self, name: str) -> AbstractContextManager[None]:
-        """Among this machine's processes, for what lies under `root` alone."""
-        return self.local.lock(name)
-
     def commit(self, draft: Draft, report: Report) -> Version:
         """Turn a draft into a version. The manifest is written last: without it the version does not exist."""
         manifest = draft.manifest(report)
@@ -132,11 +128,13 @@ class Store:
         return self.get(manifest.step, manifest.version)
 
     def record_run(self, settings: dict[str, Any], versions: dict[str, str]) -> None:
-        """A run that repeats the last one leaves no record."""
+        """A run that repeats the last one leaves no record. Its versions are leased until the record protects them."""
         last = next(self.runs(), None)
         if last is None or (last.settings, last.versions) != (settings, versions):
-            run = Run(finished=datetime.now(UTC), settings=settings, versions=versions)
-            write_record(self.backend, f"runs/{run.finished:%Y%m%dT%H%M%S.%f}-{uuid.uuid4().hex[:6]}.json", run)
+            with self.leasing() as lease:
+                lease.add([self.get(step, id_).manifest.key for step, id_ in versions.items()])
+                run = Run(finished=datetime.now(UTC), settings=settings, versions=versions)
+                write_record(self.backend, f"runs/{run.finished:%Y%m%dT%H%M%S.%f}-{uuid.uuid4().hex[:6]}.json", run)
 
     def runs(self) -> Iterator[Run]:
         """Finished runs, newest first."""

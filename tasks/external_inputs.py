@@ -1,15 +1,13 @@
 """What steps read from outside the store, and how each such thing is identified in a key."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from numkb.config.correlation import BaseSettings
 from numkb.config.settings import Settings
 from numkb.download.encoder import locate_encoder
-from numkb.download.transfer import NotFetched
+from numkb.engine.step import ExternalInput
 from numkb.storage.source_files import checksummed, stamps_of
 from numkb.storage.stamps import Stamps, stamp_of
 from numkb.storage.store import Store
@@ -18,18 +16,6 @@ from numkb.tasks.prepare.normalise.profile import load_profiles
 from numkb.tasks.prepare.pull.question_sets import question_files
 from numkb.tasks.prepare.pull.sources import dump_files
 from numkb.tasks.prepare.subgraph_import.imported import import_of
-
-__all__ = ["ExternalInput", "NotFetched", "resolve"]
-
-
-@dataclass(frozen=True)
-class ExternalInput:
-    identity: Any
-    """JSON for the key. It holds no path and no address."""
-    value: Any
-    """What the step is given."""
-    stamps: Stamps = field(default_factory=dict)
-    """The files that the step reads, as they were when their identity was taken."""
 
 
 def _dumps(settings: Settings, store: Store, fetch: bool) -> ExternalInput:
@@ -95,8 +81,3 @@ RESOLVERS: dict[str, Callable[[Settings, Store, bool], ExternalInput]] = {
     **{f"{which}_base": partial(_base, which) for which in BaseSettings.model_fields},
     **{name: partial(_files, paths_of) for name, paths_of in sources.FILES.items()},
 }
-
-
-def resolve(name: str, settings: Settings, store: Store, fetch: bool = True) -> ExternalInput:
-    """With `fetch` off, raises `NotFetched` where a download or an import would be needed."""
-    return RESOLVERS[name](settings, store, fetch)

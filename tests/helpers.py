@@ -18,13 +18,13 @@ from playwright.sync_api import sync_playwright
 from safetensors.numpy import load_file
 
 from numkb.config.settings import Settings
-from numkb.engine.runner import run_steps
+from numkb.engine.scheduler import run_steps
 from numkb.flows.deploy.server import free_port
 from numkb.kb.attribute_values import attribute_values
 from numkb.storage.manifest import Report
 from numkb.storage.store import Recipe, Store
 from numkb.storage.tables import read_table
-from numkb.tasks.dag import Selection
+from numkb.tasks.dag import DAG, select
 
 ROOT = Path(__file__).parent.parent
 X = "http://x/"
@@ -133,7 +133,7 @@ class Built:
         if not isinstance(content, Path):
             self.dump.write_bytes(content.encode() if isinstance(content, str) else content)
         self.store, self.settings = Store(folder / "store"), settings_for(self.dump, **sections)
-        self.outcomes = run_steps(self.settings, self.store, Selection.of(until=until))
+        self.outcomes = run_steps(self.settings, self.store, select(until=until))
 
     def __getitem__(self, step):
         return self.store.get(step, self.outcomes[step].version)
@@ -271,6 +271,5 @@ def internals():
     """What users or stores rely on, though it has no public import. A move changes these lines, and no record."""
     from numkb.correlation.judge import Judgement
     from numkb.kb.queries.language import Op
-    from numkb.tasks.dag import ALL_STEPS
 
-    return SimpleNamespace(Judgement=Judgement, Op=Op, steps=ALL_STEPS)
+    return SimpleNamespace(Judgement=Judgement, Op=Op, steps=DAG.steps)

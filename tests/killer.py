@@ -4,7 +4,6 @@ A point is one of the moments at which the store is opened for writing, or a fil
 a fork, so that the libraries are imported once.
 """
 
-import importlib
 import json
 import multiprocessing
 import os
@@ -15,17 +14,23 @@ from collections import Counter
 from pathlib import Path
 
 from numkb.config.settings import Settings
-from numkb.engine.runner import run_step
+from numkb.engine.runner import run_step, versions_of
+from numkb.engine.scheduler import schedule
 from numkb.storage.store import Store
 from numkb.storage.verify import verify
-from numkb.tasks.dag import STEPS, Selection
+from numkb.tasks.dag import STEPS, select
 
 CHANGES = {"os.rename", "os.mkdir", "os.remove", "os.rmdir"}
 
 
 def run(settings, store, victim="evaluate", point=0):
     """Steps before the victim run to their end, the last that was killed among them. Notes how many points each had."""
-    versions, points = {}, Counter()
+    name, points = "", Counter()
+
+    def run_counted(step, done):
+        nonlocal name
+        name = step.name
+        return run_step(step, settings, store, versions_of(done))
 
     def count(event, arguments):
         writes = event in CHANGES or (event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR))
@@ -35,8 +40,7 @@ def run(settings, store, victim="evaluate", point=0):
                 os.kill(os.getpid(), signal.SIGKILL)
 
     sys.addaudithook(count)
-    for name in Selection.of(until=victim).under(settings).steps:
-        versions[name] = run_step(name, settings, store, versions).version
+    schedule(select(until=victim).wired(settings), run_counted, side_by_side=False)
     (store.root / "points.json").write_text(json.dumps(points))
 
 
@@ -48,7 +52,7 @@ def forked(*arguments):
 
 def main(settings, folder, seed):
     for step in STEPS.values():
-        importlib.import_module(f"numkb.tasks.{step.function.partition(':')[0]}")
+        step.load(step.function)
     from transformers import AutoModel, AutoTokenizer, BertModel  # noqa: F401
 
     rng, store = random.Random(seed), Store(folder / "store")

@@ -69,7 +69,10 @@ def local_server(store: Store, port: int, ui: bool = False) -> Iterator["subproc
     process = None
     try:
         with lifeline(home) as line:
-            with store.lock("prefect-start"), (home / "server.log").open("ab") as log:  # It may migrate the database.
+            with (
+                store.local.lock("prefect-start"),
+                (home / "server.log").open("ab") as log,
+            ):  # It may migrate the database.
                 # Ctrl-C must not stop it before the run's last states are saved.
                 process = line.start(__name__, [port], log, environment(store, port, ui), home, shielded=True)
                 deadline = time.monotonic() + START_SECONDS

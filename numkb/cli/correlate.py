@@ -13,10 +13,9 @@ from typer.core import TyperGroup
 from numkb.cli import label
 from numkb.cli.options import DumpOption, SetOption
 from numkb.cli.output import STORE, JsonOption, StoreOption, echo, echo_json, echo_table
-from numkb.cli.run import echo_plan, launched
+from numkb.cli.run import all_reusable, echo_plan, launched
 from numkb.correlation.step_names import EVALUATE, KB, REPORT, SLOPE
 from numkb.errors import NumkbError, suggest
-from numkb.storage.manifest import Version
 from numkb.storage.paths import expanded
 from numkb.storage.store import Store
 
@@ -72,7 +71,6 @@ def run(
     The KB whose attributes are measured is --dump, or else the store's, or else GeoNames.
     """
     from numkb.cli.configure import configure
-    from numkb.engine.runner import Outcome
     from numkb.runs.correlation import adapted_to_store, check, record, selected
 
     overrides = ["kb_labels.source=dump"] * bool(dump) + (set_ or [])
@@ -80,12 +78,11 @@ def run(
     files = [*settings.labels.files, *(str(expanded(path).absolute()) for path in labels or [])]
     settings = adapted_to_store(settings.changed({"labels.files": files}), opened)
     planned = check(settings, opened, selected(settings, until, only), load=not dry_run)
-    ready = {name: state.manifest.version for name, state in planned.items() if isinstance(state, Version)}
     if dry_run:
         echo_plan(planned)
         return
-    if len(ready) == len(planned) and not os.environ.get("PREFECT_API_URL"):
-        record(settings, opened, outcomes := {name: Outcome(name, each, True) for name, each in ready.items()})
+    if outcomes := all_reusable(planned):
+        record(settings, opened, outcomes)
     else:
         outcomes = launched("correlate", settings, opened, until=until, only=only)
     ran = sum(not each.reused for each in outcomes.values())

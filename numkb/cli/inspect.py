@@ -10,7 +10,7 @@ from numkb.registry.names import version_named
 from numkb.storage.aliases import aliases
 from numkb.storage.manifest import Cell, Table, Version
 from numkb.storage.store import Store
-from numkb.tasks.dag import ALL_STEPS, step_named
+from numkb.tasks.dag import DAG
 from numkb.text.formatting import show_setting, show_value
 
 Reference = Annotated[
@@ -28,7 +28,7 @@ def ls(
     opened = Store(store)
     rows: list[list[Cell]] = []
     pointing = {name: alias.model for name, alias in aliases(opened).items()}
-    for name in [step_named(step).name] if step else ALL_STEPS:
+    for name in [DAG[step].name] if step else DAG.steps:
         versions = opened.versions(name)
         current = opened.current(name).manifest.version if versions else None
         for manifest in (version.manifest for version in versions):
@@ -54,7 +54,7 @@ def show(reference: Reference, json: JsonOption = False, store: StoreOption = ST
     version = version_named(opened, reference)
     manifest = version.manifest
     lineage = opened.lineage(version)
-    earlier = {name: lineage[name].manifest.version for name in ALL_STEPS if name in lineage and name != manifest.step}
+    earlier = {name: lineage[name].manifest.version for name in DAG.steps if name in lineage and name != manifest.step}
     if json:
         echo_json(manifest.model_dump(mode="json") | {"lineage": earlier, "path": version.address}, indent=2)
         return

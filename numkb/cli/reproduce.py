@@ -33,11 +33,11 @@ def reproduce(
 ) -> None:
     """Make the paper's tables and figures, reusing every step that the store has."""
     from numkb.cli.configure import configure
-    from numkb.engine.runner import plan
+    from numkb.engine.plan import plan
     from numkb.reports.experiments.grid import trials
     from numkb.runs.preflight import adapted_to_source
     from numkb.runs.trials import check_folder, check_trials
-    from numkb.tasks.dag import Selection
+    from numkb.tasks.dag import select
 
     settings = configure(config, dump or [], questions, set_ or [], subgraphs=subgraphs)
     settings = adapted_to_source(settings, opened := Store(store), fetch=not dry_run)
@@ -48,7 +48,7 @@ def reproduce(
         check_folder(expanded(out))
     check_trials(grid, opened, load=not dry_run)
     if dry_run:
-        plans = {str(each): plan(each.settings, opened, Selection.of(until=each.until)) for each in grid}
+        plans = {str(each): plan(each.settings, opened, select(until=each.until)) for each in grid}
         rows = [
             [trial, ", ".join(name for name, state in steps.items() if not isinstance(state, Version)) or "nothing"]
             for trial, steps in plans.items()

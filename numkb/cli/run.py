@@ -12,12 +12,16 @@ from numkb.cli.options import ConfigArgument, DumpOption, QuestionsOption, SetOp
 from numkb.cli.output import STORE, StoreOption, echo, echo_table
 from numkb.config.settings import Settings
 from numkb.engine.context import stop
-from numkb.registry.names import check_alias_name
-from numkb.registry.promotion import promote_if_no_worse
-from numkb.storage.aliases import PRODUCTION
+from numkb.engine.plan import Plan, reusable
+from numkb.engine.runner import Outcomes, versions_of
+from numkb.engine.scheduler import record
+from numkb.registry.names import check_alias_option
+from numkb.registry.promotion import promote_if_no_worse, standing
+from numkb.storage.aliases import PRODUCTION, read_alias
+from numkb.storage.lineage import best_model
 from numkb.storage.manifest import Table, Version
 from numkb.storage.store import Store
-from numkb.tasks.dag import Selection
+from numkb.tasks.dag import select
 
 log = logging.getLogger("numkb")
 
@@ -44,11 +48,10 @@ def run(
     With no source, the KB is GeoNames; but --only and --from then take the settings of the last run.
     """
     from numkb.cli.configure import configure, last_settings
-    from numkb.engine.runner import Outcome, record, versions_of
     from numkb.runs.preflight import adapted_to_source, adapted_to_steps, check
 
-    selection, opened = Selection.of(until, only, from_), Store(store)
-    check_alias_name(alias or PRODUCTION)
+    selection, opened = select(until, only, from_), Store(store)
+    check_alias_option(alias)
     last = last_settings(opened) if (only or from_) and not (config or dump or subgraphs) else None
     settings = configure(config, dump or [], questions, set_ or [], last, subgraphs)
     settings = adapted_to_source(settings, opened, fetch=not dry_run)
@@ -57,15 +60,10 @@ def run(
     if dry_run:
         echo_plan(planned)
         return
-    outcomes = {
-        name: Outcome(name, state.manifest.version, True)
-        for name, state in planned.items()
-        if isinstance(state, Version)
-    }
-    if len(outcomes) == len(planned) and not os.environ.get("PREFECT_API_URL"):
-        with opened.leasing() as lease:
-            lease.add(opened.get(name, each.version).manifest.key for name, each in outcomes.items())
-            record(settings, opened, outcomes)
+    if outcomes := all_reusable(planned):
+        record(settings, opened, outcomes)
+        if alias and "evaluate" in outcomes:  # The flow would have done this.
+            promote_if_no_worse(opened, alias, versions_of(outcomes))
     else:
         outcomes = launched("pipeline", settings, opened, until=until, only=only, from_step=from_, alias=alias)
     ran = [name for name, outcome in outcomes.items() if not outcome.reused]
@@ -74,11 +72,17 @@ def run(
     else:
         echo(f"Nothing to do: all {len(outcomes)} steps are up to date.")
     if alias and "evaluate" in outcomes:
-        echo(promote_if_no_worse(opened, alias, versions_of(outcomes)))
+        echo(standing(alias, read_alias(opened, alias), best_model(opened, versions_of(outcomes))))
     _summarise({name: opened.get(name, each.version) for name, each in outcomes.items()}, selection.steps[-1], store)
 
 
-def echo_plan(planned: dict[str, Version | str]) -> None:
+def all_reusable(planned: Plan) -> Outcomes | None:
+    """A run with nothing to do starts no Prefect server. On the user's own server, it is still shown as a run."""
+    outcomes = reusable(planned)
+    return outcomes if len(outcomes) == len(planned) and not os.environ.get("PREFECT_API_URL") else None
+
+
+def echo_plan(planned: Plan) -> None:
     rows = [
         [name, "reuse", state.manifest.version] if isinstance(state, Version) else [name, "run", state]
         for name, state in planned.items()

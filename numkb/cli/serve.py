@@ -13,10 +13,10 @@ import typer
 from numkb.cli.options import AliasOption, ConfigArgument, DumpOption, QuestionsOption, SetOption, SubgraphsOption
 from numkb.cli.output import STORE, StoreOption, echo
 from numkb.errors import NumkbError
-from numkb.registry.names import check_alias_name
+from numkb.registry.names import check_alias_option
 from numkb.storage.aliases import PRODUCTION
 from numkb.storage.store import Store
-from numkb.tasks.dag import Selection
+from numkb.tasks.dag import select
 
 log = logging.getLogger("numkb")
 
@@ -63,12 +63,12 @@ def serve(
         raise NumkbError("--pool takes cpu or gpu, and needs PREFECT_API_URL: the server that the machines share.")
     if pool == GPU and (gpus == 0 or now or schedule or config or dump or questions or subgraphs or set_):
         raise NumkbError("--pool gpu only starts workers. Give the settings and the schedule to --pool cpu.")
-    check_alias_name(alias or PRODUCTION)
+    check_alias_option(alias)
     when, opened = _schedule(schedule), Store(store)
     last = None if config or dump or subgraphs or pool == GPU else last_settings(opened)
     settings = configure(config, dump or [], questions, set_ or [], last, subgraphs)
     if pool != GPU:
-        check(settings, opened, Selection.of(), load=False)
+        check(settings, opened, select(), load=False)
 
     def ready(api: str, deployments: list[str]) -> None:
         echo(f"The Prefect UI is at {_page(api)} (Ctrl-C stops {'the workers' if own else 'everything'})")

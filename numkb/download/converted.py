@@ -18,7 +18,7 @@ def converted(name: str, files: Sequence[SourceFile], write: Callable[[Path], No
     key = f"{name}-{digest_of([[file.name, file.sha256] for file in files])[:16]}"
     folder = store.root / "cache" / "converted" / key
     inventory = folder.with_name(f"{key}.json")
-    with store.lock(key):
+    with store.local.lock(key):
         if not (known := read_cached(inventory, dict[str, str])) or not _is_whole(folder, known, store):
             draft = folder.with_name(f"{key}.part")
             shutil.rmtree(draft, ignore_errors=True)

@@ -10,8 +10,8 @@ from urllib.parse import quote, unquote, urlsplit
 
 from numkb.config.settings import PullSettings
 from numkb.download.http import Absent, printable, redacted
-from numkb.download.transfer import NotFetched, Remote, download
-from numkb.errors import NumkbError, raise_all
+from numkb.download.transfer import Remote, download
+from numkb.errors import NotFetched, NumkbError, raise_all
 from numkb.storage.paths import expanded
 from numkb.storage.source_files import SourceFile, checksum_of, checksummed
 from numkb.storage.store import Store

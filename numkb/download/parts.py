@@ -13,8 +13,8 @@ from typing import IO
 from numkb.config.settings import PullSettings
 from numkb.download.converted import converted
 from numkb.download.mirror import obtain, places, verified
-from numkb.download.transfer import NotFetched, Remote
-from numkb.errors import NumkbError
+from numkb.download.transfer import Remote
+from numkb.errors import NotFetched, NumkbError
 from numkb.storage.source_files import SourceFile, checksummed
 from numkb.storage.store import Store
 

@@ -11,7 +11,7 @@ import httpx
 from numkb.config.settings import PullSettings
 from numkb.download.http import Transient, Unreachable, check_url, connect, expect_success, redacted, retrying
 from numkb.engine.context import Progress
-from numkb.errors import NumkbError
+from numkb.errors import NotFetched, NumkbError
 from numkb.storage.files import digest_of, read_cached, write_cached
 from numkb.storage.source_files import SourceFile, checksum_of, checksummed, checksums_of
 from numkb.storage.store import Store
@@ -34,10 +34,6 @@ class _Record:
     stamp: Stamp
 
 
-class NotFetched(Exception):
-    """A download is needed, and the caller only asked what would happen."""
-
-
 @dataclass(frozen=True)
 class Remote:
     url: str
@@ -51,7 +47,7 @@ def download(remote: Remote, settings: PullSettings, store: Store, fetch: bool =
     check_url(remote.url)
     name = digest_of(remote.checksum or remote.url)[:32]
     record = store.root / "downloads" / "records" / f"{name}.json"
-    with store.lock(f"download-{name}"):
+    with store.local.lock(f"download-{name}"):
         if file := _by_checksum(remote, store) if remote.checksum else _by_record(remote, record, settings, store):
             return file
         if not fetch:

@@ -7,20 +7,21 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from dataclasses import asdict
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import IO, Any
 
 import psutil
 
 from numkb.config.settings import Settings
-from numkb.download.encoder import EncoderSource
 from numkb.engine.context import Context, Progress, listening
 from numkb.engine.lifeline import lifeline, when_parent_ends
+from numkb.engine.step import Step
 from numkb.errors import NumkbError, Retryable, TooLarge, Unavailable
 from numkb.storage.files import read_json, write_json
 from numkb.storage.manifest import Report
 from numkb.storage.store import Store
-from numkb.tasks.dag import ALL_STEPS, Step
 
 _KINDS = (Retryable, Unavailable, TooLarge, NumkbError)
 """They decide whether a step is tried again and keeps its checkpoint, so they must outlive its process."""
@@ -31,11 +32,11 @@ def in_processes(step: Step, context: Context, processes: int) -> Report:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
     job = {
-        "step": step.name,
+        "step": asdict(step),
         "settings": context.settings.model_dump(mode="json", exclude={"pull"}),
         "store": context.store.address,
         "inputs": {name: version.manifest.version for name, version in context.inputs.items()},
-        "external": {name: vars(source) for name, source in context.external.items()},
+        "external": {name: [_class_of(value), vars(value)] for name, value in context.external.items()},
         "out": str(context.out),
         "processes": processes,
     }
@@ -67,6 +68,11 @@ def in_processes(step: Step, context: Context, processes: int) -> Report:
             "Run again to resume from the last checkpoint."
         )
     return Report.model_validate(read_json(folder / "report.json"))
+
+
+def _class_of(value: object) -> str:
+    """The external inputs of a step that runs here must be dataclasses of JSON values."""
+    return f"{type(value).__module__}:{type(value).__qualname__}"
 
 
 def _on_loopback() -> dict[str, str]:
@@ -113,10 +119,11 @@ def _work(folder: Path, rank: int, job: dict[str, Any]) -> None:
 
     listening.set(None if rank else tell)
     inputs = {name: store.get(name, version) for name, version in job["inputs"].items()}
-    external = {name: EncoderSource(**source) for name, source in job["external"].items()}
-    context = Context(settings, store, inputs, external, out, folder.parent, Progress(job["step"]))
+    external = {name: resolve_name(kind)(**fields) for name, (kind, fields) in job["external"].items()}
+    step = Step(**job["step"])
+    context = Context(settings, store, inputs, external, out, folder.parent, Progress(step.name))
     with _group(folder, rank, processes, settings.runtime.device) if processes > 1 else nullcontext():
-        report = ALL_STEPS[job["step"]](context)
+        report = step(context)
         if not rank:
             write_json(folder / "report.json", report.model_dump(mode="json"))
 

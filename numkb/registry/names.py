@@ -8,23 +8,23 @@ from numkb.storage.aliases import PRODUCTION, aliases, read_alias
 from numkb.storage.lineage import MODELS, best_model
 from numkb.storage.manifest import Version
 from numkb.storage.store import Store
-from numkb.tasks.dag import ALL_STEPS, step_named
+from numkb.tasks.dag import DAG
 
 
 def version_named(store: Store, name: str) -> Version:
     """`STEP@VERSION`, either half of it, or an alias. A step alone means the last finished run's."""
     step, at, version = name.partition("@")
     if version:
-        return store.get(step_named(step).name, version)
+        return store.get(DAG[step].name, version)
     if not at and is_alias_name(name) and (model := read_alias(store, name).model):
         return version_named(store, model)
     if name == PRODUCTION:
         raise NumkbError(f"No model in {store.address} is {name} yet. Finish `numkb run`, or use `numkb promote`.")
     if re.fullmatch("[0-9a-f]+", name):
         return store.get(_step_of(store, name, store.steps()), name)
-    if not at and name not in ALL_STEPS and (hint := suggest(name, aliases(store))).startswith("Did"):
+    if not at and name not in DAG.steps and (hint := suggest(name, aliases(store))).startswith("Did"):
         raise NumkbError(f"There is no alias {name!r}. {hint}")
-    return store.current(step_named(step).name)
+    return store.current(DAG[step].name)
 
 
 def model_version(store: Store, name: str = "") -> Version:
@@ -61,7 +61,7 @@ def _best_of_last_run(store: Store) -> Version:
 
 
 def is_alias_name(name: str) -> bool:
-    return bool(re.fullmatch("(?![0-9a-f]+$)[a-z][a-z0-9_-]{0,63}", name)) and name not in ALL_STEPS
+    return bool(re.fullmatch("(?![0-9a-f]+$)[a-z][a-z0-9_-]{0,63}", name)) and name not in DAG.steps
 
 
 def check_alias_name(name: str) -> str:
@@ -71,3 +71,9 @@ def check_alias_name(name: str) -> str:
             "starting with a letter, that spell neither a step nor a version."
         )
     return name
+
+
+def check_alias_option(name: str) -> None:
+    """A run's alias may also be empty, and then moves none."""
+    if name:
+        check_alias_name(name)

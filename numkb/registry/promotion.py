@@ -19,19 +19,29 @@ def promote_if_no_worse(store: Store, name: str, versions: Mapping[str, str], st
     """
     model = best_model(store, versions)
     with changing(store, check_alias_name(name)) as alias:
-        if alias.model == str(model):
-            return f"{name} is {model}."
         if alias.model is None:
             alias.move(str(model), "it is the first model")
-        elif not alias.refusal_of(str(model)):
+        elif alias.model == str(model) or alias.refusal_of(str(model)):
+            return standing(name, alias, model)
+        else:
             try:
                 wins, reason = _challenge(store, alias, versions, started)
             except NumkbError as error:
                 return f"{name} stays at {alias.model}, which could not be compared with {model}. {error}"
-            (alias.move if wins else alias.refuse)(str(model), reason)
-        if refusal := alias.refusal_of(str(model)):
-            return f"{name} stays at {alias.model}, and does not move to {model}: {refusal.reason}."
+            if not wins:
+                alias.refuse(str(model), reason)
+                return standing(name, alias, model)
+            alias.move(str(model), reason)
         return f"{name} moved to {model}: {alias.moves[-1].reason}."
+
+
+def standing(name: str, alias: Alias, model: Version) -> str:
+    """Where an alias points, after it has been offered to a model."""
+    if alias.model == str(model):
+        return f"{name} is {model}."
+    if refusal := alias.refusal_of(str(model)):
+        return f"{name} stays at {alias.model}, and does not move to {model}: {refusal.reason}."
+    return f"{name} stays at {alias.model}, which could not be compared with {model}."
 
 
 def _challenge(store: Store, alias: Alias, versions: Mapping[str, str], started: datetime | None) -> tuple[bool, str]:

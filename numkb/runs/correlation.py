@@ -5,14 +5,15 @@ from collections.abc import Mapping
 from numkb.config import correlation as sections
 from numkb.config.settings import PullSettings, Settings
 from numkb.correlation.marked import read_labelled
-from numkb.engine.runner import Outcome, plan
+from numkb.engine.dag import Selection
+from numkb.engine.plan import Plan, plan
+from numkb.engine.runner import Outcome
 from numkb.errors import NumkbError
 from numkb.runs import preflight
-from numkb.storage.manifest import Version
 from numkb.storage.store import Store
 from numkb.tasks.correlate.dag import STEPS
-from numkb.tasks.dag import Selection, steps_under
-from numkb.tasks.external_inputs import resolve
+from numkb.tasks.dag import DAG, select
+from numkb.tasks.external_inputs import RESOLVERS
 
 PREPARING = ("pull", "parse", "normalise")
 _OWN = {name for name, field in Settings.model_fields.items() if type(field.default).__module__ == sections.__name__}
@@ -28,22 +29,22 @@ def adapted_to_store(settings: Settings, store: Store) -> Settings:
 
 def selected(settings: Settings, until: str | None = None, only: str | None = None) -> Selection:
     preparing = PREPARING if settings.kb_labels.source == "dump" else ()
-    return Selection.of(until, only, among=(*preparing, *STEPS)).under(settings)
+    return select(until, only, among=(*preparing, *STEPS)).under(settings)
 
 
-def check(settings: Settings, store: Store, selection: Selection, load: bool = True) -> dict[str, Version | str]:
+def check(settings: Settings, store: Store, selection: Selection, load: bool = True) -> Plan:
     """Names every problem that can be found before any work. Returns the plan."""
-    steps, problems = steps_under(settings), []
+    steps, problems = DAG.under(settings), []
     for name in dict.fromkeys(each for step in selection.steps if step in STEPS for each in steps[step].external):
         try:
-            found = resolve(name, settings, store).value
+            found = RESOLVERS[name](settings, store, True).value
             for path in found if name in ("labelled_files", "test_files") else ():
                 read_labelled(path)
         except NumkbError as error:
             problems.append(error)
     if preparing := tuple(step for step in selection.steps if step in PREPARING):
         try:
-            preflight.check(settings, store, Selection(preparing, frozenset()), load)
+            preflight.check(settings, store, DAG.select(preparing), load)
         except NumkbError as error:
             problems.append(error)
     preflight.raise_together(problems)

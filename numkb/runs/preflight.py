@@ -8,12 +8,11 @@ from pathlib import Path
 
 from numkb.config.settings import Settings
 from numkb.download.encoder import download, locate_encoder
-from numkb.download.transfer import NotFetched
-from numkb.engine.runner import plan
-from numkb.errors import NumkbError, Retryable, raise_all
-from numkb.storage.manifest import Version
+from numkb.engine.dag import Selection
+from numkb.engine.plan import Plan, plan, reusable
+from numkb.errors import NotFetched, NumkbError, Retryable, raise_all
 from numkb.storage.store import Store
-from numkb.tasks.dag import PLANNER, STEPS, Selection, upstream
+from numkb.tasks.dag import DAG, PLANNER, STEPS
 from numkb.tasks.prepare.normalise.profile import load_profiles
 from numkb.tasks.prepare.pull.question_sets import question_files
 from numkb.tasks.prepare.pull.sources import path_problems
@@ -45,18 +44,14 @@ def adapted_to_steps(
     if settings.planner.enabled is not None or not settings.plans or not needed or set(steps) <= set(PLANNER):
         return settings
     if versions is None and not _source_problems(settings):
-        earlier = set().union(*map(upstream, needed))
-        planned = plan(settings, store, Selection(tuple(name for name in STEPS if name in earlier), frozenset()))
-        versions = [name for name, state in planned.items() if isinstance(state, Version)]
+        versions = reusable(plan(settings, store, DAG.select(DAG.upstream(*needed))))
     if needed <= set(versions or ()):
         return settings
     log.info("the planner's earlier steps are not up to date, so it is left out")
     return settings.changed({"planner.enabled": False})
 
 
-def check(
-    settings: Settings, store: Store, selection: Selection, load: bool = True, trains: bool = True
-) -> dict[str, Version | str]:
+def check(settings: Settings, store: Store, selection: Selection, load: bool = True, trains: bool = True) -> Plan:
     """Returns the plan. Without `load`, no question is fetched, and torch, the encoder and subgraphs are left alone.
 
     `trains` says whether the training steps are to run on this machine.
@@ -120,7 +115,7 @@ def _source_problems(settings: Settings) -> list[str]:
     return [f"{path} cannot be read. Check its permissions." for path in files.paths if not os.access(path, os.R_OK)]
 
 
-def refuse_stale(planned: dict[str, Version | str], stale: list[str]) -> None:
+def refuse_stale(planned: Plan, stale: list[str]) -> None:
     if stale:
         raise NumkbError(
             f"The earlier step {stale[0]} is out of date ({planned[stale[0]]}). "

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from numkb.config.settings import Settings
 from numkb.engine.context import Pool, Progress, local_pool
-from numkb.engine.runner import record, run_step
+from numkb.engine.scheduler import record, run_steps
 from numkb.errors import NumkbError, TooLarge
 from numkb.reports.experiments.grid import Trial
 from numkb.reports.experiments.results import Result
 from numkb.runs.preflight import check
 from numkb.storage.store import Store
-from numkb.tasks.dag import Selection
+from numkb.tasks.dag import select
 
 
 def check_folder(folder: Path) -> None:
@@ -25,29 +25,21 @@ def check_folder(folder: Path) -> None:
 
 def check_trials(trials: Sequence[Trial], store: Store, load: bool = True) -> None:
     """They all have the same sources, encoder and device, so the one that goes furthest speaks for all."""
-    furthest = max(trials, key=lambda trial: len(_steps(trial)))
-    check(furthest.settings, store, Selection.of(until=furthest.until), load)
+    furthest = max(trials, key=lambda trial: len(select(until=trial.until).under(trial.settings).steps))
+    check(furthest.settings, store, select(until=furthest.until), load)
 
 
 def run_trial(trial: Trial, base: Settings, store: Store, pool: Pool = local_pool) -> Result | None:
     """None if the KB is too large for its model. Only the unchanged settings' trial counts as a finished run."""
     Progress("reproduce")(str(trial), always=True)
-    versions: dict[str, str] = {}
-    outcomes = {}
-    for name in _steps(trial):
-        try:
-            outcomes[name] = run_step(name, trial.settings, store, versions, pool=pool, quiet=True)
-        except TooLarge as error:
-            if trial.settings.reasoner.name == base.reasoner.name:
-                raise
-            Progress("reproduce")(f"{trial} is left out. {error}", always=True)
-            return None
-        versions[name] = outcomes[name].version
+    try:
+        outcomes = run_steps(trial.settings, store, select(until=trial.until), pool, trial=True)
+    except TooLarge as error:
+        if trial.settings.reasoner.name == base.reasoner.name:
+            raise
+        Progress("reproduce")(f"{trial} is left out. {error}", always=True)
+        return None
     outdone = base.plans and store.versions("train-planner")  # `ask` is to keep the better model.
     if trial.settings == base.changed({"planner.enabled": False}) and trial.until == "evaluate" and not outdone:
         record(trial.settings, store, outcomes)
-    return Result(trial, {name: store.get(name, version) for name, version in versions.items()})
-
-
-def _steps(trial: Trial) -> tuple[str, ...]:
-    return Selection.of(until=trial.until).under(trial.settings).steps
+    return Result(trial, {name: store.get(name, each.version) for name, each in outcomes.items()})

@@ -21,7 +21,8 @@ from numkb.correlation.step_names import (
     UNSUPERVISED,
     WIKIPEDIA,
 )
-from numkb.engine.step import Optional, Step
+from numkb.engine.dag import Condition
+from numkb.engine.step import Step
 
 SWEEPS = tuple(f"{method}-{model}" for method in ("probe", "finetune") for model in MODELS)
 
@@ -32,7 +33,7 @@ _SWEEPING = ("epochs", "patience", "batch_size", "learning_rate", "percents", "s
 
 
 def _step(name: str, function: str, needs: tuple[str, ...] = (), settings: tuple[str, ...] = (), **more: Any) -> Step:
-    return Step(name, "correlate", f"correlate.{function}", needs, settings, **more)
+    return Step(name, "correlate", function, needs, settings, **more)
 
 
 def _experiments(model: ModelName) -> list[Step]:
@@ -85,28 +86,28 @@ def _uses(*models: str) -> Callable[[Settings], bool]:
     return lambda settings: bool(compared(settings) & set(models))
 
 
-def _listed(model: str, section: str, *steps: str) -> Optional:
-    return steps, lambda settings: model in getattr(settings, section).models, f"{section}.models lacks {model}"
+def _listed(model: str, section: str, *steps: str) -> Condition:
+    return Condition(steps, lambda s: model in getattr(s, section).models, f"{section}.models lacks {model}")
 
 
-OPTIONAL: list[Optional] = [
-    ((WIKIPEDIA,), lambda settings: bool(settings.labels.wikipedia), "labels.wikipedia is empty"),
-    ((TEST_FEATURES,), lambda settings: bool(settings.labels.wikipedia or settings.labels.tests), "it has no test set"),
-    ((KB, KB_FEATURES, SLOPE), lambda settings: settings.kb_labels.source != "none", "kb_labels.source is none"),
-    ((UNSUPERVISED,), lambda settings: settings.unsupervised.enabled, "unsupervised.enabled is false"),
-    ((REPORT,), _uses(*MODELS), "it has no experiment, as the preset correlation-reduced has"),
-    ((TEXT,), _uses(*PRETRAINED), "no experiment uses gemm or genbert"),
-    *(((step,), _uses(model), f"no experiment uses {model}") for model, step in PRETRAINED.items()),
+CONDITIONS = [
+    Condition((WIKIPEDIA,), lambda s: bool(s.labels.wikipedia), "labels.wikipedia is empty"),
+    Condition((TEST_FEATURES,), lambda s: bool(s.labels.wikipedia or s.labels.tests), "it has no test set"),
+    Condition((KB, KB_FEATURES, SLOPE), lambda s: s.kb_labels.source != "none", "kb_labels.source is none"),
+    Condition((UNSUPERVISED,), lambda s: s.unsupervised.enabled, "unsupervised.enabled is false"),
+    Condition((REPORT,), _uses(*MODELS), "it has no experiment, as the preset correlation-reduced has"),
+    Condition((TEXT,), _uses(*PRETRAINED), "no experiment uses gemm or genbert"),
+    *(Condition((step,), _uses(model), f"no experiment uses {model}") for model, step in PRETRAINED.items()),
     *(_listed(model, "probing", f"features-{model}", f"probe-{model}") for model in MODELS),
     *(_listed(model, "finetuning", f"finetune-{model}") for model in MODELS),
 ]
 
 
-def wired(settings: Settings) -> dict[str, Step]:
+def rewired(settings: Settings) -> dict[str, Step]:
     """The store's KB is taken as it is, so that its dump need not be at hand."""
-    steps = dict(STEPS)
+    steps = {}
     if settings.kb_labels.source == "store":
-        steps[KB] = replace(steps[KB], needs=(), external=("stored_kb",))
+        steps[KB] = replace(STEPS[KB], needs=(), external=("stored_kb",))
     if not settings.kb_labels.train:
-        steps[TRAIN] = replace(steps[TRAIN], needs=(FEATURES,))
+        steps[TRAIN] = replace(STEPS[TRAIN], needs=(FEATURES,))
     return steps

@@ -17,7 +17,7 @@ from numkb.kb.queries.language import Action, Op
 from numkb.registry.names import model_version
 from numkb.storage.store import Store
 from numkb.storage.tables import read_table
-from numkb.tasks.dag import upstream
+from numkb.tasks.dag import DAG
 from tests.helpers import X, json_lines, ntriples, numkb, write_questions
 
 
@@ -113,7 +113,7 @@ def test_given_questions_teach_new_wording_by_their_answers_alone(model, trained
 def test_rerunning_the_plugin_alone_does_not_displace_the_planner_but_turning_that_off_does(copied):
     store = Store(copied / ".numkb")
     (run,) = store.runs()
-    rerun = {step: version for step, version in run.versions.items() if step in upstream("train-plugin")}
+    rerun = {step: version for step, version in run.versions.items() if step in DAG.upstream("train-plugin")}
     store.record_run(run.settings, rerun)
     assert model_version(store).manifest.step == "train-planner"
     store.record_run(run.settings | {"planner": {"enabled": False}}, rerun)

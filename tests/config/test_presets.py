@@ -9,11 +9,11 @@ import pytest
 
 from numkb.cli.configure import configure
 from numkb.config.settings import Settings
-from numkb.engine.runner import run_steps
+from numkb.engine.scheduler import run_steps
 from numkb.errors import NumkbError
 from numkb.storage.store import Store
 from numkb.storage.tables import read_table
-from numkb.tasks.dag import Selection
+from numkb.tasks.dag import select
 from numkb.tasks.prepare.pull.benchmarks import GEO_DATABASE, GEO_QUERIES
 from numkb.tasks.prepare.pull.benchmarks.geoquery_kb import connect
 from numkb.tasks.prepare.pull.question_sets import question_files
@@ -86,7 +86,7 @@ def test_the_papers_presets_run_on_samples(preset, questions, sizes, tmp_path):
     path = questions and str(shared(f"questions/{questions}"))
     settings = configure(preset, [str(tmp_path / "kb.nt")], path, [f"pull.mirror={shared('questions')}"])
     store = Store(tmp_path / "store")
-    run_steps(settings, store, Selection.of(until="questions"))
+    run_steps(settings, store, select(until="questions"))
     table = read_table(store.current("questions") / "questions.parquet")
     counts = dict(table["split"].value_counts().rows())
     assert counts == sizes if sizes else (len(counts), table.height) == (3, 434)

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from numkb.cli.configure import configure
 from numkb.config.settings import PullSettings
-from numkb.engine.runner import run_steps
+from numkb.engine.scheduler import run_steps
 from numkb.errors import NumkbError
 from numkb.storage.store import Store
-from numkb.tasks.dag import Selection
+from numkb.tasks.dag import select
 from numkb.tasks.prepare.pull.sources import path_problems
 from numkb.tasks.prepare.subgraph_import.find import subgraph_files
 from tests.helpers import ntriples, numkb, settings_for
@@ -105,7 +105,7 @@ def test_files_with_odd_names_are_read(tmp_path, monkeypatch):
     (tmp_path / "folder").mkdir()
     for name in ("~kb.nt", os.fsdecode(b"folder/caf\xe9.nt")):
         (tmp_path / name).write_text(ntriples("x:a x:knows x:b"))
-    run_steps(settings_for("~kb.nt", "folder"), store := Store("store"), Selection.of(until="parse"))
+    run_steps(settings_for("~kb.nt", "folder"), store := Store("store"), select(until="parse"))
     assert store.current("parse").manifest.counts["triples"] == 2
 
 

@@ -16,13 +16,13 @@ import pytest
 
 from numkb.config.settings import PullSettings
 from numkb.download.parts import Part, part_files
-from numkb.download.transfer import NotFetched, Remote
+from numkb.download.transfer import Remote
 from numkb.engine.context import stop
-from numkb.engine.runner import plan
-from numkb.errors import NumkbError
+from numkb.engine.plan import plan
+from numkb.errors import NotFetched, NumkbError
 from numkb.storage.files import write_json
 from numkb.storage.store import Store
-from numkb.tasks.dag import Selection
+from numkb.tasks.dag import select
 from numkb.tasks.prepare.pull.question_sets import CWQ, question_files
 from numkb.tasks.prepare.pull.sources import FREEBASE, dump_files, path_problems
 from tests.helpers import settings_for
@@ -231,7 +231,7 @@ def test_free_disk_is_checked_before_a_byte_is_written(pull, monkeypatch, tmp_pa
 
 
 def test_a_dry_run_downloads_nothing(site, tmp_path):
-    planned = plan(settings_for(f"{site.url}/kb.nt"), Store(tmp_path), Selection.of(until="pull"))
+    planned = plan(settings_for(f"{site.url}/kb.nt"), Store(tmp_path), select(until="pull"))
     assert planned == {"pull": "kb.nt is to be downloaded"}
     assert site.sent == []
 

@@ -13,14 +13,14 @@ from numkb.config.settings import EncoderSettings, PullSettings, Settings
 from numkb.correlation.model import load_base
 from numkb.download import encoder
 from numkb.download.encoder import download, locate_encoder
-from numkb.engine.runner import run_steps
+from numkb.engine.scheduler import run_steps
 from numkb.errors import NumkbError, Retryable
 from numkb.kb import embedder
 from numkb.models.encoder import load_pretrained
 from numkb.runs import correlation, preflight
 from numkb.storage.store import Store
 from numkb.tasks.correlate.sources import locate_base
-from numkb.tasks.dag import Selection
+from numkb.tasks.dag import select
 from tests.helpers import make, ntriples, numkb, world
 from tests.servers.hub import commit_of, serving_hub
 
@@ -106,7 +106,7 @@ def test_a_store_that_was_made_with_the_fallback_keeps_it_through_an_outage(hub,
     del hub.models[DEFAULT]
     (tmp_path / "kb.nt").write_text(ntriples(*world(3)[0]))
     settings = Settings(pull={"dumps": [str(tmp_path / "kb.nt")], "retries": 1, "backoff": 0})
-    store, selection = Store(tmp_path / "store"), Selection.of(until="embed-schema")
+    store, selection = Store(tmp_path / "store"), select(until="embed-schema")
     run_steps(settings, store, selection)
     hub.faults = {"": repeat(503)}
     encoder._settled.clear()

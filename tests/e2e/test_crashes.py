@@ -3,11 +3,12 @@
 import subprocess
 import sys
 
-from numkb.engine.runner import run_steps, versions_of
+from numkb.engine.runner import versions_of
+from numkb.engine.scheduler import run_steps
 from numkb.errors import NumkbError
 from numkb.storage.store import Store
 from numkb.storage.verify import verify
-from numkb.tasks.dag import Selection
+from numkb.tasks.dag import select
 from tests.helpers import ROOT, small_disk
 
 
@@ -17,7 +18,7 @@ def test_a_kill_in_every_step(tiny, tmp_path):
     command = [sys.executable, "-m", "tests.killer", tmp_path / "settings.json", tmp_path, "0"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=900)
     assert done.stdout.splitlines() == [f"{step} -9" for step in tiny.outcomes], done.stderr
-    assert versions_of(run_steps(settings, Store(tmp_path / "store"), Selection.of())) == versions_of(tiny.outcomes)
+    assert versions_of(run_steps(settings, Store(tmp_path / "store"), select())) == versions_of(tiny.outcomes)
 
 
 def test_a_disk_that_fills_up_again_and_again(tiny, tmp_path):
@@ -26,7 +27,7 @@ def test_a_disk_that_fills_up_again_and_again(tiny, tmp_path):
         for size in (int(20_000 * 1.13**number) for number in range(100)):
             resize(size)
             try:
-                outcomes = run_steps(tiny.settings, store, Selection.of())
+                outcomes = run_steps(tiny.settings, store, select())
                 break
             except (NumkbError, OSError) as error:
                 assert "is full" in str(error) or "No space left" in str(error)

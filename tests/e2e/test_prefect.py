@@ -11,10 +11,10 @@ from playwright.sync_api import expect
 
 from numkb.config.settings import Settings
 from numkb.flows.deploy.server import free_port
-from numkb.tasks.dag import steps_under
+from numkb.tasks.dag import DAG
 from tests.helpers import ROOT, browser, ntriples, numkb, ui
 
-STEPS = [name for name, step in steps_under(Settings()).items() if step.flow != "correlate"]
+STEPS = [name for name, step in DAG.under(Settings()).items() if step.flow != "correlate"]
 
 
 @pytest.fixture(scope="module")

@@ -22,7 +22,7 @@ from numkb.reports.scoring import DEV_ONLY
 from numkb.runs import preflight
 from numkb.storage.store import Store
 from numkb.storage.tables import read_table
-from numkb.tasks.dag import Selection
+from numkb.tasks.dag import select
 from numkb.tasks.prepare.pull.question_sets import question_files
 from numkb.tasks.train.evaluate import _without_blind_test
 from tests.helpers import ENCODER, ntriples, numkb, settings_for, shared, write_questions
@@ -207,7 +207,7 @@ def test_bad_questions_stop_a_run_before_the_dump_is_asked_for(mirror, tmp_path,
     (mirror.folder / DEV).write_text(content) if content else (mirror.folder / DEV).unlink()
     questions = {"path": path if path == "cwq" else f"{mirror.url}/{path}", "generated": 0}
     settings = settings_for("freebase", pull={"mirror": mirror.url}, questions=questions)
-    store, selection = Store(tmp_path / "store"), Selection.of(until="questions")
+    store, selection = Store(tmp_path / "store"), select(until="questions")
     assert isinstance(preflight.check(settings, store, selection, load=False)["questions"], str)
     assert mirror.asked == []
     with pytest.raises(NumkbError, match=message):

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from numkb.download.converted import converted
-from numkb.engine import runner
-from numkb.engine.runner import run_step, run_steps, versions_of
+from numkb.engine.runner import run_step, versions_of
+from numkb.engine.scheduler import run_steps
 from numkb.engine.step import Step
 from numkb.errors import NumkbError
 from numkb.storage.files import read_cached, write_cached
@@ -19,11 +19,11 @@ from numkb.storage.manifest import Report
 from numkb.storage.source_files import checksummed
 from numkb.storage.store import Store
 from numkb.storage.tables import read_table
-from numkb.tasks.dag import STEPS, Selection
+from numkb.tasks.dag import DAG, STEPS, select
 from numkb.tasks.prepare.parse import step as parsing
 from tests.helpers import ntriples, settings_for
 
-UNTIL_PARSE = Selection.of(until="parse")
+UNTIL_PARSE = select(until="parse")
 
 
 def kb(value, lines=2000):
@@ -99,10 +99,10 @@ def test_a_dump_that_changes_while_it_is_parsed(dump, settings, store, tmp_path,
 
 @pytest.mark.parametrize("change", CHANGES)
 def test_a_dump_that_changes_between_pull_and_parse(dump, settings, store, change):
-    pulled = versions_of(run_steps(settings, store, Selection.of(until="pull")))
+    pulled = versions_of(run_steps(settings, store, select(until="pull")))
     CHANGES[change](dump)
     with pytest.raises(NumkbError, match=r"kb\.nt has moved or changed since it was pulled"):
-        run_step("parse", settings, store, pulled)
+        run_step(DAG.under(settings)["parse"], settings, store, pulled)
     assert store.versions("parse") == []
 
 
@@ -148,10 +148,9 @@ def test_any_other_file_that_changes_under_a_step(settings, store, tmp_path, mon
     (path := folder / "config.json").write_text("{}")
     value = {"questions.path": str(path), "encoder.name": str(folder)}.get(setting, [str(path)])
     step = replace(STEPS["pull"], external=(external,))
-    monkeypatch.setattr(runner, "steps_under", lambda settings: {"pull": step})
     monkeypatch.setattr(Step, "__call__", lambda step, context: path.write_text("{ }") and Report())
     with pytest.raises(NumkbError, match=r"config\.json changed while it was being read"):
-        run_step("pull", settings.changed({setting: value}), store, {})
+        run_step(step, settings.changed({setting: value}), store, {})
     assert store.versions("pull") == []
 
 
@@ -193,7 +192,7 @@ def test_a_damaged_cache_is_a_miss(dump, settings, store, damage):
     spoil("cache/converted/*/kb.nt")
     assert convert() == kb(1) and len(made) == 2
     spoil("cache/**/*")
-    assert run_step("parse", settings, store, first, force=True).version == first["parse"]
+    assert run_step(DAG.under(settings)["parse"], settings, store, first, force=True).version == first["parse"]
     spoil("cache/**/*")
     assert all(outcome.reused for outcome in run_steps(settings, store, UNTIL_PARSE).values())
     assert convert() == kb(1)

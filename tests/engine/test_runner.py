@@ -6,16 +6,17 @@ import pytest
 
 from numkb.config.settings import Settings
 from numkb.config.yaml_file import setting_names
-from numkb.engine.runner import plan, run_steps
+from numkb.engine.plan import plan
+from numkb.engine.scheduler import run_steps
 from numkb.errors import NumkbError
 from numkb.runs.preflight import adapted_to_steps, check
 from numkb.storage import source_files
 from numkb.storage.store import Store
-from numkb.tasks.dag import ALL_STEPS, PLANNER, STEPS, Selection
+from numkb.tasks.dag import DAG, PLANNER, STEPS, select
 from tests.helpers import PLANNING, ntriples, settings_for, world
 
 KB = ntriples(*world(6)[0])
-UNTIL_GRAPH = Selection.of(until="graph")
+UNTIL_GRAPH = select(until="graph")
 
 
 def ran(outcomes):
@@ -33,7 +34,7 @@ def test_a_moved_or_touched_dump_reruns_nothing(build, tmp_path):
     moved = built.dump.rename(tmp_path / "kb.nt")
     os.utime(moved, (1, 1))
     assert ran(run_steps(settings_for(moved, runtime={"workers": 1}), built.store, UNTIL_GRAPH)) == []
-    assert ran(run_steps(settings_for(moved), built.store, Selection.of(only="parse"))) == ["parse"]
+    assert ran(run_steps(settings_for(moved), built.store, select(only="parse"))) == ["parse"]
 
 
 def test_a_change_that_leaves_a_table_the_same_stops_there(build):
@@ -57,12 +58,12 @@ def test_a_setting_outdates_only_what_depends_on_it(copied, change, expected):
     planning = {name: PLANNING[name] for name in ("compose", "tuning")}
     planning["planner"] = PLANNING["planner"] | {"enabled": None} | change.get("planner", {})
     settings = settings_for(copied / "kb.nt", questions={"path": str(copied / "questions")}, **change | planning)
-    planned = plan(settings, Store(copied / ".numkb"), Selection.of())
+    planned = plan(settings, Store(copied / ".numkb"), select())
     assert {name for name, state in planned.items() if isinstance(state, str)} == expected
 
 
 def test_every_setting_is_in_some_key_or_cannot_change_a_result():
-    keyed = {path for step in ALL_STEPS.values() for path in step.settings}
+    keyed = {path for step in DAG.steps.values() for path in step.settings}
     by_content = (
         "pull.",
         "encoder.",
@@ -91,29 +92,29 @@ def test_a_failed_step_leaves_no_version_and_harms_no_earlier_one(build):
 def test_all_missing_inputs_are_named_before_any_work(tmp_path):
     settings = settings_for("a.nt", "b.nt", questions={"path": "c"}, encoder={"name": "./d"})
     with pytest.raises(NumkbError, match=r"(?s)4 problems.*a\.nt.*b\.nt.*Questions c.*encoder \./d"):
-        check(settings, Store(tmp_path), Selection.of())
+        check(settings, Store(tmp_path), select())
 
 
 def test_an_encoder_that_cannot_be_loaded_is_found_before_any_work(tmp_path):
     (tmp_path / "kb.nt").write_text(KB)
     (tmp_path / "config.json").write_text('{"model_type": "roberta"}')
     with pytest.raises(NumkbError, match=r"cannot be loaded.*encoder\.name"):
-        check(settings_for(tmp_path / "kb.nt", encoder={"name": str(tmp_path)}), Store(tmp_path / "s"), Selection.of())
+        check(settings_for(tmp_path / "kb.nt", encoder={"name": str(tmp_path)}), Store(tmp_path / "s"), select())
 
 
 def test_only_refuses_to_build_what_comes_before(tmp_path):
     (tmp_path / "kb.nt").write_text(KB)
     with pytest.raises(NumkbError, match="pull is out of date"):
-        check(settings_for(tmp_path / "kb.nt"), Store(tmp_path / "s"), Selection.of(only="graph"))
+        check(settings_for(tmp_path / "kb.nt"), Store(tmp_path / "s"), select(only="graph"))
 
 
 def test_selections():
-    assert Selection.of(until="graph", start="normalise").forced == {"normalise", "graph"}
-    assert Selection.of(until="number-graphs").steps == ("pull", "parse", "normalise", "number-graphs")
+    assert select(until="graph", start="normalise").forced == {"normalise", "graph"}
+    assert select(until="number-graphs").steps == ("pull", "parse", "normalise", "number-graphs")
     with pytest.raises(NumkbError, match="Did you mean normalise"):
-        Selection.of(only="normalize")
+        select(only="normalize")
     with pytest.raises(NumkbError, match="nothing between"):
-        Selection.of(until="parse", start="graph")
+        select(until="parse", start="graph")
 
 
 def test_steps_that_are_run_alone_do_without_a_planner_that_was_never_made(build):

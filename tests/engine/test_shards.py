@@ -13,12 +13,12 @@ import numpy as np
 import pytest
 
 from numkb.engine import context
-from numkb.engine.runner import run_steps
+from numkb.engine.scheduler import run_steps
 from numkb.flows.deploy.server import free_port
 from numkb.kb.graph import Graph
 from numkb.storage.store import Store
 from numkb.storage.tables import read_table
-from numkb.tasks.dag import Selection
+from numkb.tasks.dag import select
 from tests.helpers import ntriples, settings_for, world
 
 MEDIATED = [
@@ -68,9 +68,9 @@ def test_an_interrupted_step_resumes_from_its_finished_shards(build, tmp_path, m
 
     monkeypatch.setattr(context, "_run_shard", run_shard)
     with pytest.raises(KeyboardInterrupt):
-        run_steps(settings, store, Selection.of(until="graph"))
+        run_steps(settings, store, select(until="graph"))
     assert store.versions("graph") == []
-    outcomes = run_steps(settings, store, Selection.of(until="graph"))
+    outcomes = run_steps(settings, store, select(until="graph"))
     assert len(finished) == len(set(finished))
     assert outcomes == {
         name: outcome for name, outcome in outcomes.items() if outcome.version == expected.outcomes[name].version
@@ -108,7 +108,7 @@ def test_a_run_that_ctrl_c_stops_is_finished_by_the_next(large, tmp_path, caplog
     assert run.returncode != 0
     assert store.versions("normalise") == []
     caplog.set_level(logging.INFO, "numkb")
-    run_steps(expected.settings, store, Selection.of(until="graph"))
+    run_steps(expected.settings, store, select(until="graph"))
     assert "resuming from finished shards" in caplog.text
     assert store.current("graph").manifest.digest == expected["graph"].manifest.digest
 
@@ -141,7 +141,7 @@ def test_dask_gives_the_same_tables_though_a_worker_is_killed(large, tmp_path):
 
 def test_damaged_shards_fail_one_run_and_no_more(build, tmp_path, monkeypatch):
     expected = build(KB, **TINY)
-    store, selection = Store(tmp_path / "store"), Selection.of(until="normalise")
+    store, selection = Store(tmp_path / "store"), select(until="normalise")
     with monkeypatch.context() as patch, pytest.raises(MemoryError):
         patch.setattr("numkb.tasks.prepare.normalise.step.convert_values", Mock(side_effect=MemoryError))
         run_steps(expected.settings, store, selection)

@@ -10,13 +10,13 @@ import numpy as np
 import polars as pl
 import pytest
 
-from numkb.engine.runner import run_steps
+from numkb.engine.scheduler import run_steps
 from numkb.errors import NumkbError
 from numkb.io.exchange.export import export_subgraphs
 from numkb.storage.store import Store
 from numkb.storage.subgraph import read_subgraphs
 from numkb.storage.tables import read_table
-from numkb.tasks.dag import Selection
+from numkb.tasks.dag import select
 from numkb.tasks.prepare.subgraph_import.imported import has_numbers
 from tests.helpers import Built, X, json_lines, ntriples, numkb, settings_for, world, write_questions
 
@@ -105,7 +105,7 @@ def described(store, version):
 
 def imported(path, root, **sections):
     store, settings = Store(root), settings_for("geonames", pull={"subgraphs": str(path)}, **sections)
-    outcomes = run_steps(settings, store, Selection.of(until="subgraphs"))
+    outcomes = run_steps(settings, store, select(until="subgraphs"))
     return store, store.get("subgraphs", outcomes["subgraphs"].version), settings
 
 

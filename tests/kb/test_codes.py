@@ -13,7 +13,7 @@ import numkb as package
 from numkb.answering.planner.explanation import failure_reason
 from numkb.answering.planner.search import Hypothesis
 from numkb.cli import app
-from numkb.engine.runner import run_steps
+from numkb.engine.scheduler import run_steps
 from numkb.io.exchange.contents import Contents
 from numkb.io.exchange.writers import WRITERS
 from numkb.kb.attribute_values import attribute_values
@@ -23,7 +23,7 @@ from numkb.kb.queries.bounds import bound_of
 from numkb.kb.queries.language import Action, Op
 from numkb.storage.subgraph import read_subgraphs
 from numkb.tasks.correlate.kb.measure import pairs_in
-from numkb.tasks.dag import Selection
+from numkb.tasks.dag import select
 from numkb.text.formatting import CODE
 from numkb.text.quantities import quantities_in
 from tests.helpers import PLANNING, Built, X, ntriples, shared, world
@@ -46,7 +46,7 @@ def built(tmp_path_factory):
     sizes["planner"] = PLANNING["planner"] | {"enabled": True}
     built = Built(tmp_path_factory.mktemp("codes"), KB, "pretrain-planner", **sizes)
     for step in ("subgraphs", "number-graphs", "question-graphs"):
-        built.outcomes |= run_steps(built.settings, built.store, Selection.of(until=step))
+        built.outcomes |= run_steps(built.settings, built.store, select(until=step))
     return built
 
 

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from numkb.engine.runner import run_steps
+from numkb.engine.scheduler import run_steps
 from numkb.kb.linker import Linker
 from numkb.kb.name_index import NameIndex
 from numkb.kb.queries.bounds import bound_of
 from numkb.kb.queries.schema_index import SchemaIndex
-from numkb.tasks.dag import Selection
+from numkb.tasks.dag import select
 from numkb.text.demonyms import adjective, other_names
 from numkb.text.quantities import quantities_in
 from numkb.text.words import FUNCTION_WORDS, spelling, spellings, words_of
@@ -108,7 +108,7 @@ def link(tmp_path_factory):
         normalise={"shard_triples": 15},
         planner={"enabled": True},
     )
-    built.outcomes |= run_steps(built.settings, built.store, Selection.of(until="atlas"))
+    built.outcomes |= run_steps(built.settings, built.store, select(until="atlas"))
     schema = SchemaIndex({step: built[step] for step in built.outcomes})
     linker = Linker(NameIndex(built["names"].path), schema, FUNCTION_WORDS | {"city", "largest"})
 

@@ -20,14 +20,14 @@ from benchmarks.gpu.data import QUICK, Data, Sizes
 from benchmarks.gpu.running import bytes_of, train
 from numkb.answering.reasoner.examples import Batcher, EntityVectors
 from numkb.config.section import Training
-from numkb.engine.runner import run_steps
+from numkb.engine.scheduler import run_steps
 from numkb.errors import NumkbError
 from numkb.kb import embedder
 from numkb.models import lookup
 from numkb.models.batch import Batch
 from numkb.models.trainer import Objective, Session, fit
 from numkb.storage.store import Store
-from numkb.tasks.dag import Selection
+from numkb.tasks.dag import select
 from tests.helpers import ROOT
 from tests.pretend_gpu import CARD, PretendGpu, on_card
 
@@ -84,7 +84,7 @@ def test_the_steps_train_store_and_answer_on_the_device(tiny, tmp_path, monkeypa
     store = Store(shutil.copytree(tiny.store.root, tmp_path / "store"))
     settings = tiny.settings.changed({"runtime.device": "cuda", "runtime.checkpoint_seconds": 0.2, "planner.epochs": 1})
     trainings = ["pretrain-gnn", "pretrain-transformer", "train-reasoner", "train-plugin", "pretrain-planner"]
-    selection = replace(Selection.of(until="evaluate"), forced=frozenset(trainings))
+    selection = replace(select(until="evaluate"), forced=frozenset(trainings))
     try:
         with PretendGpu(monkeypatch), caplog.at_level("INFO", "numkb"):
             outcomes = run_steps(settings, store, selection)

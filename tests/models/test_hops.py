@@ -14,7 +14,7 @@ from numkb import Model, NumkbError
 from numkb.answering.reasoner.examples import Batcher, Example
 from numkb.answering.reasoner.predictions import Prediction
 from numkb.engine import checkpoints
-from numkb.engine.runner import run_steps
+from numkb.engine.scheduler import run_steps
 from numkb.kb.vectors import SchemaVectors
 from numkb.models.device import seeded
 from numkb.models.plugin.hops import HopPlugin, _evidence, _Hop
@@ -25,7 +25,7 @@ from numkb.nn import Dataset, attach
 from numkb.storage.store import Store
 from numkb.storage.subgraph import Subgraph
 from numkb.storage.tables import read_table
-from numkb.tasks.dag import Selection
+from numkb.tasks.dag import select
 from numkb.tasks.train.labels import joined
 from tests.helpers import settings_for
 from tests.models.test_reasoners import RELATIONS, SHAPE, WIDTH, example, normal
@@ -90,7 +90,7 @@ def test_the_evidence_tells_an_answer_a_step_on_from_the_winner(best, gates, onw
 
 def test_a_run_ranks_after_each_hop_and_shows_the_value(copied, trained):
     sections = {"questions": {"path": str(copied / "questions")}, "plugin": {"compare": "hops", "epochs": 1}}
-    run_steps(settings_for(copied / "kb.nt", **sections), Store(copied / ".numkb"), Selection.of(until="train-plugin"))
+    run_steps(settings_for(copied / "kb.nt", **sections), Store(copied / ".numkb"), select(until="train-plugin"))
     country, towns = list(trained.towns.items())[20]
     best = Model(copied / ".numkb").ask("what is the largest town in Land20", [country])[0]
     assert (best.iri, best.evidence.entity, best.evidence.attribute) == (towns[-1], best.name, "population")

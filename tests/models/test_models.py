@@ -8,14 +8,14 @@ from safetensors.torch import load_file
 
 from numkb import Model, NumkbError
 from numkb.engine import checkpoints
-from numkb.engine.runner import run_steps
+from numkb.engine.scheduler import run_steps
 from numkb.models.device import seeded
 from numkb.models.numgnn import NumGNN, triplet_gaps, triplet_loss
 from numkb.models.order import fit_line, order_kept
 from numkb.nn import Dataset, attach
 from numkb.storage.store import Store
 from numkb.storage.tables import read_table
-from numkb.tasks.dag import Selection
+from numkb.tasks.dag import select
 from tests.helpers import X, documented_code, settings_for
 
 EDGES = {"greater": torch.lt, "equal": torch.eq, "less": torch.gt}
@@ -76,7 +76,7 @@ def stored(trained):
 
 def rerun(folder, **sections):
     settings = settings_for(folder / "kb.nt", questions={"path": str(folder / "questions")}, **sections)
-    outcomes = run_steps(settings, store := Store(folder / ".numkb"), Selection.of())
+    outcomes = run_steps(settings, store := Store(folder / ".numkb"), select())
     return {name: store.get(name, each.version) for name, each in outcomes.items()}
 
 
@@ -122,7 +122,7 @@ def test_without_the_plug_in_the_reasoner_is_scored_and_asked_alone(copied, trai
     assert reply[0].iri in trained.towns[X + "country3"]  # It reads no number, so any of these towns may come first.
     assert {answer.evidence for answer in reply} == {None}
     with pytest.raises(NumkbError, match=r"no step train-plugin, because plugin\.enabled is false"):
-        Selection.of(only="train-plugin").under(settings_for("kb.nt", plugin={"enabled": False}))
+        select(only="train-plugin").under(settings_for("kb.nt", plugin={"enabled": False}))
 
 
 def test_the_documented_example_gives_a_users_reasoner_the_plug_in(copied, monkeypatch):

@@ -14,14 +14,14 @@ from safetensors.torch import load_file
 
 from numkb.config.section import Training
 from numkb.engine import checkpoints
-from numkb.engine.runner import run_steps
+from numkb.engine.scheduler import run_steps
 from numkb.errors import NumkbError
 from numkb.models.device import Dropout, pick_device, seeded
 from numkb.models.prefetch import on_device, prefetched
 from numkb.models.trainer import Objective, Session, fit
 from numkb.runs.preflight import check
 from numkb.storage.store import Store
-from numkb.tasks.dag import Selection
+from numkb.tasks.dag import select
 from tests.helpers import settings_for
 
 
@@ -96,14 +96,14 @@ def test_a_killed_run_resumes_to_the_same_version(copied, caplog):
 import sys
 from numkb.storage.store import Store
 from numkb.tasks.runner import run_steps, Selection, Settings
-run_steps(Settings.model_validate_json(sys.argv[1]), Store(".numkb"), Selection.of(only="train-reasoner"))"""
+run_steps(Settings.model_validate_json(sys.argv[1]), Store(".numkb"), select(only="train-reasoner"))"""
     with subprocess.Popen([sys.executable, "-c", script, settings.model_dump_json()], cwd=copied) as process:
         while process.poll() is None and not list(store.root.glob("work/*/scratch/checkpoint.safetensors")):
             time.sleep(0.05)
         process.kill()
     assert process.returncode == -signal.SIGKILL
     with caplog.at_level("INFO", "numkb"):
-        outcomes = run_steps(settings, store, Selection.of(only="train-reasoner"))
+        outcomes = run_steps(settings, store, select(only="train-reasoner"))
     assert "resuming from a checkpoint" in caplog.text
     assert outcomes["train-reasoner"].version == unbroken
 
@@ -112,7 +112,7 @@ def weights_after(folder, processes, device):
     """Batches of 15 are shared unevenly, and without dropout nothing else differs."""
     reasoner = {"name": "linear", "dropout": 0, "epochs": 1, "batch_size": 15, "learning_rate": 1e-4}
     settings = reasoner_settings(folder, reasoner, processes=processes, device=device, mixed_precision=False)
-    run_steps(settings, store := Store(folder / ".numkb"), Selection.of(only="train-reasoner"))
+    run_steps(settings, store := Store(folder / ".numkb"), select(only="train-reasoner"))
     return load_file(store.current("train-reasoner") / checkpoints.WEIGHTS)["weight"]
 
 
@@ -156,7 +156,7 @@ def test_nested_batches_reach_the_device(device):
 def test_asking_for_an_absent_device_is_an_error_before_any_work(tmp_path):
     (tmp_path / "kb.nt").write_text("")
     with pytest.raises(NumkbError, match=r"runtime\.device is cuda"):
-        check(settings_for(tmp_path / "kb.nt", runtime={"device": "cuda"}), Store(tmp_path / "s"), Selection.of())
+        check(settings_for(tmp_path / "kb.nt", runtime={"device": "cuda"}), Store(tmp_path / "s"), select())
     assert not (tmp_path / "s" / "versions").exists()
 
 

@@ -8,7 +8,8 @@ from typer.testing import CliRunner
 
 from numkb import Model, NumkbError
 from numkb.cli import app
-from numkb.engine.runner import run_steps, versions_of
+from numkb.engine.runner import versions_of
+from numkb.engine.scheduler import run_steps
 from numkb.registry import comparison
 from numkb.registry.gc import collect
 from numkb.registry.names import model_version
@@ -19,7 +20,7 @@ from numkb.storage.lineage import best_model
 from numkb.storage.store import Store
 from numkb.storage.tables import read_table
 from numkb.storage.verify import verify
-from numkb.tasks.dag import Selection
+from numkb.tasks.dag import select
 from tests.helpers import X, flip_a_bit, json_lines, numkb, released_store, world
 
 QUESTION = "which town in Land3 has the largest population"
@@ -35,7 +36,7 @@ def history(tiny, tmp_path_factory):
         "other": {"pull.dumps": [str(other)], "planner.enabled": False, "plugin.enabled": False},
         "poor": {"planner.epochs": 1, "planner.learning_rate": 1e-9},
     }
-    runs = {name: run_steps(tiny.settings.changed(each), store, Selection.of()) for name, each in changes.items()}
+    runs = {name: run_steps(tiny.settings.changed(each), store, select()) for name, each in changes.items()}
     return store, {name: versions_of(each) for name, each in ({"fair": tiny.outcomes} | runs).items()}
 
 

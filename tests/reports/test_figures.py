@@ -24,12 +24,12 @@ from numkb.reports.figures.gallery import load
 from numkb.storage.manifest import Report
 from numkb.storage.store import Recipe, Store
 from numkb.storage.tables import read_table
-from numkb.tasks.dag import Selection
+from numkb.tasks.dag import select
 from tests.helpers import make, ntriples
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
-STEPS = Selection.of().under(Settings()).steps
+STEPS = select().under(Settings()).steps
 PICTURES = dict.fromkeys(["parse", "graph", *(name for name in STEPS if "train" in name)], 1) | {
     "normalise": 2,
     "number-graphs": 2,

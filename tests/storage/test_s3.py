@@ -11,7 +11,8 @@ import pytest
 from s3fs import S3FileSystem
 
 from numkb import Model, NumkbError
-from numkb.engine.runner import record, run_step, run_steps, versions_of
+from numkb.engine.runner import run_step, versions_of
+from numkb.engine.scheduler import record, run_steps
 from numkb.errors import Retryable
 from numkb.flows.deploy.server import free_port
 from numkb.registry.gc import collect
@@ -20,7 +21,7 @@ from numkb.storage import s3
 from numkb.storage.backend import Busy
 from numkb.storage.store import Recipe, Store
 from numkb.storage.verify import verify
-from numkb.tasks.dag import STEPS, Selection
+from numkb.tasks.dag import DAG, STEPS, select
 from tests.helpers import flip_a_bit, make, numkb, wait_for
 
 KEYS = {"AWS_ACCESS_KEY_ID": "dummy-key-id", "AWS_SECRET_ACCESS_KEY": "dummy-secret-key"}
@@ -66,7 +67,7 @@ def test_one_machine_prepares_another_trains_and_a_third_answers(tiny, machine, 
     outcomes = {}
     for name in tiny.outcomes:
         store = machine("cpu" if STEPS[name].flow == "prepare" else "gpu")
-        outcomes[name] = run_step(name, tiny.settings, store, versions_of(outcomes))
+        outcomes[name] = run_step(DAG.under(tiny.settings)[name], tiny.settings, store, versions_of(outcomes))
     assert versions_of(outcomes) == versions_of(tiny.outcomes)
     assert "parse" not in store.local.names("versions")
     record(tiny.settings, store, outcomes)
@@ -75,7 +76,7 @@ def test_one_machine_prepares_another_trains_and_a_third_answers(tiny, machine, 
     question, laptop = "which town in Land3 has the largest population", machine("laptop")
     assert Model(laptop.address, "production").ask(question)[0] == Model(tiny.store.root).ask(question)[0]
     assert laptop.local.names("versions") == ["atlas", "graph", "names", "normalise", "train-planner"]
-    assert all(each.reused for each in run_steps(tiny.settings, laptop, Selection.of()).values())
+    assert all(each.reused for each in run_steps(tiny.settings, laptop, select()).values())
     written = b"".join([*files.cat(files.find(store.address)).values(), caplog.text.encode()])
     assert [key for key in KEYS.values() if key.encode() in written] == []
 

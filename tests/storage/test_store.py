@@ -4,10 +4,10 @@ import threading
 import pytest
 
 from numkb import Settings
-from numkb.engine.runner import plan
+from numkb.engine.plan import plan
 from numkb.errors import NumkbError
 from numkb.storage.store import Recipe, Store
-from numkb.tasks.dag import Selection
+from numkb.tasks.dag import select
 from tests.helpers import make, ntriples, released_store, world
 
 
@@ -102,5 +102,5 @@ def test_the_released_run_is_up_to_date_except_where_a_revision_was_raised(tmp_p
     (tmp_path / "kb.nt").write_text(ntriples(*world(5)[0]))
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(Store, "find", find)
-    assert plan(Settings(**run.settings), store, Selection.of()) == stored
+    assert plan(Settings(**run.settings), store, select()) == stored
     assert {step for step, key in keys.items() if key != stored[step].manifest.key} == raised

@@ -11,18 +11,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from numkb import Model, NumkbError
-from numkb.engine.runner import plan, run_steps, versions_of
+from numkb.engine.plan import plan
+from numkb.engine.runner import versions_of
+from numkb.engine.scheduler import run_steps
 from numkb.registry.gc import collect
 from numkb.registry.names import model_version
 from numkb.reports.card import card
 from numkb.storage.store import Recipe, Store
 from numkb.storage.tables import read_table
 from numkb.storage.verify import verify
-from numkb.tasks.dag import Selection
+from numkb.tasks.dag import select
 from tests.helpers import ROOT, flip_a_bit, make, ntriples, numkb, world
 
 KB = ntriples(*world(4)[0])
-GRAPH = Selection.of(until="graph")
+GRAPH = select(until="graph")
 HARM = {
     "a flipped bit": ("versions/normalise/*/attributes.parquet", flip_a_bit),
     "bit rot": ("versions/graph/*/neighbour.npy", lambda path: flip_a_bit(path, unnoticed=True)),

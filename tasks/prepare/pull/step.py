@@ -1,9 +1,12 @@
 """The `pull` step: lists the dump's files with their checksums, and writes the default KB if that is the source."""
 
+from collections.abc import Mapping
+
 from numkb.engine.context import Context
 from numkb.storage.files import read_json, sha256_of, write_json
 from numkb.storage.manifest import Report, Table, Version
-from numkb.storage.source_files import SourceFile, legible, locate
+from numkb.storage.source_files import SourceFile, legible, locate, stamps_of
+from numkb.storage.stamps import Stamps
 from numkb.storage.store import Store
 from numkb.tasks.prepare.pull.geonames import write_geonames
 
@@ -37,3 +40,8 @@ def pulled_files(version: Version, store: Store) -> list[SourceFile]:
         SourceFile(name, sha256, inside[sha256]) if sha256 in inside else locate(name, sha256, store, paths.get(name))
         for name, sha256 in listed
     ]
+
+
+def dump_stamps(inputs: Mapping[str, Version], store: Store) -> Stamps:
+    """A version of `pull` only lists the dumps, which stay where they lie and may be written to."""
+    return stamps_of(pulled_files(inputs["pull"], store))

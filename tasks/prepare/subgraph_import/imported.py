@@ -8,7 +8,7 @@ import polars as pl
 
 from numkb.config.settings import NormaliseSettings, Settings
 from numkb.download.converted import converted
-from numkb.download.transfer import NotFetched
+from numkb.errors import NotFetched
 from numkb.kb.catalogue import Catalogue
 from numkb.storage.source_files import checksummed
 from numkb.storage.store import Store

@@ -18,14 +18,15 @@ from numkb.config.correlation import MODELS
 from numkb.config.settings import Settings
 from numkb.correlation.marked import Marked
 from numkb.engine.context import Stopped
-from numkb.engine.runner import run_step, run_steps
+from numkb.engine.runner import run_step
+from numkb.engine.scheduler import run_steps
 from numkb.models.correlation.pairs import PairReader
 from numkb.models.device import seeded
 from numkb.runs.correlation import adapted_to_store, check, selected
 from numkb.storage.store import Store
 from numkb.storage.tables import read_table
 from numkb.tasks.correlate.sources import DATA
-from numkb.tasks.dag import Selection
+from numkb.tasks.dag import DAG, select
 from tests.helpers import ENCODER, json_lines, ntriples, numkb, settings_for, shared
 
 VERBS = {"positive": "raise", "negative": "lower", "neutral": "ignore"}
@@ -88,7 +89,7 @@ def ran(tmp_path_factory):
     folder = tmp_path_factory.mktemp("correlation")
     (folder / "other.nt").write_text(ntriples('x:a x:size "1"^^xsd:integer'))
     store = Store(folder / ".numkb")
-    run_steps(settings_for(folder / "other.nt"), store, Selection.of(until="normalise"))
+    run_steps(settings_for(folder / "other.nt"), store, select(until="normalise"))
     before = next(store.runs())
 
     (folder / "things.nt").write_text(things())
@@ -162,12 +163,12 @@ def test_a_setting_outdates_only_what_depends_on_it(ran, change, due):
 
 def test_the_stores_kb_is_measured_without_its_dump(tmp_path):
     (tmp_path / "kb.nt").write_text(things())
-    run_steps(settings_for(tmp_path / "kb.nt"), store := Store(tmp_path / "store"), Selection.of(until="normalise"))
+    run_steps(settings_for(tmp_path / "kb.nt"), store := Store(tmp_path / "store"), select(until="normalise"))
     (tmp_path / "kb.nt").unlink()
     settings = adapted_to_store(Settings(), store)
     assert "pull" not in selected(settings).steps
     assert "pull" in selected(adapted_to_store(Settings(), Store(tmp_path / "empty"))).steps
-    made = store.get("correlation-kb", run_step("correlation-kb", settings, store, {}).version)
+    made = store.get("correlation-kb", run_step(DAG.under(settings)["correlation-kb"], settings, store, {}).version)
     assert made.manifest.counts["pairs measured"] == 21
 
 
@@ -175,7 +176,7 @@ def test_a_kb_with_no_pairs_gives_a_model_and_no_slope(ran, tmp_path):
     changes = {"pull.dumps": [str(ran.folder / "other.nt")], "bases.default": ran.settings.bases.bert}
     settings, store = ran.settings.changed(changes | {"kb_labels.train": True}), Store(tmp_path)
     steps = (*selected(settings, until="evaluate-correlation").steps, "fit-slope")
-    run_steps(settings, store, Selection(steps, frozenset()))
+    run_steps(settings, store, DAG.select(steps))
     assert store.current("kb-features").manifest.counts["sentences"] == 0
     assert [each.slope for each in CorrelationModel(tmp_path).judge(sentence("positive"))] == [None]
 
@@ -191,10 +192,12 @@ def test_interrupted_features_go_on_from_their_shards_to_the_same_bytes(ran, tmp
 
     monkeypatch.setattr("numkb.tasks.correlate.features.SHARD", 64)
     monkeypatch.setattr(PairReader, "features_of", stop_once)
-    versions = {"correlation-labels": run_step("correlation-labels", ran.settings, store, {}).version}
+    versions = {
+        "correlation-labels": run_step(DAG.under(ran.settings)["correlation-labels"], ran.settings, store, {}).version
+    }
     with pytest.raises(Stopped):
-        run_step("correlation-features", ran.settings, store, versions)
-    made = run_step("correlation-features", ran.settings, store, versions)
+        run_step(DAG.under(ran.settings)["correlation-features"], ran.settings, store, versions)
+    made = run_step(DAG.under(ran.settings)["correlation-features"], ran.settings, store, versions)
     assert (shards, made.version) == ([64, 56, 56], ran.store.current("correlation-features").manifest.version)
 
 
@@ -292,7 +295,7 @@ def test_a_mistake_ends_in_one_message(ran, arguments, message):
 
 def test_the_two_flows_keep_apart(tmp_path):
     with pytest.raises(NumkbError, match="step of `numkb correlate run`"):
-        Selection.of(until="train-correlation")
+        select(until="train-correlation")
     with pytest.raises(NumkbError, match="numkb correlate run"):
         CorrelationModel(tmp_path)
 
@@ -300,9 +303,16 @@ def test_the_two_flows_keep_apart(tmp_path):
 def test_the_wikipedia_sets_are_found_in_the_pool_or_refused(tmp_path):
     (tmp_path / "pool.jsonl.gz").write_bytes(gzip.compress(b'{"page_id": 1, "text": "Something else."}\n'))
     with pytest.raises(NumkbError, match="lacks 660 of the 660"):
-        run_step("correlation-wikipedia", Settings(labels={"wikipedia": str(tmp_path)}), Store(tmp_path / "s"), {})
+        run_step(
+            DAG.under(Settings(labels={"wikipedia": str(tmp_path)}))["correlation-wikipedia"],
+            Settings(labels={"wikipedia": str(tmp_path)}),
+            Store(tmp_path / "s"),
+            {},
+        )
     store, settings = Store(tmp_path / "s"), Settings(labels={"wikipedia": str(shared("text"))})
-    version = store.get("correlation-wikipedia", run_step("correlation-wikipedia", settings, store, {}).version)
+    version = store.get(
+        "correlation-wikipedia", run_step(DAG.under(settings)["correlation-wikipedia"], settings, store, {}).version
+    )
     found, shipped = read_table(version / "sentences.parquet"), pl.read_csv(DATA / "wikipedia-labels.csv")
     assert [Marked.parse(text).second for text in found["text"]] == shipped.select("second_start", "second_end").rows()
     assert shipped.select("page_id", "split").n_unique() == shipped["page_id"].n_unique()

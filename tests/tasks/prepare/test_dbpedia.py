@@ -6,11 +6,10 @@ from urllib.parse import quote
 import pytest
 
 from numkb.config.settings import PullSettings
-from numkb.download.transfer import NotFetched
-from numkb.engine.runner import run_steps
-from numkb.errors import NumkbError
+from numkb.engine.scheduler import run_steps
+from numkb.errors import NotFetched, NumkbError
 from numkb.storage.store import Store
-from numkb.tasks.dag import Selection
+from numkb.tasks.dag import select
 from numkb.tasks.prepare.pull.sources import dump_files
 from tests.helpers import ntriples, settings_for
 from tests.servers.databus import GROUPS, TYPES, on_download_server, release, serving
@@ -110,7 +109,7 @@ def test_a_bzip2_id_is_parsed(bus, tmp_path):
         return bz2.compress(ntriples(f'dbr:{artifact} dbo:size "2"^^xsd:integer').encode())
 
     bus.publish(release("2021.03.01", content))
-    run_steps(settings_for("dbpedia", pull={"databus": bus.url}), store := Store(tmp_path), Selection.of(until="parse"))
+    run_steps(settings_for("dbpedia", pull={"databus": bus.url}), store := Store(tmp_path), select(until="parse"))
     assert store.current("parse").manifest.tables[0].rows[1][0].startswith("instance-types_inference=specific")
     assert store.current("parse").manifest.counts["triples"] == 5
 

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from numkb.cli.configure import configure
-from numkb.engine.runner import run_steps
+from numkb.engine.scheduler import run_steps
 from numkb.errors import NumkbError
 from numkb.io.exchange import records
 from numkb.kb.attribute_values import attribute_values
@@ -20,7 +20,7 @@ from numkb.runs.preflight import adapted_to_source, check
 from numkb.storage.store import Store
 from numkb.storage.subgraph import read_subgraphs
 from numkb.storage.tables import read_table
-from numkb.tasks.dag import Selection
+from numkb.tasks.dag import select
 from numkb.tasks.prepare.subgraph_import import convert
 from numkb.tasks.prepare.subgraph_import.find import subgraph_files
 from numkb.tasks.prepare.subgraph_import.imported import has_numbers, import_of
@@ -84,9 +84,7 @@ def read_back(path, root):
 
 def run(settings, root, until):
     store = Store(root)
-    return {
-        name: store.get(name, each.version) for name, each in run_steps(settings, store, Selection.of(until)).items()
-    }
+    return {name: store.get(name, each.version) for name, each in run_steps(settings, store, select(until)).items()}
 
 
 NUMBERED = {"entities.txt": "\n".join(ENTITIES), "relations.txt": "\n".join(RELATIONS) + "\n"}
@@ -201,7 +199,7 @@ def test_among_named_nodes_a_bare_id_is_a_mediator(tmp_path):
 def test_with_no_numbers_and_only_a_dev_file_a_reasoner_trains_on_generated_questions(tmp_path):
     folder = folder_of(tmp_path / "in", {"dev.json": lines(nsm(), nsm(id="r", entities=[]))})
     chosen, store = importing(folder, questions={"generated": 20}, reasoner={"epochs": 1}), Store(tmp_path / "store")
-    assert "yet to be imported" in check(chosen, store, Selection.of("pull"), load=False)["pull"]
+    assert "yet to be imported" in check(chosen, store, select("pull"), load=False)["pull"]
     assert not has_numbers(chosen, store)
     versions = run(adapted_to_source(chosen, store), store.root, "evaluate")
     assert "train-plugin" not in versions
@@ -218,7 +216,7 @@ def test_subgraphs_given_as_the_dump_or_the_questions_are_recognised(tmp_path):
     assert expected == subgraph_files(configure(None, [], folder, []))
     assert subgraph_files(configure(None, ["kb.nt"], str(own), [], {"pull": {"subgraphs": folder}})) is None
     with pytest.raises(NumkbError, match=r"--subgraphs, and leave out kb\.nt"):
-        check(configure(None, ["kb.nt"], folder, []), Store(tmp_path / "store"), Selection.of("pull"))
+        check(configure(None, ["kb.nt"], folder, []), Store(tmp_path / "store"), select("pull"))
     with pytest.raises(NumkbError, match="Leave out --dump"):
         configure(None, ["kb.nt"], None, [], subgraphs=folder)
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from numkb.config.settings import SubgraphSettings
 from numkb.download.encoder import encoder_of
-from numkb.engine.runner import run_steps
+from numkb.engine.scheduler import run_steps
 from numkb.kb.catalogue import Catalogue
 from numkb.kb.embedder import Embedder
 from numkb.kb.graph import Graph
@@ -18,7 +18,7 @@ from numkb.kb.retrieval.pagerank import Walk, rank_nodes
 from numkb.kb.retrieval.peers import explain
 from numkb.kb.retrieval.retriever import Retriever
 from numkb.storage.subgraph import read_subgraphs
-from numkb.tasks.dag import Selection
+from numkb.tasks.dag import select
 from tests.helpers import Built, X, ntriples, world
 
 CITIES = 3000
@@ -102,7 +102,7 @@ def test_stored_subgraphs_hold_exactly_the_edges_among_their_nodes_and_are_conne
 
 def test_two_runs_give_the_same_files(built):
     assert (
-        run_steps(built.settings, built.store, Selection.of(only="subgraphs"))["subgraphs"].version
+        run_steps(built.settings, built.store, select(only="subgraphs"))["subgraphs"].version
         == built.outcomes["subgraphs"].version
     )
 

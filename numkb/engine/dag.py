@@ -1,0 +1,86 @@
+"""A DAG of steps, and the part of it that one run covers."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from numkb.config.settings import Settings
+from numkb.engine.step import Step
+from numkb.errors import NumkbError, suggest
+
+
+class Condition(NamedTuple):
+    """Steps that a run has only under some settings."""
+
+    steps: tuple[str, ...]
+    holds: Callable[[Settings], bool]
+    otherwise: str
+    """Why a run lacks the steps."""
+
+
+@dataclass(frozen=True)
+class Dag:
+    steps: Mapping[str, Step]
+    """Each comes after all that it needs."""
+    conditions: Sequence[Condition] = ()
+    rewired: Callable[[Settings], Mapping[str, Step]] = lambda settings: {}
+    """The steps whose inputs depend on the settings."""
+
+    def __getitem__(self, name: str) -> Step:
+        if name not in self.steps:
+            raise NumkbError(f"There is no step {name!r}. {suggest(name, self.steps)}")
+        return self.steps[name]
+
+    def left_out(self, settings: Settings) -> dict[str, str]:
+        """The steps that these settings do not call for, each with the first reason."""
+        unmet = [each for each in self.conditions if not each.holds(settings)]
+        return {name: each.otherwise for each in reversed(unmet) for name in each.steps}
+
+    def under(self, settings: Settings) -> dict[str, Step]:
+        """The steps that these settings call for, each needing only others among them."""
+        out = self.left_out(settings)
+        return {
+            name: replace(step, needs=tuple(need for need in step.needs if need not in out))
+            for name, step in {**self.steps, **self.rewired(settings)}.items()
+            if name not in out
+        }
+
+    def upstream(self, *names: str) -> set[str]:
+        """These steps and all that they depend on."""
+        found = {self[name].name for name in names}
+        for step in reversed(list(self.steps.values())):
+            if step.name in found:
+                found.update(step.needs)
+        return found
+
+    def downstream(self, name: str) -> set[str]:
+        """A step and all that depends on it."""
+        return {other for other in self.steps if self[name].name in self.upstream(other)}
+
+    def select(self, names: Collection[str], forced: Collection[str] = (), named: Sequence[str] = ()) -> "Selection":
+        return Selection(self, tuple(name for name in self.steps if name in names), frozenset(forced), tuple(named))
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The steps that a run covers, and those among them that it reruns even if they are up to date."""
+
+    dag: Dag
+    steps: tuple[str, ...]
+    forced: frozenset[str]
+    named: tuple[str, ...] = ()
+    """The steps that the user spoke of. It is an error if the settings leave one out."""
+    only: str | None = None
+
+    def under(self, settings: Settings) -> "Selection":
+        """The selection without the steps that these settings do not call for."""
+        out = self.dag.left_out(settings)
+        for name in self.named:
+            if name in out:
+                raise NumkbError(f"This run has no step {name}, because {out[name]}.")
+        return replace(self, steps=tuple(name for name in self.steps if name not in out))
+
+    def wired(self, settings: Settings) -> list[Step]:
+        """Its steps, with the inputs that they have under these settings."""
+        steps = self.dag.under(settings)
+        return [steps[name] for name in self.under(settings).steps]
