@@ -128,6 +128,6 @@ def _port(port: int | None) -> int:
 
 
 def _page(api: str) -> str:
-    from numkb.download.http import shown
+    from numkb.download.http import redacted
 
-    return shown(api).removesuffix("/").removesuffix("/api")
+    return redacted(api).removesuffix("/").removesuffix("/api")

@@ -5,12 +5,12 @@ from typing import Any
 
 import polars as pl
 
+from numkb.correlation import step_names
 from numkb.correlation.marked import LABELS
 from numkb.correlation.model import load_head
 from numkb.correlation.scores import CLASSES, f1_scores, interval, macro_f1, majority, numbered
 from numkb.engine.context import Context
 from numkb.storage.manifest import Report, Table
-from numkb.tasks.correlate import dag
 from numkb.tasks.correlate.features import cached
 from numkb.tasks.correlate.tables import JUDGED, SCORES, write_rows
 
@@ -19,10 +19,10 @@ LEAST_FROM_KB = 20
 
 
 def evaluate(context: Context) -> Report:
-    sets = (dag.TEST_FEATURES, dag.FEATURES, dag.KB_FEATURES)
+    sets = (step_names.TEST_FEATURES, step_names.FEATURES, step_names.KB_FEATURES)
     seen = pl.col("text").is_in(pl.col("text").filter(pl.col("split") == "train").implode())
     held_out, features = cached(context, *sets, where=~seen)
-    rows, head = held_out.to_dicts(), load_head(context.inputs[dag.TRAIN])
+    rows, head = held_out.to_dicts(), load_head(context.inputs[step_names.TRAIN])
     for row, chances in zip(rows, head(features).softmax(1).numpy(), strict=True):
         row |= {"predicted": LABELS[chances.argmax()], "probabilities": chances.tolist()}
     write_rows(context.out / "predictions.parquet", rows, JUDGED)

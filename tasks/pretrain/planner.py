@@ -73,7 +73,7 @@ def composed_examples(
         if example := composed_example(env, row, rng.random() < WITH_TOPICS):
             examples.append(example)
     env.executor.sets.forget()
-    env.action_finder.valid.cache_clear()
+    env.action_finder.valid_actions.cache_clear()
     return examples
 
 

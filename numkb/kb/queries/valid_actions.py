@@ -29,7 +29,7 @@ class ActionFinder:
     def __init__(self, sets: Sets) -> None:
         self.sets, self.schema, self.starts = sets, sets.schema, sets.schema.vocabulary.starts
         self._tie_break = 1e-3 * np.log1p(self.schema.catalogue.relations["count"].to_numpy()).repeat(2)
-        self.valid = lru_cache(maxsize=CACHED)(self._valid_actions)
+        self.valid_actions = lru_cache(maxsize=CACHED)(self._valid_actions)
         self._usual = lru_cache(maxsize=CACHED)(self._usual_for)
 
     def _valid_actions(self, things: EntitySet) -> ValidActions:

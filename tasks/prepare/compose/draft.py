@@ -125,7 +125,7 @@ class Draft:
 
     def held(self) -> list[int]:
         """The attributes that enough of the set hold, those that its kind holds most often first."""
-        valid, first = self.valid, self.schema.vocabulary.starts[Op.MEASURE]
+        valid, first = self.valid_actions, self.schema.vocabulary.starts[Op.MEASURE]
         held = (valid.actions[(valid.actions >= first) & (valid.features[:, 2] >= 0.25)] - first).tolist()
         usual = self.schema.holdings[self.kind] if self.kind != ANY else {}
         return sorted(held, key=lambda each: -usual[each].share if each in usual else 0)

@@ -26,7 +26,7 @@ def in_scope(draft: Draft) -> Group:
     node, step = max(starts, key=lambda start: draft.world.fan_out[start[1]])
     draft.need(not draft.program and not draft.hidden)
     draft.do(Op.ENTITY, node)
-    leads = draft.valid.leads
+    leads = draft.valid_actions.leads
     kind = some_kind(draft, {kind: 1.0 for kind in leads if leads[kind] == step and kind not in draft.top.kinds})
     group = named(draft, kind, draft.do(Op.FOLLOW, step) | draft.do(Op.KIND, kind))
     return replace(group, clauses=(fixed(draft.either("(there|in it|here)")),)) if draft.chance(0.1) else group
@@ -48,14 +48,14 @@ def inside(draft: Draft) -> Group:
     inward = draft.chance(0.8)
     node, step = draft.pick(draft.world.wholes[inward])
     origin = entity(draft, node)
-    leads, bits = draft.valid.leads, draft.do(Op.FOLLOW, step)
+    leads, bits = draft.valid_actions.leads, draft.do(Op.FOLLOW, step)
     if inward and draft.chance(0.25):
         group = _role(draft, 0)
         if draft.split == "train" and draft.chance(0.25):
             return replace(group, before=as_adjective(origin.name))
         return replace(group, clauses=(of_subject(draft.say("inward", x=origin.name)).marked(bits),))
     kind = some_kind(draft, dict.fromkeys(draft.world.beyond(leads, draft.top, inward), 1.0))
-    hop = Hop(draft, draft.valid.leads[kind], kind)
+    hop = Hop(draft, draft.valid_actions.leads[kind], kind)
     hop.sense, hop.bits = None, hop.bits | bits
     return hop.from_origin(origin)
 

@@ -16,7 +16,7 @@ from numkb.text.english import said_as
 
 def steps_of(draft: Draft, least: float) -> dict[int, float]:
     """The steps that more than this share of the set have. One that just leads back weighs less."""
-    valid, starts = draft.valid, draft.schema.vocabulary.starts
+    valid, starts = draft.valid_actions, draft.schema.vocabulary.starts
     rows = np.flatnonzero((valid.actions < starts[Op.KIND]) & (valid.features[:, 2] > least))
     weights = valid.features[rows, 2].astype(float) * (1 - 0.8 * valid.features[rows, 4].astype(float))
     return dict(zip((valid.actions[rows] - starts[Op.FOLLOW]).tolist(), weights.tolist(), strict=True))
@@ -36,7 +36,7 @@ class Hop:
 
     def __init__(self, draft: Draft, step: int, kind: int | None = None, roles: bool = True) -> None:
         self.draft, self.step, schema = draft, step, draft.schema
-        origin, valid, leads = draft.top, draft.valid, draft.valid.leads
+        origin, valid, leads = draft.top, draft.valid_actions, draft.valid_actions.leads
         self.bits = draft.do(Op.FOLLOW, step)
         senses, self.forward = draft.lexicon.relations[step // 2], step % 2 == 0
         if draft.top.mediators:

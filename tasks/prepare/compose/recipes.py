@@ -104,9 +104,9 @@ def none_there(draft: Draft) -> Group:
     """Such things could be there, but none is."""
     node, _ = draft.world.start(draft.rng, wide=False)
     origin = entity(draft, node)
-    kind = some_kind(draft, dict.fromkeys(draft.valid.leads, 1.0))
+    kind = some_kind(draft, dict.fromkeys(draft.valid_actions.leads, 1.0))
     draft.may_be_empty = True
-    group = Hop(draft, draft.valid.leads[kind], kind).from_origin(origin)
+    group = Hop(draft, draft.valid_actions.leads[kind], kind).from_origin(origin)
     draft.need(not len(draft.top.nodes))
     return group
 

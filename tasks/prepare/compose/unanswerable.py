@@ -30,7 +30,11 @@ def unanswerable(draft: Draft) -> str:
 def _held_by_others(draft: Draft, group: Group) -> str:
     """Asks for an attribute that only other kinds have."""
     draft.may_be_empty, names = True, draft.schema.attribute_names
-    held = [each for each in (draft.valid.actions - draft.schema.vocabulary.starts[Op.MEASURE]).tolist() if each >= 0]
+    held = [
+        each
+        for each in (draft.valid_actions.actions - draft.schema.vocabulary.starts[Op.MEASURE]).tolist()
+        if each >= 0
+    ]
     attribute = draft.pick([each for each in range(len(names)) if each not in held])
     measuring = Measuring(draft, group, attribute, [*held, attribute])
     measuring.is_size = False
