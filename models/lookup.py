@@ -5,6 +5,7 @@ import threading
 import weakref
 from typing import Any
 
+import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
@@ -14,6 +15,9 @@ MOST_OF_FREE = 0.5
 """A table may take this share of a card's free memory. The rest is left for training."""
 _copies: dict[tuple[int, torch.device], Tensor | None] = {}
 _copying = threading.Lock()
+
+
+Array = NDArray[Any]
 
 
 class Lookup:
@@ -69,3 +73,12 @@ def _fits(table: NDArray[Any], device: torch.device) -> bool:
         *(table.nbytes / 1e9, device, free / 1e9),
     )
     return False
+
+
+def distinct(ids: Array, size: int) -> tuple[Array, Array]:
+    """As `np.unique` with the inverse, for ids below `size`. It sorts nothing."""
+    there, places = np.zeros(size, bool), np.empty(size, np.int64)
+    there[ids] = True
+    used = np.flatnonzero(there)
+    places[used] = np.arange(len(used))
+    return used, places.take(ids)

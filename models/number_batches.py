@@ -7,9 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from numkb.models.lookup import Lookup, vectors_of
+from numkb.models.lookup import Array, Lookup, distinct, vectors_of
 from numkb.models.numgnn import NumGNN, triplet_gaps
-from numkb.storage.arrays import Array, distinct
 
 SCORING_BATCH = 128
 TRIPLETS = 32

@@ -33,12 +33,3 @@ def ranges(starts: Array, stops: Array) -> Array:
     sizes = stops - starts
     indices: Array = np.arange(sizes.sum()) + np.repeat(starts - np.cumsum(sizes) + sizes, sizes)
     return indices
-
-
-def distinct(ids: Array, size: int) -> tuple[Array, Array]:
-    """As `np.unique` with the inverse, for ids below `size`. It sorts nothing."""
-    there, places = np.zeros(size, bool), np.empty(size, np.int64)
-    there[ids] = True
-    used = np.flatnonzero(there)
-    places[used] = np.arange(len(used))
-    return used, places.take(ids)

@@ -15,8 +15,8 @@ import torch
 from torch import Tensor
 
 from numkb.models.batch import Batch
-from numkb.models.lookup import Lookup
-from numkb.storage.arrays import Array, distinct
+from numkb.models.lookup import Lookup, distinct
+from numkb.storage.arrays import Array
 from numkb.text.determiners import is_ordinal
 
 if TYPE_CHECKING:
