@@ -14,7 +14,7 @@ from numkb.storage.arrays import Array
 from numkb.storage.tables import parts
 
 
-class Bare(NamedTuple):
+class BareSubgraph(NamedTuple):
     """The first fields of a `Subgraph`."""
 
     nodes: Array

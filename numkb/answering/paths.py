@@ -30,7 +30,7 @@ def shortest_paths(subgraph: Subgraph, names: Sequence[str], relations: Sequence
     return paths
 
 
-def onward_steps(
+def onward_edges(
     subgraph: Subgraph, names: Sequence[str], relations: Sequence[str], winner: int, answers: Sequence[int]
 ) -> dict[int, str]:
     """The step from the winner to each answer. Of several, the one that leads to answers most purely."""

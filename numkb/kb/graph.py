@@ -15,7 +15,7 @@ class Graph(NamedTuple):
 
     node_groups: Array
     """(nodes + 1) Where each node's groups start. They are sorted by step."""
-    group_step: Array
+    group_edge_type: Array
     group_start: Array
     """(groups + 1) Where each group's neighbours start. They are sorted by id."""
     neighbour: Array
@@ -28,6 +28,11 @@ class Graph(NamedTuple):
     type: Array
     mediator: Array
 
+    @staticmethod
+    def file_name(field: str) -> str:
+        """Stored graphs call an edge type a step."""
+        return f"{field.replace('edge_type', 'step')}.npy"
+
     @classmethod
     def load(cls, folder: Path) -> "Graph":
-        return cls(*(map_array(folder / f"{name}.npy") for name in cls._fields))
+        return cls(*(map_array(folder / cls.file_name(field)) for field in cls._fields))

@@ -28,11 +28,11 @@ def english(name: str) -> dict[str, Any]:
     return content
 
 
-def listed(text: str) -> list[str]:
+def split_commas(text: str) -> list[str]:
     return [each.strip() for each in text.split(",")]
 
 
-class Sense(NamedTuple):
+class Phrasing(NamedTuple):
     """One way to say a relation. `thesaurus.yaml` explains the forms."""
 
     form: str
@@ -40,12 +40,12 @@ class Sense(NamedTuple):
     swapped: bool = False
 
     @classmethod
-    def read(cls, entry: str) -> "Sense":
+    def read(cls, entry: str) -> "Phrasing":
         return cls(entry.lstrip("~")[0], entry.lstrip("~")[2:], entry.startswith("~"))
 
 
 @dataclass(frozen=True)
-class Words:
+class AttributeWords:
     """For an attribute."""
 
     names: Sequence[str] = ()
@@ -61,7 +61,7 @@ class Words:
 class Lexicon:
     def __init__(self, schema: SchemaIndex) -> None:
         self.schema, self.thesaurus = schema, english("thesaurus")
-        self._lines = [listed(line) for line in self.thesaurus["nouns"]]
+        self._lines = [split_commas(line) for line in self.thesaurus["nouns"]]
         self.nouns = [self._nouns(name) for name in schema.kind_names]
         self.kind_words = {noun for nouns in self.nouns for noun in nouns}
         self.persons = [bool(re.search(f"({self.thesaurus['persons']})$", name)) for name in schema.kind_names]
@@ -86,21 +86,21 @@ class Lexicon:
         others += [each for each in self.thesaurus["narrower"].get(name, []) if each not in self.schema.kind_names]
         return [name] * max(1, len(others) * 3 // 2) + others
 
-    def _relation(self, iri: str, name: str, domain: str) -> list[Sense]:
+    def _relation(self, iri: str, name: str, domain: str) -> list[Phrasing]:
         found = [senses for pattern, senses in self.thesaurus["relations"].items() if re.search(pattern, name)]
         if " " not in name and (agent := self.thesaurus["agents"].get(domain.rpartition(" ")[2])):
             found.append(agent)
-        others = [Sense.read(entry) for senses in found for entry in listed(senses)]
-        own = Sense(*said_as(name))
+        others = [Phrasing.read(entry) for senses in found for entry in split_commas(senses)]
+        own = Phrasing(*said_as(name))
         if own.form == "r":
             start, _, last = own.text.rpartition(" ")
-            others += [Sense("r", f"{start} {each}".strip()) for each in self.synonyms(last)[:3]]
-            others += [Sense(*said_as(last_half(iri)))] * (".." in iri)
+            others += [Phrasing("r", f"{start} {each}".strip()) for each in self.synonyms(last)[:3]]
+            others += [Phrasing(*said_as(last_half(iri)))] * (".." in iri)
         return [own] * max(1, len(others) // (8 if ".." in iri else 3)) + others
 
-    def _attribute(self, name: str, unit: str | None) -> Words:
+    def _attribute(self, name: str, unit: str | None) -> AttributeWords:
         if unit == CODE:  # Only its own name says it.
-            return Words()
+            return AttributeWords()
         table = self.thesaurus["dates" if unit == DATE else "attributes"]
         found: dict[str, Any] = next((words for pattern, words in table.items() if re.search(pattern, name)), {})
         if counted := re.fullmatch(r"number of (.+)|(.+) count", name):
@@ -122,9 +122,9 @@ class Lexicon:
             for word in name.split()
             for other in self.thesaurus["parts"].get(word, ())
         ]
-        return replace(Words(**found), names=[*found.get("names", ()), *swapped * (name.count(" ") > 1)])
+        return replace(AttributeWords(**found), names=[*found.get("names", ()), *swapped * (name.count(" ") > 1)])
 
-    def implied(self, attribute: int, held: Sequence[int]) -> Words:
+    def implied(self, attribute: int, held: Sequence[int]) -> AttributeWords:
         """The attribute's words, less those that an attribute before it in `held` has a better claim to."""
         words = self.attributes[attribute]
         rivals = [self.attributes[each] for each in held[: held.index(attribute)]] if attribute in held else []
@@ -148,8 +148,10 @@ class Lexicon:
         places = {each: place for each in held if (place := self._sizes[each]) is not None}
         return min(places, key=lambda each: -1 if settlement and places[each] == 1 else places[each], default=None)
 
-    def strangers(self, what: str) -> list[str]:
-        return [each for each in listed(self.thesaurus["strangers"][what]) if self.spoken.isdisjoint(each.split())]
+    def absent_words(self, what: str) -> list[str]:
+        return [
+            each for each in split_commas(self.thesaurus["strangers"][what]) if self.spoken.isdisjoint(each.split())
+        ]
 
     def _spoken(self) -> set[str]:
         texts = [
@@ -164,7 +166,9 @@ class Lexicon:
 
     def ordinary_words(self) -> frozenset[str]:
         """All that a composed question may say, besides names."""
-        forms = {form for word in self.spoken for form in (word, plural(word), third(word), past(word), f"{word}ing")}
+        forms = {
+            form for word in self.spoken for form in (word, plural(word), third(word), past(word), f"{word}ing")
+        }
         forms |= {form for words in self.attributes for each in (*words.up, *words.down) for form in degrees_of(each)}
         forms |= {
             word for frame in _texts(english("frames")) for word in re.findall("[a-z]+", re.sub("{.*?}", "", frame))

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from numkb.kb.name_index import Named, NameIndex, likeness_of
+from numkb.kb.name_index import NameIndex, NameMatches, name_similarity
 from numkb.kb.queries.schema_index import SchemaIndex
 from numkb.kb.walk import degrees, linked
 from numkb.text.demonyms import is_adjective, other_names
@@ -72,7 +72,7 @@ class Linker:
         size, whole = mention.stop - mention.start, mention.match == "whole"
         return mention.given, not self.is_ordinary(mention, words), size, whole, mention.degree
 
-    def _matches(self, words: Sequence[Word]) -> Iterator[tuple[tuple[int, int], Match, Named]]:
+    def _matches(self, words: Sequence[Word]) -> Iterator[tuple[tuple[int, int], Match, NameMatches]]:
         """Ordinary words match only a whole name, and near misses are sought only for what matches nothing."""
         spans = _spans(words)
         strange = {place for place, word in enumerate(words) if word.text not in self.ordinary and word.text.isalpha()}
@@ -102,7 +102,7 @@ class Linker:
             if named and len(text) > 4 and not unexplained.isdisjoint(inside):
                 yield from ((span, "near", near) for near in self.index.look_up(self.index.nearest(text)).values())
 
-    def _best_linked(self, names: Sequence[str], known: Mapping[str, Named]) -> Named | None:
+    def _best_linked(self, names: Sequence[str], known: Mapping[str, NameMatches]) -> NameMatches | None:
         whole = [known[name] for name in names if name in known and not known[name].partial[0]]
         return max(whole, key=lambda named: self._degree(named.entities[0]), default=None)
 
@@ -119,14 +119,16 @@ class Linker:
         free = {place for place, word in enumerate(words) if word.text not in self.ordinary or (word.capital and place)}
         free.difference_update(*(range(each.start, each.stop) for each in taken))
         likeness = {
-            span: likeness_of(text, name, LOOSE)
+            span: name_similarity(text, name, LOOSE)
             for span, text in _spans(words).items()
             if span[0] in free and span[1] - 1 in free and span[1] - span[0] <= 4
         }
         start, stop = max(likeness, key=likeness.__getitem__, default=(0, 0))
         return replace(found, start=start, stop=stop, match="near") if likeness.get((start, stop)) else found
 
-    def _senses(self, span: tuple[int, int], match: Match, named: Named, topics: Collection[int]) -> Iterator[Mention]:
+    def _senses(
+        self, span: tuple[int, int], match: Match, named: NameMatches, topics: Collection[int]
+    ) -> Iterator[Mention]:
         partial = {entity for entity, is_partial in zip(*named, strict=True) if is_partial}
         degree = dict(zip(named.entities, degrees(self.graph, np.array(named.entities)).tolist(), strict=True))
         given = [entity for entity in named.entities if entity in topics]

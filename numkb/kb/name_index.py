@@ -21,7 +21,7 @@ LEAST_LIKENESS = 0.82
 MOST_NEAR = 2
 
 
-class Named(NamedTuple):
+class NameMatches(NamedTuple):
     entities: list[int]
     """Those with the whole name first, and then the best linked."""
     partial: list[bool]
@@ -36,12 +36,12 @@ class NameIndex:
         )
         self.nearest = lru_cache(maxsize=1 << 14)(self._nearest)
 
-    def look_up(self, spellings: Sequence[str]) -> dict[str, Named]:
+    def look_up(self, spellings: Sequence[str]) -> dict[str, NameMatches]:
         """Those of the spellings that name something."""
         keys = keys_of(pl.Series(spellings, dtype=pl.String), 0)
         starts, stops = np.searchsorted(self._keys, keys).tolist(), np.searchsorted(self._keys, keys, "right").tolist()
         return {
-            spelt: Named(self._entities[start:stop].tolist(), self._partial[start:stop].tolist())
+            spelt: NameMatches(self._entities[start:stop].tolist(), self._partial[start:stop].tolist())
             for spelt, start, stop in zip(spellings, starts, stops, strict=True)
             if stop > start
         }
@@ -50,7 +50,7 @@ class NameIndex:
         """The known spellings that are a slip or two away. Of equally near ones, the best linked come first."""
         known, bits = self._near
         rows = by_hamming(signatures(pl.Series([spelt]))[0], bits, NEIGHBOURS)
-        likeness = {each: likeness_of(spelt, each, LEAST_LIKENESS) for each in known.gather(rows)}
+        likeness = {each: name_similarity(spelt, each, LEAST_LIKENESS) for each in known.gather(rows)}
         return sorted(filter(likeness.get, likeness), key=lambda each: -likeness[each])[:MOST_NEAR]
 
     @cached_property
@@ -58,7 +58,7 @@ class NameIndex:
         return read_table(self._folder / "spellings.parquet")["spelling"], read_bits(self._folder / "spellings.faiss")
 
 
-def likeness_of(first: str, second: str, least: float) -> float:
+def name_similarity(first: str, second: str, least: float) -> float:
     """From `least` to 1, or else 0."""
     if 2 * min(len(first), len(second)) < least * (len(first) + len(second)):
         return 0.0

@@ -30,7 +30,7 @@ def edges_of(graph: Graph, nodes: Array, step: int, most: int) -> tuple[Array, A
     groups, total = np.full(len(nodes), -1, np.int64), 0
     for place, node in enumerate(nodes):
         for group in range(graph.node_groups[node], graph.node_groups[node + 1]):
-            if graph.group_step[group] == step:
+            if graph.group_edge_type[group] == step:
                 groups[place] = group
                 total += graph.group_start[group + 1] - graph.group_start[group]
     total = min(total, most + 1)

@@ -38,7 +38,7 @@ def build_graph(context: Context) -> Report:
     context.shards("reverse", partial(_reverse, folders), folders.names)
     degrees = context.shards("rows", partial(_rows, folders), zip(folders.names, pairwise(bounds), strict=True))
     lengths = {
-        field: write_array(context.out / f"{field}.npy", _pieces(folders, field), _TYPES.get(field, np.int32))
+        field: write_array(context.out / Graph.file_name(field), _pieces(folders, field), _TYPES.get(field, np.int32))
         for field in Graph._fields
     }
     counts = {"nodes": bounds[-1], "edges": lengths["neighbour"] // 2, "values": lengths["value"]}
@@ -64,7 +64,7 @@ def _rows(folders: _Folders, job: tuple[str, tuple[int, int]]) -> int:
     entities = read_table(folders.source / "entities" / name, ["types", "mediator"])
     shard = Graph(
         node_groups=np.bincount(node[starts], minlength=stop - first),
-        group_step=step[starts],
+        group_edge_type=step[starts],
         group_start=np.diff(starts, append=len(node)),
         neighbour=edges["neighbour"].to_numpy(),
         node_values=np.bincount(values["entity"].to_numpy() - first, minlength=stop - first),
@@ -75,7 +75,9 @@ def _rows(folders: _Folders, job: tuple[str, tuple[int, int]]) -> int:
         mediator=entities["mediator"].to_numpy(),
     )
     for field, array in shard._asdict().items():
-        np.save(folders.scratch / f"{name}.{field}.npy", array.astype(np.int32) if field in _STARTS else array)
+        np.save(
+            folders.scratch / f"{name}.{Graph.file_name(field)}", array.astype(np.int32) if field in _STARTS else array
+        )
     return int(np.bincount(node).max(initial=0))
 
 
@@ -84,7 +86,7 @@ def _pieces(folders: _Folders, field: str) -> Iterator[Array]:
     if field in _STARTS:
         yield np.zeros(1)
     for name in folders.names:
-        piece = np.load(folders.scratch / f"{name}.{field}.npy")
+        piece = np.load(folders.scratch / f"{name}.{Graph.file_name(field)}")
         if field in _STARTS:
             piece, total = total + np.cumsum(piece, dtype=np.int64), total + int(piece.sum(dtype=np.int64))
         yield piece

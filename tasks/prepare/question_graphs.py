@@ -12,7 +12,7 @@ from numkb.config.settings import SubgraphSettings
 from numkb.engine.context import Context
 from numkb.errors import NumkbError
 from numkb.kb.catalogue import Catalogue
-from numkb.kb.retrieval.peers import explain
+from numkb.kb.retrieval.peers import infer_ranking
 from numkb.kb.retrieval.retriever import Retriever
 from numkb.kb.vectors import QuestionVectors
 from numkb.kb.walk import nearby, values_of
@@ -80,7 +80,7 @@ def _source(
     retriever: Retriever, question: dict[str, Any], vectors: Array, types: list[str], rng: np.random.Generator
 ) -> _Source | None:
     (subgraph,) = retriever.retrieve([question["question"]], vectors[[question["row"]]], [question["topic_ids"]])
-    ranking = explain(subgraph, question)
+    ranking = infer_ranking(subgraph, question)
     if ranking is None or not ranking.groups:
         return None
     if question["path"] is None and counted_type(question["question"], types) is not None:

@@ -9,7 +9,7 @@ from numkb.engine.context import Context
 from numkb.engine.kernels import kernel
 from numkb.kb.catalogue import Catalogue
 from numkb.kb.graph import Graph
-from numkb.kb.queries.schema_index import Kinds, kinds_in, outlook
+from numkb.kb.queries.schema_index import Kinds, count_links, kinds_in
 from numkb.kb.walk import rows_of
 from numkb.storage.arrays import Array, map_array, write_array
 from numkb.storage.manifest import Report, Table
@@ -30,9 +30,9 @@ def build_schema_index(context: Context) -> Report:
     for kind, count in enumerate(counts.tolist()):
         context.progress(f"{kind:,} of {table.height:,} kinds", share=kind / table.height)
         nodes = members[kind, :count]
-        steps, targets, edges = outlook(graph, kinds, nodes, table.height, 2 * catalogue.relations.height, 64 * SAMPLE)[
-            :3
-        ]
+        steps, targets, edges = count_links(
+            graph, kinds, nodes, table.height, 2 * catalogue.relations.height, 64 * SAMPLE
+        )[:3]
         links.append(
             pl.DataFrame({"kind": kind, "step": steps, "target": targets, "edges": edges / max(1, len(nodes))})
         )
@@ -62,14 +62,16 @@ def _infer_kinds(context: Context, catalogue: Catalogue, graph: Graph) -> pl.Dat
     known = {*domains, *attribute_domains} - {""}
     names = sorted(known or {role for role in roles if " " not in role})
     ids = {name: id_ for id_, name in enumerate(names)}
-    of_step = np.array([ids.get(name, -1) for pair in zip(domains, roles, strict=True) for name in pair], np.int64)
+    of_edge_type = np.array([ids.get(name, -1) for pair in zip(domains, roles, strict=True) for name in pair], np.int64)
     of_attribute = np.array([ids.get(name, -1) for name in attribute_domains], np.int64)
 
     def pairs() -> Iterator[tuple[Array, Array]]:
         for first in range(0, len(graph.mediator), CHUNK):
             nodes = np.arange(first, min(first + CHUNK, len(graph.mediator)))
             (groups, linked), (values, holding) = rows_of(graph.node_groups, nodes), rows_of(graph.node_values, nodes)
-            kind = np.concatenate([of_step[graph.group_step[groups]], of_attribute[graph.value_attribute[values]]])
+            kind = np.concatenate(
+                [of_edge_type[graph.group_edge_type[groups]], of_attribute[graph.value_attribute[values]]]
+            )
             keys = np.unique((np.concatenate([linked, holding]).astype(np.int64) * len(names) + kind)[kind >= 0])
             yield np.bincount(keys // max(1, len(names)), minlength=len(nodes)), keys % max(1, len(names))
 

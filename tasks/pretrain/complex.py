@@ -41,7 +41,7 @@ def pretrain_complex(context: Context) -> Report:
         numbers = np.sort(numbers % facts)
         edges, typings = numbers[numbers < len(graph.neighbour)], numbers[numbers >= len(graph.neighbour)]
         groups, typings = _owners(graph.group_start, edges), typings - len(graph.neighbour)
-        linked = [_owners(graph.node_groups, groups), graph.group_step[groups], graph.neighbour[edges]]
+        linked = [_owners(graph.node_groups, groups), graph.group_edge_type[groups], graph.neighbour[edges]]
         typed = [_owners(graph.node_types, typings), np.full(len(typings), typing), nodes + graph.type[typings]]
         rows = np.concatenate([np.stack(linked, 1), np.stack(typed, 1)])
         return torch.from_numpy(rows), torch.from_numpy(rng.integers(entities, size=settings.rivals))

@@ -72,7 +72,7 @@ def composed_examples(
         context.progress(f"{len(examples):,} of {table.height:,} questions read")
         if example := composed_example(env, row, rng.random() < WITH_TOPICS):
             examples.append(example)
-    env.executor.sets.forget()
+    env.executor.sets.clear_caches()
     env.action_finder.valid_actions.cache_clear()
     return examples
 

@@ -110,7 +110,7 @@ def _explore(context: Context, searcher: BeamSearch, questions: Sequence[Labelle
         labelled.programs = {
             program: (end, labelled.f1(end))
             for program in labelled.programs
-            if (end := searcher.env.executor.run(program, labelled.question.stated))
+            if (end := searcher.env.executor.run(program, labelled.question.operands))
         }
         for end in (
             short_programs(searcher.env, labelled.question) if first and (labelled.answers or labelled.values) else ()
@@ -125,7 +125,7 @@ def _explore(context: Context, searcher: BeamSearch, questions: Sequence[Labelle
                 break
     fit_cutoffs(searcher.env, readings)
     for labelled, end in readings:
-        if again := searcher.env.executor.run(end.program, labelled.question.stated):
+        if again := searcher.env.executor.run(end.program, labelled.question.operands):
             labelled.offer(again)
 
 

@@ -153,7 +153,7 @@ def test_what_is_major_is_learnt(planner, trained, people, monkeypatch):
     for number, towns in enumerate(trained.towns.values()):
         gold = schema.catalogue.ids([town for town in towns if people[town] > 700_000]).tolist()
         labelled = Labelled(env.read(f"major towns in Land{number}"), gold, [])
-        readings.append((labelled, env.executor.run(program, labelled.question.stated)))
+        readings.append((labelled, env.executor.run(program, labelled.question.operands)))
     fit_cutoffs(env, readings)
     assert list(env.executor.cutoffs.values()) == [max(size for size in people.values() if size <= 700_000)]
 

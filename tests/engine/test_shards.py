@@ -49,7 +49,7 @@ def test_the_graph_holds_each_edge_in_both_directions(build):
     graph, edges = Graph.load(built["graph"].path), built.table("normalise", "edges").rows()
     sizes = np.diff(graph.group_start)
     nodes = np.repeat(np.repeat(np.arange(len(graph.mediator)), np.diff(graph.node_groups)), sizes)
-    found = list(zip(nodes, np.repeat(graph.group_step, sizes), graph.neighbour, strict=True))
+    found = list(zip(nodes, np.repeat(graph.group_edge_type, sizes), graph.neighbour, strict=True))
     assert found == sorted([(h, 2 * r, t) for h, r, t in edges] + [(t, 2 * r + 1, h) for h, r, t in edges])
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from numkb.io import faiss_indexes
-from numkb.kb.retrieval.nearest import Nearest
+from numkb.kb.retrieval.nearest import CosineIndex
 from tests.helpers import ROOT
 
 STORE = ROOT / "tests" / "stores" / "format-1"
@@ -50,7 +50,7 @@ def test_entries_rank_as_in_a_faiss_index_even_where_they_tie(tmp_path, size, qu
     entries, asked = np.split(np.random.default_rng(size).integers(-2, 3, (size + questions, 8)).astype("f4"), [size])
     (index := faiss.IndexFlatIP(8)).add(entries)
     faiss.write_index(index, str(tmp_path / "index"))
-    np.testing.assert_array_equal(Nearest(tmp_path / "index", "cpu").ranked(asked), index.search(asked, size))
+    np.testing.assert_array_equal(CosineIndex(tmp_path / "index", "cpu").ranked(asked), index.search(asked, size))
 
 
 @pytest.mark.usefixtures("_either_route")
@@ -68,16 +68,17 @@ def test_only_linux_loads_faiss(system):
 import sys
 from pathlib import Path
 import numkb.cli, numkb.tasks.prepare.names
-from numkb.tasks.indexes import read_vectors
-from numkb.tasks.linking.index import NameIndex, signatures
-from numkb.tasks.subgraphs.nearest import Nearest
+from numkb.io.faiss_indexes import read_vectors
+from numkb.kb.name_index import NameIndex, signatures
+from numkb.kb.retrieval.nearest import CosineIndex
 import polars as pl
 
 signatures(pl.Series(["compiled for this system"]))
 store, sys.platform = Path(sys.argv[1]), sys.argv[2]
 path = next(store.rglob("attributes.faiss"))
 names = NameIndex(next(store.rglob("spellings.faiss")).parent)
-print(*Nearest(path, "auto").ranked(read_vectors(path))[1][:, 0], names.nearest("lannd1")[0], "faiss" in sys.modules)
+nearest = CosineIndex(path, "auto").ranked(read_vectors(path))[1][:, 0]
+print(*nearest, names.nearest("lannd1")[0], "faiss" in sys.modules)
 """
     done = subprocess.run([sys.executable, "-c", script, STORE, system], capture_output=True, text=True)
     assert done.stdout == f"0 1 2 land1 {system == 'linux'}\n", done.stderr

@@ -180,15 +180,15 @@ def test_the_planner_ranks_compares_and_reads_a_named_code(model):
 )
 def test_no_program_can_misuse_a_code_whatever_the_model_believes(model, question, op, reason):
     env = model._answerer._planner.env
-    schema, stated = env.schema, env.read(question).stated
+    schema, operands = env.schema, env.read(question).operands
     program = [
         Action(Op.ALL, schema.kind_names.index("country")),
         Action(Op.MEASURE, schema.attribute_names.index("calling code")),
         Action(op),
     ]
-    assert env.executor.run(program, stated) is None
+    assert env.executor.run(program, operands) is None
     done = 1 if op == Op.LARGEST else 2
-    assert reason in failure_reason(schema, Hypothesis(0.0, env.executor.run(program[:done], stated), program[done]))
+    assert reason in failure_reason(schema, Hypothesis(0.0, env.executor.run(program[:done], operands), program[done]))
 
 
 def test_a_code_equals_itself_alone(model):
@@ -196,7 +196,7 @@ def test_a_code_equals_itself_alone(model):
     towns = Action(Op.ALL, env.schema.kind_names.index("town"))
     program = [towns, Action(Op.MEASURE, env.schema.attribute_names.index("postal code")), Action(Op.NUMBER)]
     for town in _ALL_TOWNS[:10]:
-        end = env.executor.run([*program, Action(Op.EQUAL)], env.read(f"postal code {POSTAL[town]}").stated)
+        end = env.executor.run([*program, Action(Op.EQUAL)], env.read(f"postal code {POSTAL[town]}").operands)
         assert env.schema.catalogue.entities(end.top.nodes)["iri"].to_list() == [town]
     (long,) = quantities_in("123456789012")
     assert bound_of(long, "id", CODE, 0.0)[:2] == (123456789012, 123456789012)

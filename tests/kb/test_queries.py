@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from numkb.kb.lexicon import english
-from numkb.kb.queries.executor import Executor, State, Stated, allowed, ranked
+from numkb.kb.queries.executor import Executor, Operands, State, allowed, ranked
 from numkb.kb.queries.language import Action, Op
 from numkb.kb.queries.schema_index import SchemaIndex
 from numkb.kb.queries.sets import Measure
@@ -54,7 +54,7 @@ def run(built):
     executor = Executor(schema)
 
     def run(text):
-        state, stated = State(), Stated([], [])
+        state, operands = State(), Operands([], [])
         for word in (each.replace("_", " ") if each[0] in "<>123456789" else each for each in text.split()):
             if word[0] in "<>":
                 action = Action(Op.FOLLOW, 2 * schema.relation_names.index(word[1:]) + (word[0] == "<"))
@@ -63,15 +63,15 @@ def run(built):
             elif word[0] == "#":
                 action = Action(Op.MEASURE, schema.attribute_names.index(word[1:]))
             elif word[0].isdigit():
-                action = Action(Op.NUMBER, len(stated.quantities))
-                stated.quantities.extend(quantities_in(word))
+                action = Action(Op.NUMBER, len(operands.quantities))
+                operands.quantities.extend(quantities_in(word))
             elif word.isupper():
                 action = Action(Op[word])
             else:
-                action = Action(Op.ENTITY, len(stated.mentions))
-                stated.mentions.append(tuple(schema.catalogue.ids([X + word]).tolist()))
+                action = Action(Op.ENTITY, len(operands.mentions))
+                operands.mentions.append(tuple(schema.catalogue.ids([X + word]).tolist()))
             assert action.op in allowed(state), word
-            if (state := executor.apply(state, action, stated)) is None:
+            if (state := executor.apply(state, action, operands)) is None:
                 return None
         return state.values if state.values is not None else schema.catalogue.entities(state.top.nodes)["iri"].to_list()
 

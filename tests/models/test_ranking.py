@@ -10,7 +10,7 @@ from numkb.answering.reasoner.counting import Counter
 from numkb.answering.reasoner.examples import load_examples
 from numkb.kb.catalogue import Catalogue
 from numkb.kb.graph import Graph
-from numkb.kb.retrieval.peers import explain
+from numkb.kb.retrieval.peers import infer_ranking
 from numkb.text.determiners import counted_type, direction
 from tests.helpers import Built, X, ntriples, world, write_questions
 
@@ -62,7 +62,7 @@ def test_generated_nested_questions_go_a_step_on_from_the_winner(built):
 
 def test_the_ranking_on_the_way_is_inferred_from_the_answer(built):
     question, example, iris = asked(built, 0)
-    ranking = explain(example.subgraph, question)
+    ranking = infer_ranking(example.subgraph, question)
     assert (set(iris[ranking.peers]), list(iris[ranking.winners]), ranking.largest) == (set(TOWNS), [LARGEST], True)
 
 

@@ -57,7 +57,7 @@ class PlanningAnswerer(Answerer):
     def _reply(self, question: str, topics: list[int]) -> Reply:
         read = self._planner.env.read(question, topics)
         decision = self._planner.decision(read)
-        unknown = read.strangers and f"the KB has nothing named {' or '.join(read.strangers)}"
+        unknown = read.unknown_names and f"the KB has nothing named {' or '.join(read.unknown_names)}"
         reply = Reply(reason=(unknown or failure_reason(self._schema, decision.program)) if decision.abstains else None)
         if decision.program is None:
             return reply

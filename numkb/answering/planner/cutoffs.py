@@ -32,7 +32,7 @@ def fit_cutoffs(env: Environment, readings: Sequence[tuple[Labelled, State]]) ->
         tried = np.unique(np.quantile(measure.values, np.linspace(0, 1, TRIED), method="lower")).tolist()
         scores = []
         for executor.cutoffs[kind, attribute] in tried:
-            ends = [(each, executor.run(program, each.question.stated)) for each, program in questions]
+            ends = [(each, executor.run(program, each.question.operands)) for each, program in questions]
             scores.append(sum(each.f1(end) ** 4 for each, end in ends if end))
         best = np.flatnonzero(np.isclose(scores, max(scores)))
         executor.cutoffs[kind, attribute] = tried[best[len(best) // 2]]

@@ -9,8 +9,8 @@ from numkb.kb.queries.language import COMPARISONS, SIZING, Op
 from numkb.kb.queries.schema_index import ANY, SchemaIndex
 from numkb.kb.queries.sets import MOST_EDGES, TALLY, EntitySet, Measure
 from numkb.kb.walk import edges_of, values_of
-from numkb.text.english import plural
 from numkb.text.formatting import show_unit, show_value
+from numkb.text.english import plural
 
 _SAID = {
     Op.COUNT: "count",
@@ -89,15 +89,18 @@ def remarks(schema: SchemaIndex, end: State) -> list[str]:
 def trail(schema: SchemaIndex, things: EntitySet, node: int) -> tuple[list[int], str]:
     """The entities on a way to this one of the things, from it backwards, and that way as text."""
     name = schema.catalogue.name(node)
-    if not things.way:
+    if not things.last_hop:
         return [node], name
-    origin, ends = things.way.origin, np.array([node], np.int32)
-    for step in reversed(things.way.steps):
+    origin, ends = things.last_hop.origin, np.array([node], np.int32)
+    for step in reversed(things.last_hop.edge_types):
         ends = edges_of(schema.graph, ends, step ^ 1, MOST_EDGES)[1]
     if not len(ends := np.intersect1d(ends, origin.nodes)):
         return [node], name
     nodes, text = trail(schema, origin, int(ends[0]))
-    return [node, *nodes], f"{text} {' '.join(arrow(step, schema.relation_names) for step in things.way.steps)} {name}"
+    return [
+        node,
+        *nodes,
+    ], f"{text} {' '.join(arrow(step, schema.relation_names) for step in things.last_hop.edge_types)} {name}"
 
 
 def failure_reason(schema: SchemaIndex, found: Hypothesis | None) -> str:

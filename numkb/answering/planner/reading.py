@@ -8,7 +8,7 @@ from typing import get_args
 import numpy as np
 
 from numkb.kb.linker import Linker, Match, Mention
-from numkb.kb.queries.executor import Stated
+from numkb.kb.queries.executor import Operands
 from numkb.kb.queries.language import MOST_MENTIONS, MOST_NUMBERS
 from numkb.kb.queries.schema_index import SchemaIndex
 from numkb.storage.arrays import Array
@@ -34,14 +34,14 @@ class LinkedQuestion:
     spans: Array
     pointer_features: Array
     pointer_kinds: Array
-    strangers: list[str]
+    unknown_names: list[str]
     """Capitalised words after a preposition that name nothing in the KB."""
     codes: frozenset[int]
     """The codes that the question names."""
 
     @property
-    def stated(self) -> Stated:
-        return Stated([mention.entities for mention in self.mentions], self.quantities, self.codes)
+    def operands(self) -> Operands:
+        return Operands([mention.entities for mention in self.mentions], self.quantities, self.codes)
 
     def text_of(self, mention: Mention) -> str:
         return self.text[self.words[mention.start].start : self.words[mention.stop - 1].stop] if mention.stop else ""
@@ -67,7 +67,7 @@ def read(schema: SchemaIndex, linker: Linker, text: str, topics: Collection[int]
             tokens[place] = "second" if spans[row, place] and quantity.ordinal else tokens[place]
     tokens = ["10" if token[-1].isdigit() else token for token in tokens]
     known = spans.sum(0) + in_unit + any(not mention.stop for mention in mentions)
-    strangers = [
+    unknown_names = [
         text[word.start : word.stop]
         for place, word in enumerate(words[1:], 1)
         if word.capital and words[place - 1].text in _PLACING and not known[place] and word.text not in linker.ordinary
@@ -85,7 +85,7 @@ def read(schema: SchemaIndex, linker: Linker, text: str, topics: Collection[int]
     ]
     arrays = np.array(of_words, np.float16), spans, features, kinds
     return LinkedQuestion(
-        text, words, tokens, mentions, quantities, *arrays, strangers, schema.catalogue.codes.named_in(text)
+        text, words, tokens, mentions, quantities, *arrays, unknown_names, schema.catalogue.codes.named_in(text)
     )
 
 

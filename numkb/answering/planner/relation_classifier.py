@@ -67,7 +67,7 @@ def fit_classifier(env: Environment, questions: Sequence[Labelled]) -> RelationC
     """None if too few questions are answered by one step from their first mention."""
     rewards, texts = [], []
     for labelled in (each for each in questions if each.answers and each.question.mentions):
-        start = env.executor.apply(State(), Action(Op.ENTITY, 0), labelled.question.stated)
+        start = env.executor.apply(State(), Action(Op.ENTITY, 0), labelled.question.operands)
         assert start
         row = np.full(2 * env.schema.vocabulary.relations, -1, np.float32)
         for step in _steps_from(env, start).tolist():
@@ -102,7 +102,7 @@ def _steps_from(env: Environment, start: State) -> Array:
 
 
 def _ended(env: Environment, question: LinkedQuestion, start: State, step: int) -> State | None:
-    reached = env.executor.apply(start, Action(Op.FOLLOW, step), question.stated)
+    reached = env.executor.apply(start, Action(Op.FOLLOW, step), question.operands)
     return reached and (
-        None if reached.top.mediators else env.executor.apply(reached, Action(Op.STOP), question.stated)
+        None if reached.top.mediators else env.executor.apply(reached, Action(Op.STOP), question.operands)
     )

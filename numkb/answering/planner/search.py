@@ -34,7 +34,7 @@ class BeamSearch:
     @torch.no_grad()
     def search(self, question: LinkedQuestion, beam: int = BEAM, margin: float = MARGIN) -> list[Hypothesis]:
         """Ended programs, the likeliest first."""
-        env, vocabulary, stated = self.env, self.env.schema.vocabulary, question.stated
+        env, vocabulary, operands = self.env, self.env.schema.vocabulary, question.operands
         tensors = questions_of([question], [range(len(question.tokens))])
         tensors = tensors._replace(vectors=torch.from_numpy(env.vectors_of(question.tokens)))
         reading = self.model.read(Questions(*(each.to(self.device) for each in tensors)), self.schema)
@@ -55,7 +55,7 @@ class BeamSearch:
                 if len(kept) == beam or score < max(floor, kept[0].log_probability - margin if kept else floor):
                     break
                 state = (
-                    env.executor.apply(before, action, stated) if _possible(situations[row], action, number) else None
+                    env.executor.apply(before, action, operands) if _possible(situations[row], action, number) else None
                 )
                 if state is None:
                     ended.append(Hypothesis(score, before, action))

@@ -29,7 +29,7 @@ class TrainedPlanner:
     def decision(self, question: LinkedQuestion) -> Decision:
         """Where the question names what the KB lacks, a program that uses no entity would answer another question."""
         programs = self.searcher.search(question)
-        if question.strangers:
+        if question.unknown_names:
             programs = [each for each in programs if any(op == Op.ENTITY for op, _ in each.state.program)]
         return decide(self.classifier.added(programs, question, self.env) if self.classifier else programs, self.env)
 

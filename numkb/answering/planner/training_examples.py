@@ -57,7 +57,7 @@ def composed_example(env: Environment, row: dict[str, Any], with_topics: bool) -
             _pointed(question, action, [owner >> place & 1 for owner in row["owners"]])
             for place, action in enumerate(program)
         ]
-        if all(pointed) and (end := env.executor.run([each for each in pointed if each], question.stated)):
+        if all(pointed) and (end := env.executor.run([each for each in pointed if each], question.operands)):
             example = example_of(env, question, end, row["owners"])
             first = env.schema.vocabulary.starts[Op.ENTITY]
             pointers = zip(example.situations, example.actions, end.program, strict=True)

@@ -37,19 +37,19 @@ class Labelled:
 
 def short_programs(env: Environment, question: LinkedQuestion) -> Iterator[State]:
     """Every step and attribute of each topic, since the wording of a new source may lead the planner anywhere."""
-    stated, tried = question.stated, 0
+    operands, tried = question.operands, 0
     topics = [row for row, mention in enumerate(question.mentions) if mention.given] or range(
         len(question.mentions[:3])
     )
-    states = [env.executor.apply(State(), Action(Op.ENTITY, row), stated) for row in topics]
+    states = [env.executor.apply(State(), Action(Op.ENTITY, row), operands) for row in topics]
     for state in states:
         if state is None or (tried := tried + 1) > MOST_TRIED:
             continue
         if state.top.measure:
-            yield from filter(None, [env.executor.apply(state, Action(Op.VALUES), stated)])
-        elif state.top.way and not state.top.mediators:
-            yield from filter(None, [env.executor.apply(state, Action(Op.STOP), stated)])
+            yield from filter(None, [env.executor.apply(state, Action(Op.VALUES), operands)])
+        elif state.top.last_hop and not state.top.mediators:
+            yield from filter(None, [env.executor.apply(state, Action(Op.STOP), operands)])
         elif len(state.program) < 3:
             valid = env.action_finder.valid_actions(state.top)
             actions = map(env.schema.vocabulary.action, valid.actions[valid.features[:, 1] > 0].tolist())
-            states += [env.executor.apply(state, action, stated) for action in actions if action.op != Op.KIND]
+            states += [env.executor.apply(state, action, operands) for action in actions if action.op != Op.KIND]

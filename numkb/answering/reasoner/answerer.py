@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from numkb.answering.base import Answerer, evidence_of
-from numkb.answering.paths import onward_steps, shortest_paths
+from numkb.answering.paths import onward_edges, shortest_paths
 from numkb.answering.reasoner.examples import Example
 from numkb.answering.reasoner.features import Features
 from numkb.answering.reasoner.predictions import Prediction, predict
@@ -57,7 +57,7 @@ class SubgraphAnswerer(Answerer):
         places = prediction.places[: len(prediction.answers)].tolist()
         winner = int(subgraph.value_nodes[prediction.support.argmax()]) if prediction.onward else None
         if winner is not None:
-            steps = onward_steps(subgraph, names, relations, winner, places)
+            steps = onward_edges(subgraph, names, relations, winner, places)
             paths |= {place: f"{paths.get(winner, names[winner])} {step}" for place, step in steps.items()}
         answers = []
         for place, probability in zip(places, prediction.probabilities.tolist(), strict=False):

@@ -17,7 +17,7 @@ Cutoffs = Mapping[tuple[int, int], float]
 """A kind and an attribute, to the value above which such a thing is major."""
 
 
-class Stated(NamedTuple):
+class Operands(NamedTuple):
     """What the arguments of `ENTITY` and `NUMBER` point to."""
 
     mentions: Sequence[tuple[int, ...]]
@@ -69,7 +69,7 @@ def allowed(state: State) -> tuple[Op, ...]:
     onward = (Op.FOLLOW, Op.MEASURE, Op.GIVE_UP)
     if top.mediators:
         return onward
-    back = (Op.KIND, Op.HAVING, Op.LACKING, Op.TALLY) if top.way else ()
+    back = (Op.KIND, Op.HAVING, Op.LACKING, Op.TALLY) if top.last_hop else ()
     if alone:
         return *onward, *back, Op.STOP, Op.COUNT, Op.ENTITY
     return *onward, *back, *((Op.ABOVE, Op.BELOW) if state.stack[0].measure else (Op.AND, Op.OR, Op.EXCEPT))
@@ -79,23 +79,23 @@ class Executor:
     def __init__(self, schema: SchemaIndex, cutoffs: Cutoffs | None = None, most_edges: int = MOST_EDGES) -> None:
         self.schema, self.sets, self.cutoffs = schema, Sets(schema, most_edges), dict(cutoffs or {})
 
-    def run(self, program: Sequence[Action], stated: Stated) -> State | None:
+    def run(self, program: Sequence[Action], operands: Operands) -> State | None:
         state: State | None = State()
         for action in program:
-            state = state and self.apply(state, action, stated)
+            state = state and self.apply(state, action, operands)
         return state
 
-    def apply(self, state: State, action: Action, stated: Stated) -> State | None:
+    def apply(self, state: State, action: Action, operands: Operands) -> State | None:
         """None if it cannot be done, as when a height is compared with kilograms."""
         (op, argument), stack = action, state.stack
-        if self._misuses_a_code(state, action, stated):
+        if self._misuses_a_code(state, action, operands):
             return None
         if op == Op.ENTITY:
-            return State(state, action, (*stack, self.sets.entities(stated.mentions[argument])))
+            return State(state, action, (*stack, self.sets.entities(operands.mentions[argument])))
         if op == Op.ALL:
             return State(state, action, (*stack, self.sets.all(argument)))
         if op == Op.NUMBER:
-            return State(state, action, stack, (*state.numbers, stated.quantities[argument]))
+            return State(state, action, stack, (*state.numbers, operands.quantities[argument]))
         if op in ENDS:
             return State(state, action, stack, values=_values(op, stack))
         if op in (Op.AND, Op.OR, Op.EXCEPT):
@@ -109,11 +109,11 @@ class Executor:
         things = self._change(state, action)
         return None if things is None else State(state, action, (*stack[:-1], things))
 
-    def _misuses_a_code(self, state: State, action: Action, stated: Stated) -> bool:
+    def _misuses_a_code(self, state: State, action: Action, operands: Operands) -> bool:
         codes = self.schema.catalogue.codes.ids
         if action.op in SIZING:
             return state.top.measure is not None and state.top.measure.attribute in codes
-        return action.op == Op.MEASURE and action.argument in codes and action.argument not in stated.codes
+        return action.op == Op.MEASURE and action.argument in codes and action.argument not in operands.codes
 
     def _change(self, state: State, action: Action) -> EntitySet | None:
         (op, argument), top, sets = action, state.top, self.sets
@@ -147,12 +147,12 @@ class Executor:
     def _bounds(self, state: State, things: EntitySet, measure: Measure) -> list[Bound | None]:
         attribute = measure.attribute
         if state.numbers:
-            stated = [replace(each, unit=each.unit or state.numbers[-1].unit) for each in state.numbers]
+            numbers = [replace(each, unit=each.unit or state.numbers[-1].unit) for each in state.numbers]
             if attribute == TALLY:
-                return [None if each.unit else Bound(each.value, each.value) for each in stated]
+                return [None if each.unit else Bound(each.value, each.value) for each in numbers]
             name, unit = self.schema.attribute_names[attribute], self.schema.units[attribute]
             median = float(np.median(measure.values[:1000])) if len(measure.values) else 0.0
-            return [bound_of(each, name, unit, median) for each in stated]
+            return [bound_of(each, name, unit, median) for each in numbers]
         if things is state.top:
             cutoff = self.cutoff(things, attribute)
             return [] if cutoff is None else [Bound(cutoff, cutoff)]
@@ -167,9 +167,9 @@ class Executor:
     def cutoff(self, things: EntitySet, attribute: int) -> float | None:
         """The top quarter of a kind are major, unless given questions have taught otherwise."""
         kind = self.broadest(things)
-        if kind == ANY or attribute not in self.schema.holdings[kind]:
+        if kind == ANY or attribute not in self.schema.attribute_stats[kind]:
             return None
-        return self.cutoffs.get((kind, attribute), self.schema.holdings[kind][attribute].upper_quartile)
+        return self.cutoffs.get((kind, attribute), self.schema.attribute_stats[kind][attribute].upper_quartile)
 
 
 def order_of(measure: Measure, largest: bool) -> Array:

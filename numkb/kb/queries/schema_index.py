@@ -26,7 +26,7 @@ class Kinds(NamedTuple):
     ids: Array
 
 
-class Holding(NamedTuple):
+class AttributeStats(NamedTuple):
     share: float
     median: float
     upper_quartile: float
@@ -56,9 +56,9 @@ class SchemaIndex:
         """Kind, step, and kind reached or `ANY`, to the edges that a member has on average."""
         for kind, step, target, edges in read_table(inputs["atlas"] / "links.parquet").iter_rows():
             self.links[kind].setdefault(step, {})[target] = edges
-        self.holdings: list[dict[int, Holding]] = [{} for _ in self.kind_names]
+        self.attribute_stats: list[dict[int, AttributeStats]] = [{} for _ in self.kind_names]
         for kind, attribute, *figures in read_table(inputs["atlas"] / "holdings.parquet").iter_rows():
-            self.holdings[kind][attribute] = Holding(*figures)
+            self.attribute_stats[kind][attribute] = AttributeStats(*figures)
         self.members = lru_cache(maxsize=256)(self._members)
 
     def kinds_of(self, node: int) -> list[int]:
@@ -80,7 +80,7 @@ class SchemaIndex:
 
 
 @kernel
-def outlook(
+def count_links(
     graph: Graph, kinds: Kinds, nodes: Array, total: int, limit: int, budget: int
 ) -> tuple[Array, Array, Array, Array]:
     """Where these nodes lead: rows of a step, a kind reached or `ANY`, the edges, and the nodes that have the step.
@@ -91,13 +91,17 @@ def outlook(
     slots, steps = np.full(limit, -1, np.int64), np.empty(limit, np.int64)
     used, each = 0, max(3, budget // max(1, len(nodes)))
     for node in nodes:
-        for step in graph.group_step[graph.node_groups[node] : graph.node_groups[node + 1]]:
+        for step in graph.group_edge_type[graph.node_groups[node] : graph.node_groups[node + 1]]:
             if slots[step] < 0:
                 slots[step], steps[used], used = used, step, used + 1
     edges, holders = np.zeros((used, total + 1)), np.zeros(used, np.int64)
     for node in nodes:
         for group in range(graph.node_groups[node], graph.node_groups[node + 1]):
-            first, stop, slot = graph.group_start[group], graph.group_start[group + 1], slots[graph.group_step[group]]
+            first, stop, slot = (
+                graph.group_start[group],
+                graph.group_start[group + 1],
+                slots[graph.group_edge_type[group]],
+            )
             seen = min(each, stop - first)
             edges[slot, 0] += stop - first
             holders[slot] += 1

@@ -26,11 +26,11 @@ class Measure(NamedTuple):
     """The kind that a tally counts."""
 
 
-class Way(NamedTuple):
+class LastHop(NamedTuple):
     """How a set was reached: by one step, or by two over a mediator."""
 
     origin: "EntitySet"
-    steps: tuple[int, ...]
+    edge_types: tuple[int, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +41,7 @@ class EntitySet:
     """What most of them are, the commonest first; or if there are none, what they would be."""
     shares: dict[int, float] = field(default_factory=dict)
     """Of each kind among them."""
-    way: Way | None = None
+    last_hop: LastHop | None = None
     measure: Measure | None = None
     mediators: bool = False
 
@@ -53,12 +53,12 @@ class Sets:
         self.entities, self.all, self.follow = cached(self._entities), cached(self._all), cached(self._follow)
         self.of_kind, self.measured = cached(self._of_kind), cached(self._measured)
 
-    def forget(self) -> None:
+    def clear_caches(self) -> None:
         """Let go of the cached sets, which can be as large as the KB's largest kind."""
         for cached in (self.entities, self.all, self.follow, self.of_kind, self.measured):
             cached.cache_clear()
 
-    def of(self, nodes: Array, way: Way | None, expected: tuple[int, ...] = (), kind: int = ANY) -> EntitySet:
+    def of(self, nodes: Array, last_hop: LastHop | None, expected: tuple[int, ...] = (), kind: int = ANY) -> EntitySet:
         """`kind`, if given, is put first."""
         sample = nodes[:SAMPLE]
         ids = self.schema.kinds.ids[rows_of(self.schema.kinds.starts, sample)[0]]
@@ -67,11 +67,11 @@ class Sets:
         ranked = sorted(shares, key=lambda each: (each != kind, -shares[each], -self.schema.kind_sizes[each]))
         kinds = tuple(each for each in ranked if 2 * shares[each] >= shares[ranked[0]])
         mediators = bool(len(nodes) and self.graph.mediator[sample].all())
-        return EntitySet(nodes, kinds if len(nodes) else expected, shares, way, None, mediators)
+        return EntitySet(nodes, kinds if len(nodes) else expected, shares, last_hop, None, mediators)
 
     def among(self, things: EntitySet, nodes: Array) -> EntitySet:
         """Some of these things."""
-        return self.of(nodes, things.way, things.kinds, things.kinds[0] if things.kinds else ANY)
+        return self.of(nodes, things.last_hop, things.kinds, things.kinds[0] if things.kinds else ANY)
 
     def _entities(self, entities: tuple[int, ...]) -> EntitySet:
         return self.of(np.array(sorted(entities), np.int32), None)
@@ -83,11 +83,11 @@ class Sets:
         _, ends = edges_of(self.graph, things.nodes, step, self.most_edges)
         if len(ends) > self.most_edges:
             return None
-        nodes, way = np.unique(ends), Way(things, (step,))
-        if things.mediators and things.way:
-            way = Way(things.way.origin, (*things.way.steps, step))
-            nodes = nodes[nodes != way.origin.nodes[0]] if len(way.origin.nodes) == 1 else nodes
-        return self.of(nodes, way, () if len(nodes) else self.reachable(things, step)[:1])
+        nodes, last_hop = np.unique(ends), LastHop(things, (step,))
+        if things.mediators and things.last_hop:
+            last_hop = LastHop(things.last_hop.origin, (*things.last_hop.edge_types, step))
+            nodes = nodes[nodes != last_hop.origin.nodes[0]] if len(last_hop.origin.nodes) == 1 else nodes
+        return self.of(nodes, last_hop, () if len(nodes) else self.reachable(things, step)[:1])
 
     def reachable(self, things: EntitySet, step: int) -> tuple[int, ...]:
         """The kinds that such things reach by this step, the commonest first."""
@@ -98,26 +98,26 @@ class Sets:
         return tuple(sorted(edges.keys() - {ANY}, key=lambda kind: -edges[kind]))
 
     def _of_kind(self, things: EntitySet, kind: int) -> EntitySet:
-        return self.of(self.schema.of_kind(things.nodes, kind), things.way, (kind,), kind)
+        return self.of(self.schema.of_kind(things.nodes, kind), things.last_hop, (kind,), kind)
 
     def _measured(self, things: EntitySet, attribute: int) -> EntitySet:
         return with_measure(things, Measure(attribute, *values_of(self.graph, things.nodes, attribute)))
 
     def tally(self, things: EntitySet) -> EntitySet:
         """Their origin, measured by how many of them each of its nodes leads to."""
-        assert things.way
-        origin = things.way.origin
+        assert things.last_hop
+        origin = things.last_hop.origin
         places, ends = np.arange(len(origin.nodes)), origin.nodes
-        for step in things.way.steps:
+        for step in things.last_hop.edge_types:
             rows, ends = edges_of(self.graph, ends, step, self.most_edges)
             places = places[rows]
         kept = np.isin(ends, things.nodes) & (ends != origin.nodes[places])
         places, ends = places[kept], ends[kept]
-        if len(things.way.steps) > 1:
+        if len(things.last_hop.edge_types) > 1:
             places = np.unique(places.astype(np.int64) << 32 | ends) >> 32
         counts = np.bincount(places, minlength=len(origin.nodes)).astype(np.float64)
         return with_measure(origin, Measure(TALLY, origin.nodes, counts, things.kinds[0] if things.kinds else ANY))
 
 
 def with_measure(things: EntitySet, measure: Measure) -> EntitySet:
-    return EntitySet(things.nodes, things.kinds, things.shares, things.way, measure, things.mediators)
+    return EntitySet(things.nodes, things.kinds, things.shares, things.last_hop, measure, things.mediators)

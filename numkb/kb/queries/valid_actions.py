@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from numkb.kb.queries.language import Op
-from numkb.kb.queries.schema_index import ANY, outlook
+from numkb.kb.queries.schema_index import ANY, count_links
 from numkb.kb.queries.sets import CACHED, SAMPLE, EntitySet, Sets
 from numkb.kb.walk import rows_of
 from numkb.storage.arrays import Array
@@ -42,7 +42,7 @@ class ActionFinder:
             table[starts[op] + arguments, :2] = 1
             table[starts[op] + arguments, 2] = shares
 
-        steps, targets, edges, holders = outlook(
+        steps, targets, edges, holders = count_links(
             schema.graph, schema.kinds, nodes, len(schema.links), len(self._tie_break), NEIGHBOURS
         )
         whole = targets == ANY
@@ -52,10 +52,14 @@ class ActionFinder:
         leads = leads | dict(zip(targets[order].tolist(), steps[order].tolist(), strict=True))
         held = np.bincount(schema.graph.value_attribute[rows_of(schema.graph.node_values, nodes)[0]])
         offer(Op.MEASURE, np.flatnonzero(held), held[held > 0] / max(1, len(nodes)))
-        if things.way:
-            table[starts[Op.FOLLOW] + (things.way.steps[-1] ^ 1), 4] = 1
+        if things.last_hop:
+            table[starts[Op.FOLLOW] + (things.last_hop.edge_types[-1] ^ 1), 4] = 1
             table[
-                [starts[Op.KIND] + kind for kind in self.sets.reachable(things.way.origin, things.way.steps[0])], 0
+                [
+                    starts[Op.KIND] + kind
+                    for kind in self.sets.reachable(things.last_hop.origin, things.last_hop.edge_types[0])
+                ],
+                0,
             ] = 1
             kinds = np.bincount(schema.kinds.ids[rows_of(schema.kinds.starts, things.nodes[:KIND_SAMPLE])[0]])
             offer(Op.KIND, np.flatnonzero(kinds), kinds[kinds > 0] / max(1, min(len(things.nodes), KIND_SAMPLE)))
@@ -71,5 +75,7 @@ class ActionFinder:
             for target, edges in targets.items()
         ]
         actions = [self.starts[Op.FOLLOW] + step for _, target, step in links if target == ANY]
-        actions += [self.starts[Op.MEASURE] + attribute for kind in kinds for attribute in self.schema.holdings[kind]]
+        actions += [
+            self.starts[Op.MEASURE] + attribute for kind in kinds for attribute in self.schema.attribute_stats[kind]
+        ]
         return np.array(actions, np.int64), {target: step for _, target, step in sorted(links) if target != ANY}

@@ -56,7 +56,7 @@ def edges_among(graph: Graph, nodes: Array, slot: Array) -> Array:
     count = 0
     for head, node in enumerate(nodes):
         for group in range(graph.node_groups[node], graph.node_groups[node + 1]):
-            if graph.group_step[group] & 1:
+            if graph.group_edge_type[group] & 1:
                 continue
             if count + len(nodes) > len(edges):
                 edges = np.concatenate((edges, edges))
@@ -70,6 +70,10 @@ def edges_among(graph: Graph, nodes: Array, slot: Array) -> Array:
                         continue
                 tail = slot[graph.neighbour[at]]
                 if tail:
-                    edges[count, 0], edges[count, 1], edges[count, 2] = head, graph.group_step[group] >> 1, tail - 1
+                    edges[count, 0], edges[count, 1], edges[count, 2] = (
+                        head,
+                        graph.group_edge_type[group] >> 1,
+                        tail - 1,
+                    )
                     count += 1
     return edges[:count]

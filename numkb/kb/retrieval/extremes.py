@@ -25,13 +25,13 @@ def _paths(graph: Graph, topics: Array, weights: Array) -> tuple[Array, Array]:
     onward = np.zeros(2 * len(weights))
     for topic in topics:
         for group in range(graph.node_groups[topic], graph.node_groups[topic + 1]):
-            weight = float(weights[graph.group_step[group] >> 1])
+            weight = float(weights[graph.group_edge_type[group] >> 1])
             found.append((np.int64(group), np.int64(-1), 1e6 * weight))
             members = graph.neighbour[graph.group_start[group] : graph.group_start[group + 1]][:PATH_SAMPLE]
             steps = [np.int64(0)][:0]
             for member in members:
                 for second in range(graph.node_groups[member], graph.node_groups[member + 1]):
-                    step = np.int64(graph.group_step[second])
+                    step = np.int64(graph.group_edge_type[second])
                     if onward[step] == 0:
                         steps.append(step)
                     onward[step] += 1e6 if graph.mediator[member] else 1.0
@@ -59,7 +59,7 @@ def _scan(graph: Graph, paths: Array, topics: Array, group_of: Array, groups: in
             if step >= 0:
                 passed, stop = graph.neighbour[at], start
                 for second in range(graph.node_groups[passed], graph.node_groups[passed + 1]):
-                    if graph.group_step[second] == step:
+                    if graph.group_edge_type[second] == step:
                         start, stop = (
                             graph.group_start[second],
                             min(graph.group_start[second + 1], graph.group_start[second] + budget),
@@ -101,7 +101,7 @@ def _onward(graph: Graph, winners: Array, weights: Array) -> Array:
             ends = graph.neighbour[graph.group_start[group] : graph.group_start[group + 1]]
             if len(ends) <= FEW_ENDS:
                 for end in ends:
-                    found.append((float(len(ends) / weights[graph.group_step[group] >> 1]), winner, np.int32(end)))
+                    found.append((float(len(ends) / weights[graph.group_edge_type[group] >> 1]), winner, np.int32(end)))
     found.sort()
     pairs = np.empty((len(found), 2), np.int32)
     for index in range(len(found)):

@@ -8,7 +8,7 @@ from numkb.io.faiss_indexes import PIECE, by_inner_product, gpus, read_vectors
 from numkb.storage.arrays import Array
 
 
-class Nearest:
+class CosineIndex:
     """Searches on the GPU if faiss-gpu is installed and sees one, unless `device` names another."""
 
     def __init__(self, path: Path, device: str) -> None:

@@ -38,7 +38,7 @@ class Walk(NamedTuple):
 
 
 @inlined
-def lot(node: int, salt: int) -> int:
+def hashed_draw(node: int, salt: int) -> int:
     """A 31-bit draw that is the same in every run, and owes nothing to the order of ids."""
     mixed = (np.uint64(node) + np.uint64(1) + (np.uint64(salt) << np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ (mixed >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9)
@@ -61,14 +61,16 @@ def _round(
         depth = walk.depth[source] + (0 if free else 1)
         total = 0.0
         for group in range(graph.node_groups[node], graph.node_groups[node + 1]):
-            total += weights[graph.group_step[group] >> 1]
+            total += weights[graph.group_edge_type[group] >> 1]
         for group in range(graph.node_groups[node], graph.node_groups[node + 1]):
             start, size = graph.group_start[group], graph.group_start[group + 1] - graph.group_start[group]
-            share = held[source] * (1.0 if free else keep) * weights[graph.group_step[group] >> 1] / (total * size)
+            share = held[source] * (1.0 if free else keep) * weights[graph.group_edge_type[group] >> 1] / (total * size)
             if share <= least:
                 continue
             stride = (size + wide - 1) // wide  # Of a hub's neighbours, only a sample can get in anyway.
-            for edge in range(start + (lot(node, walk.node[0]) % stride if stride > 1 else 0), start + size, stride):
+            for edge in range(
+                start + (hashed_draw(node, walk.node[0]) % stride if stride > 1 else 0), start + size, stride
+            ):
                 neighbour = graph.neighbour[edge]
                 target = walk.slot[neighbour] - 1
                 if target < 0:
@@ -101,7 +103,7 @@ def _priorities(graph: Graph, walk: Walk, count: int) -> Array:
     for index in range(count):
         node = walk.node[index]
         edges = graph.group_start[graph.node_groups[node + 1]] - graph.group_start[graph.node_groups[node]]
-        priorities[index] += (np.int64(min(edges, 255)) << 24) + (lot(node, walk.node[0]) >> 7)
+        priorities[index] += (np.int64(min(edges, 255)) << 24) + (hashed_draw(node, walk.node[0]) >> 7)
     return priorities
 
 

@@ -27,7 +27,7 @@ class Ranking:
     """Whether they have the largest value of the first of them."""
 
 
-def explain(subgraph: Subgraph, question: Mapping[str, Any]) -> Ranking | None:
+def infer_ranking(subgraph: Subgraph, question: Mapping[str, Any]) -> Ranking | None:
     """A path and a type that lead to the answer and to others, among which the answer has an extreme value.
 
     A generated question says which they are. Otherwise the shortest path wins, and then the most peers.

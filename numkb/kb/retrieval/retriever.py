@@ -10,11 +10,11 @@ from numkb.kb.codes import Codes
 from numkb.kb.graph import Graph
 from numkb.kb.retrieval.collect import choose, edges_among, holders
 from numkb.kb.retrieval.extremes import extremes
-from numkb.kb.retrieval.nearest import Nearest
+from numkb.kb.retrieval.nearest import CosineIndex
 from numkb.kb.retrieval.pagerank import Walk, rank_nodes
 from numkb.kb.walk import rows_of
 from numkb.storage.arrays import Array
-from numkb.storage.subgraph import Bare, Subgraph
+from numkb.storage.subgraph import BareSubgraph, Subgraph
 from numkb.text.determiners import is_ordinal
 
 SHARPNESS = 5.0
@@ -32,7 +32,7 @@ class Retriever:
         self.graph, self.settings, self._codes = Graph.load(graph), settings, codes or Codes()
         self._walk = Walk.over(self.graph)
         self._relations, self._attributes = (
-            Nearest(schema / f"{kind}.faiss", device) for kind in ("relations", "attributes")
+            CosineIndex(schema / f"{kind}.faiss", device) for kind in ("relations", "attributes")
         )
 
     def retrieve(self, texts: Sequence[str], vectors: Array, topics: Sequence[Sequence[int]]) -> list[Subgraph]:
@@ -47,7 +47,7 @@ class Retriever:
             for row, (text, each) in enumerate(zip(texts, topics, strict=True))
         ]
 
-    def complete(self, bare: Bare, text: str, vector: Array, attributes: Array | None) -> Subgraph:
+    def complete(self, bare: BareSubgraph, text: str, vector: Array, attributes: Array | None) -> Subgraph:
         """A ready-made subgraph with its types and values. With no topic, no reasoner can use it."""
         if not bare.topics:
             return _EMPTY
@@ -74,7 +74,7 @@ class Retriever:
         heads, relations, tails = edges_among(graph, nodes, walk.slot).T.copy()
         walk.slot[nodes] = 0
 
-        return self._filled(Bare(nodes, len(topics), heads, relations, tails), attributes)
+        return self._filled(BareSubgraph(nodes, len(topics), heads, relations, tails), attributes)
 
     def _kept(self, nodes: Array, by_cosine: Array) -> Array:
         """An attribute that only one entity has can rank nothing, so it comes after the others."""
@@ -86,7 +86,7 @@ class Retriever:
         group_of[attributes] = np.arange(len(attributes))
         return group_of
 
-    def _filled(self, bare: Bare, attributes: Array) -> Subgraph:
+    def _filled(self, bare: BareSubgraph, attributes: Array) -> Subgraph:
         graph = self.graph
         typings, typed_nodes = rows_of(graph.node_types, bare.nodes)
         rows, value_nodes = rows_of(graph.node_values, bare.nodes)

@@ -104,5 +104,5 @@ def _ranked_rival(draft: Draft, measuring: Measuring, kind: int) -> Group:
     graph, member = draft.schema.graph, int(draft.pick(draft.schema.members(kind)))
     group = draft.pick(range(graph.node_groups[member], graph.node_groups[member + 1]))
     origin = entity(draft, int(graph.neighbour[graph.group_start[group]]))
-    rivals = Hop(draft, int(graph.group_step[group]) ^ 1, kind).from_origin(origin)
+    rivals = Hop(draft, int(graph.group_edge_type[group]) ^ 1, kind).from_origin(origin)
     return rivals if len(draft.top.nodes) == 1 else rank(draft, rivals, attribute=measuring.attribute)

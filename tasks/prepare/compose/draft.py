@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from numkb.kb.lexicon import english
-from numkb.kb.queries.executor import State, Stated, allowed
+from numkb.kb.queries.executor import Operands, State, allowed
 from numkb.kb.queries.language import MOST_ACTIONS, Action, Op
 from numkb.kb.queries.schema_index import ANY
 from numkb.kb.queries.sets import EntitySet
@@ -49,8 +49,8 @@ class Draft:
         if op == Op.ENTITY:
             self._mentions.append((argument,))
             action = Action(op, len(self._mentions) - 1)
-        stated = Stated(self._mentions, self._quantities, self.schema.catalogue.codes.ids)
-        state = op in allowed(self.state) and self.world.executor.apply(self.state, action, stated)
+        operands = Operands(self._mentions, self._quantities, self.schema.catalogue.codes.ids)
+        state = op in allowed(self.state) and self.world.executor.apply(self.state, action, operands)
         if not state or len(self.program) >= MOST_ACTIONS:
             raise DeadEnd
         self.need(self.may_be_empty or not state.stack or len(state.top.nodes) > 0)
@@ -127,7 +127,7 @@ class Draft:
         """The attributes that enough of the set hold, those that its kind holds most often first."""
         valid, first = self.valid_actions, self.schema.vocabulary.starts[Op.MEASURE]
         held = (valid.actions[(valid.actions >= first) & (valid.features[:, 2] >= 0.25)] - first).tolist()
-        usual = self.schema.holdings[self.kind] if self.kind != ANY else {}
+        usual = self.schema.attribute_stats[self.kind] if self.kind != ANY else {}
         return sorted(held, key=lambda each: -usual[each].share if each in usual else 0)
 
     @property

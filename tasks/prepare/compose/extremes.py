@@ -6,7 +6,7 @@ from numkb.kb.queries.language import Op
 from numkb.tasks.prepare.compose.draft import Draft
 from numkb.tasks.prepare.compose.grammar import Group, fixed, marked, of_subject
 from numkb.tasks.prepare.compose.groups import next_hop
-from numkb.tasks.prepare.compose.hops import steps_of
+from numkb.tasks.prepare.compose.hops import edge_types_of
 from numkb.tasks.prepare.compose.measuring import with_clause
 from numkb.tasks.prepare.compose.nouns import called
 from numkb.tasks.prepare.compose.rankings import rank
@@ -49,7 +49,7 @@ def _by_attribute(draft: Draft, group: Group) -> Group:
 def _by_relation(draft: Draft, group: Group) -> Group:
     """ "The largest city of the countries in Asia", or "the country in Asia with the largest city"."""
     names = draft.schema.relation_names
-    step = draft.pick([each for each in steps_of(draft, 0.25) if each % 2 == 0 and _direction(names[each // 2])])
+    step = draft.pick([each for each in edge_types_of(draft, 0.25) if each % 2 == 0 and _direction(names[each // 2])])
     name, bits = names[step // 2], draft.do(Op.FOLLOW, step)
     first, _, noun = name.partition(" ")
     held, up = draft.held(), _direction(name) > 0

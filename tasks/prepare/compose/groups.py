@@ -10,7 +10,7 @@ from numkb.kb.queries.schema_index import ANY
 from numkb.kb.walk import edges_of
 from numkb.tasks.prepare.compose.draft import Draft
 from numkb.tasks.prepare.compose.grammar import Clause, Group, fixed, marked, of_subject
-from numkb.tasks.prepare.compose.hops import Hop, step_from, steps_of
+from numkb.tasks.prepare.compose.hops import Hop, edge_types_of, pick_edge_type
 from numkb.tasks.prepare.compose.nouns import as_adjective, called, entity, named, some_kind
 
 
@@ -40,7 +40,7 @@ def first_hop(draft: Draft, wide: bool = False) -> Group:
 
 def next_hop(draft: Draft, origin: Group, fanning: float = 0.0) -> Group:
     draft.need(origin.plain_noun)
-    return Hop(draft, step_from(draft, fanning)).from_origin(origin)
+    return Hop(draft, pick_edge_type(draft, fanning)).from_origin(origin)
 
 
 def inside(draft: Draft) -> Group:
@@ -62,7 +62,7 @@ def inside(draft: Draft) -> Group:
 
 def _role(draft: Draft, bits: int) -> Group:
     """A step to what has a noun of its own, which is no kind."""
-    steps = [step for step in steps_of(draft, 0.5) if step % 2 == 0]
+    steps = [step for step in edge_types_of(draft, 0.5) if step % 2 == 0]
     roles = [(step, draft.lexicon.relations[step // 2][0]) for step in steps]
     step, role = draft.pick(
         [(step, own) for step, own in roles if own.form == "r" and own.text not in draft.lexicon.kind_words]
@@ -87,9 +87,9 @@ def also(draft: Draft, group: Group, op: Op) -> Group:
     """A second condition, through a second entity. `EXCEPT` negates it."""
     draft.need(group.plain_noun and len(draft.top.nodes) > 2)
     graph, first, member = draft.schema.graph, draft.top, int(draft.pick(draft.top.nodes))
-    step = int(draft.pick(graph.group_step[graph.node_groups[member] : graph.node_groups[member + 1]]))
-    same = bool(first.way and len(first.way.steps) == 1 and draft.chance(0.4))
-    step = first.way.steps[0] ^ 1 if first.way and same else step
+    step = int(draft.pick(graph.group_edge_type[graph.node_groups[member] : graph.node_groups[member + 1]]))
+    same = bool(first.last_hop and len(first.last_hop.edge_types) == 1 and draft.chance(0.4))
+    step = first.last_hop.edge_types[0] ^ 1 if first.last_hop and same else step
     node = int(draft.pick(edges_of(graph, np.array([member], np.int32), step, 1000)[1]))
     draft.need(all(node != argument for op, argument in draft.program if op == Op.ENTITY))
     origin = entity(draft, node)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from numkb.kb.lexicon import Sense, english, listed
+from numkb.kb.lexicon import Phrasing, english, split_commas
 from numkb.kb.queries.language import Op
 from numkb.kb.queries.schema_index import ANY
 from numkb.kb.queries.sets import EntitySet
@@ -14,7 +14,7 @@ from numkb.tasks.prepare.compose.nouns import as_adjective, called, named, some_
 from numkb.text.english import said_as
 
 
-def steps_of(draft: Draft, least: float) -> dict[int, float]:
+def edge_types_of(draft: Draft, least: float) -> dict[int, float]:
     """The steps that more than this share of the set have. One that just leads back weighs less."""
     valid, starts = draft.valid_actions, draft.schema.vocabulary.starts
     rows = np.flatnonzero((valid.actions < starts[Op.KIND]) & (valid.features[:, 2] > least))
@@ -22,10 +22,10 @@ def steps_of(draft: Draft, least: float) -> dict[int, float]:
     return dict(zip((valid.actions[rows] - starts[Op.FOLLOW]).tolist(), weights.tolist(), strict=True))
 
 
-def step_from(draft: Draft, fanning: float = 0.0) -> int:
+def pick_edge_type(draft: Draft, fanning: float = 0.0) -> int:
     """A step that much of the set has. With `fanning`, those that lead to several are so much likelier."""
     fan_out, world = draft.world.fan_out, draft.world
-    steps = steps_of(draft, 0.25)
+    steps = edge_types_of(draft, 0.25)
     return draft.weighted(
         {step: weight * world.interest[step] * (1 + fanning * (fan_out[step] > 1.5)) for step, weight in steps.items()}
     )
@@ -45,12 +45,15 @@ class Hop:
             shares = draft.top.shares or dict.fromkeys(draft.top.kinds, 1.0)
             kind = some_kind(draft, shares) if sum(shares.values()) > 0.4 else ANY
         self.kind = kind
-        draft.need((draft.top.way and len(draft.top.way.steps) > 1) or draft.world.is_usual(origin.kinds, step, kind))
+        draft.need(
+            (draft.top.last_hop and len(draft.top.last_hop.edge_types) > 1)
+            or draft.world.is_usual(origin.kinds, step, kind)
+        )
         self.inward = draft.world.inward(step, origin.kinds, kind)
         if self.inward is not None and leads.get(kind, step) != step:
             senses = senses[:1]  # "In" would mean the other relation.
         usable = [each for each in senses if roles or not self._names(each)] or senses
-        self.sense: Sense | None = draft.pick(usable)
+        self.sense: Phrasing | None = draft.pick(usable)
         if self.sense and draft.world.outdone(step, self.sense, valid):
             self.sense = senses[0]
         apart = kind not in origin.kinds or self.inward is not None
@@ -63,29 +66,31 @@ class Hop:
             if self.sense is None and kind not in origin.kinds and draft.split == "train" and draft.chance(0.25):
                 self.sense = self._loose_sense(origin)
 
-    def _loose_sense(self, origin: EntitySet) -> Sense | None:
+    def _loose_sense(self, origin: EntitySet) -> Phrasing | None:
         """Any verb, unless another relation between the two kinds goes by it."""
         draft, inward = self.draft, self.draft.chance(0.5)
-        sense = Sense.read(draft.pick(listed(english("frames")["loosely inward" if inward else "loosely outward"])))
+        sense = Phrasing.read(
+            draft.pick(split_commas(english("frames")["loosely inward" if inward else "loosely outward"]))
+        )
         links = draft.schema.links[origin.kinds[0]] if origin.kinds else {}
         rivals = [step // 2 for step, targets in links.items() if self.kind in targets and step != self.step]
         if any(each.text == sense.text for relation in rivals for each in draft.lexicon.relations[relation]):
             return None
         return sense._replace(swapped=self.forward == (inward == self.holds_many()))
 
-    def _leave_mediators(self) -> list[Sense]:
+    def _leave_mediators(self) -> list[Phrasing]:
         draft, first = self.draft, self.step
-        second = step_from(draft)
+        second = pick_edge_type(draft)
         draft.need(second != first ^ 1 or self.draft.chance(0.5))
         self.bits |= draft.do(Op.FOLLOW, second)
         draft.need(not draft.top.mediators)
         halves = dict.fromkeys(
             draft.schema.relation_names[each // 2] for each in (first, second)[:: 1 if self.forward else -1]
         )
-        named = [Sense(*said_as(" ".join(halves)))]
+        named = [Phrasing(*said_as(" ".join(halves)))]
         return named + draft.lexicon.relations[(first if self.forward else second) // 2] * (first % 2 == second % 2)
 
-    def _names(self, sense: Sense) -> bool:
+    def _names(self, sense: Phrasing) -> bool:
         """Whether the sense gives the noun for what is reached."""
         return sense.form in "ra" and self.forward != sense.swapped
 

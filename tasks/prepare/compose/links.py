@@ -6,7 +6,7 @@ from numkb.kb.queries.language import Op
 from numkb.tasks.prepare.compose.comparisons import BOUNDS, compare_with_number
 from numkb.tasks.prepare.compose.draft import Draft
 from numkb.tasks.prepare.compose.grammar import Group, marked, of_subject
-from numkb.tasks.prepare.compose.hops import Hop, step_from
+from numkb.tasks.prepare.compose.hops import Hop, pick_edge_type
 from numkb.tasks.prepare.compose.measuring import with_clause
 from numkb.tasks.prepare.compose.numerals import spelt_amount, spelt_place
 from numkb.tasks.prepare.compose.rankings import major, rank
@@ -16,7 +16,7 @@ def by_links(draft: Draft, group: Group, form: str) -> Group:
     """Picks among the set by what each leads to. `form` is most, kth, top, bound, some, none or best."""
     draft.need(group.plain_noun and 2 < len(draft.top.nodes) < 20_000)
     total = len(draft.top.nodes)
-    hop = Hop(draft, step_from(draft, fanning=3 if form in ("best", "some") else 30))
+    hop = Hop(draft, pick_edge_type(draft, fanning=3 if form in ("best", "some") else 30))
     reached = hop.narrowed()
     draft.need(reached.plain_noun)
     if form == "best":

@@ -9,7 +9,7 @@ from numkb.tasks.prepare.compose.comparisons import compare_with_entity, compare
 from numkb.tasks.prepare.compose.draft import Draft
 from numkb.tasks.prepare.compose.grammar import Group, fixed
 from numkb.tasks.prepare.compose.groups import also, everything, first_hop, in_scope, inside, next_hop, roles_of_all
-from numkb.tasks.prepare.compose.hops import Hop, step_from
+from numkb.tasks.prepare.compose.hops import Hop, pick_edge_type
 from numkb.tasks.prepare.compose.links import by_links
 from numkb.tasks.prepare.compose.nouns import entity, named, some_kind
 from numkb.tasks.prepare.compose.rankings import major, rank
@@ -93,7 +93,7 @@ def ranked_mediators(draft: Draft) -> Group:
     draft.need(draft.top.mediators)
     place = "\x05"
     group = rank(draft, Group(place, place, clauses=(fixed(f"{draft.either('(of|in)')} {origin.name}"),)))
-    second = step_from(draft)
+    second = pick_edge_type(draft)
     bits = first | draft.do(Op.FOLLOW, second)
     draft.need(draft.kind != ANY and not draft.top.mediators)
     noun = named(draft, draft.kind, bits)

@@ -47,15 +47,17 @@ def _unknown(draft: Draft, group: Group, how: str) -> str:
     """Asks for a role, an attribute, a ranking or a kind that the KB has no word for."""
     bit = draft.do(Op.GIVE_UP)
     if how == "attribute":
-        return draft.say("value", np=group.name, measure=marked(bit, draft.pick(draft.lexicon.strangers("attributes"))))
+        return draft.say(
+            "value", np=group.name, measure=marked(bit, draft.pick(draft.lexicon.absent_words("attributes")))
+        )
     if how == "rank" and draft.chance(0.5):
-        group = replace(group, before=marked(bit, degrees_of(draft.pick(draft.lexicon.strangers("adjectives")))[1]))
+        group = replace(group, before=marked(bit, degrees_of(draft.pick(draft.lexicon.absent_words("adjectives")))[1]))
     elif how == "rank":
-        measure = marked(bit, draft.pick(draft.lexicon.strangers("attributes")))
+        measure = marked(bit, draft.pick(draft.lexicon.absent_words("attributes")))
         said = draft.say("ranked by measure", most=draft.say(draft.pick(["most", "least"])), measure=measure)
         group = with_clause(group, of_subject(said))
     else:
-        stranger = called(draft.pick(draft.lexicon.strangers(f"{how}s")), bit, how == "role" and draft.chance(0.5))
+        stranger = called(draft.pick(draft.lexicon.absent_words(f"{how}s")), bit, how == "role" and draft.chance(0.5))
         clause = fixed(f"of {group.name}") if how == "role" else of_subject(f"be in {group.name}")
         before = draft.either("(||largest|highest|longest|oldest)") if how == "kind" else ""
         group = replace(stranger, clauses=(clause,), before=before)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from numkb.kb.lexicon import Lexicon, Sense
+from numkb.kb.lexicon import Lexicon, Phrasing
 from numkb.kb.queries.executor import Executor
 from numkb.kb.queries.language import Op
 from numkb.kb.queries.schema_index import ANY, SchemaIndex
@@ -31,13 +31,13 @@ class World:
         self.schema, self.graph, self.lexicon = schema, schema.graph, Lexicon(schema)
         self.executor = Executor(schema, most_edges=MOST_EDGES)
         self.action_finder = ActionFinder(self.executor.sets)
-        graph, total = schema.graph, len(schema.graph.group_step)
+        graph, total = schema.graph, len(schema.graph.group_edge_type)
         groups = (
             np.arange(total) if total <= STARTS else np.unique(np.random.default_rng(seed).integers(total, size=STARTS))
         )
         nodes = np.searchsorted(graph.node_groups, groups, "right") - 1
         groups, nodes = groups[~graph.mediator[nodes]], nodes[~graph.mediator[nodes]]
-        steps, sizes = graph.group_step[groups], graph.group_start[groups + 1] - graph.group_start[groups]
+        steps, sizes = graph.group_edge_type[groups], graph.group_start[groups + 1] - graph.group_start[groups]
         limit = 2 * schema.vocabulary.relations
         self.fan_out: Array = np.bincount(steps, sizes, limit) / np.bincount(steps, minlength=limit).clip(min=1)
         self.interest = self._interest()
@@ -88,7 +88,7 @@ class World:
         common = max(ahead.get(kind, 0), back.get(origins[0], 0))
         return common >= 0.02 and max(share, returned) >= 0.1
 
-    def outdone(self, step: int, sense: Sense, valid: ValidActions) -> bool:
+    def outdone(self, step: int, sense: Phrasing, valid: ValidActions) -> bool:
         """Whether the set has more edges by another step that can be said in the same way."""
         rivals = self._said_alike.get((sense.text, sense.swapped == (step % 2 == 0)), ())
         if len(rivals) < 2:
@@ -108,8 +108,8 @@ class World:
         """A step is drawn by the cube root of its edges, so that rare ones are seen too."""
         nodes, steps, sizes = nodes[sizes >= least], steps[sizes >= least], sizes[sizes >= least]
         weights = np.sqrt(sizes)
-        of_step = np.cbrt(np.bincount(steps, sizes, len(self.interest))) * self.interest
-        return nodes, steps, np.cumsum(weights * of_step[steps] / np.bincount(steps, weights)[steps])
+        of_edge_type = np.cbrt(np.bincount(steps, sizes, len(self.interest))) * self.interest
+        return nodes, steps, np.cumsum(weights * of_edge_type[steps] / np.bincount(steps, weights)[steps])
 
     def start(self, rng: random.Random, wide: bool) -> tuple[int, int]:
         """An entity, and a step from it. If `wide`, it leads to several."""

@@ -40,7 +40,7 @@ class Query:
 class Sampler:
     def __init__(self, graph: Graph, rng: np.random.Generator) -> None:
         self.graph, self.rng = graph, rng
-        total = len(graph.group_step)
+        total = len(graph.group_edge_type)
         groups = np.arange(total) if total <= STARTS else np.unique(rng.integers(total, size=STARTS))
         groups = groups[~graph.mediator[np.searchsorted(graph.node_groups, groups, "right") - 1]]
         sizes = graph.group_start[groups + 1] - graph.group_start[groups]
@@ -48,7 +48,7 @@ class Sampler:
 
     def _weighted(self, groups: Array) -> tuple[Array, Array]:
         """A relation is drawn by the fourth root of its frequency, so that rare ones are seen too."""
-        steps = self.graph.group_step[groups]
+        steps = self.graph.group_edge_type[groups]
         return groups, np.cumsum(np.bincount(steps)[steps] ** -0.75)
 
     def plain(self, hops: int) -> Query | None:
@@ -77,7 +77,7 @@ class Sampler:
     def onward(self, ranked: Query) -> Query | None:
         """A step from the one winner of a ranking, to a few entities that its topic is not among."""
         graph, winner = self.graph, int(ranked.answers[0])
-        steps = graph.group_step[graph.node_groups[winner] : graph.node_groups[winner + 1]]
+        steps = graph.group_edge_type[graph.node_groups[winner] : graph.node_groups[winner + 1]]
         nodes = follow(graph, ranked.answers, step := int(self.rng.choice(steps)), MOST_EDGES)
         if len(ranked.answers) > 1 or nodes is None or ranked.topic in nodes or graph.mediator[nodes].any():
             return None
@@ -107,7 +107,7 @@ class Sampler:
             return None
         group = groups[np.searchsorted(weights, rng.random() * weights[-1])]
         topic = int(np.searchsorted(graph.node_groups, group, "right") - 1)
-        nodes, step = np.array([topic]), int(graph.group_step[group])
+        nodes, step = np.array([topic]), int(graph.group_edge_type[group])
         done: list[tuple[int, ...]] = []
         current: tuple[int, ...] = ()
         passed = topic
@@ -122,7 +122,7 @@ class Sampler:
                 done, current = [*done, current], ()
                 if len(done) == hops:
                     return self._typed(Query(topic, tuple(done), passed, None, nodes[~graph.mediator[nodes]]), example)
-            onward = graph.group_step[graph.node_groups[example] : graph.node_groups[example + 1]]
+            onward = graph.group_edge_type[graph.node_groups[example] : graph.node_groups[example + 1]]
             if not len(onward := onward[onward != step ^ 1]):
                 return None
             step = int(rng.choice(onward))

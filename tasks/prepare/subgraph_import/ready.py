@@ -7,7 +7,7 @@ import numpy as np
 
 from numkb.kb.catalogue import Catalogue
 from numkb.storage.arrays import Array, map_array, write_array
-from numkb.storage.subgraph import Bare
+from numkb.storage.subgraph import BareSubgraph
 from numkb.storage.tables import read_table, scan_table
 from numkb.tasks.prepare.subgraph_import.imported import Imported
 
@@ -27,14 +27,14 @@ class ReadyMade:
         write_array(scratch / "relations.npy", [imported.relation_ids(catalogue.relations).to_numpy()], np.int32)
         return cls(imported.folder / "subgraphs", scratch)
 
-    def rows(self, start: int, count: int) -> list[tuple[Bare, Array | None]]:
+    def rows(self, start: int, count: int) -> list[tuple[BareSubgraph, Array | None]]:
         """Up to `count` subgraphs, each with its attributes if the import states them."""
         table = scan_table(self.table).slice(start, count).collect()
         nodes, relations = map_array(self.ids / "nodes.npy"), map_array(self.ids / "relations.npy")
         found = []
         for row in range(table.height):
             members, heads, steps, tails = (table[name][row].to_numpy() for name in _LISTS)
-            bare = Bare(nodes[members], table["topics"][row], heads, relations[steps], tails)
+            bare = BareSubgraph(nodes[members], table["topics"][row], heads, relations[steps], tails)
             stated = table["attributes"][row]
             found.append((bare, None if stated is None else stated.to_numpy()))
         return found

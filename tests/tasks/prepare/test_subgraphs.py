@@ -13,9 +13,9 @@ from numkb.kb.catalogue import Catalogue
 from numkb.kb.embedder import Embedder
 from numkb.kb.graph import Graph
 from numkb.kb.retrieval.extremes import extremes
-from numkb.kb.retrieval.nearest import PIECE, Nearest
+from numkb.kb.retrieval.nearest import PIECE, CosineIndex
 from numkb.kb.retrieval.pagerank import Walk, rank_nodes
-from numkb.kb.retrieval.peers import explain
+from numkb.kb.retrieval.peers import infer_ranking
 from numkb.kb.retrieval.retriever import Retriever
 from numkb.storage.subgraph import read_subgraphs
 from numkb.tasks.dag import select
@@ -111,10 +111,10 @@ def test_an_answers_peers_are_worked_out_from_the_subgraph(retrieve):
     subgraph, names = retrieve("the largest town", "country0")
     towns = [iri.removeprefix(X) for iri in world(8)[1][X + "country0"]]
     question = {"question": "the largest town", "path": None, "answer_ids": [subgraph.nodes[names.index(towns[-1])]]}
-    ranking = explain(subgraph, question)
+    ranking = infer_ranking(subgraph, question)
     assert {names[place] for place in np.flatnonzero(ranking.peers)} == set(towns)
     assert ranking.largest
-    assert explain(subgraph, question | {"answer_ids": [-1]}) is None
+    assert infer_ranking(subgraph, question | {"answer_ids": [-1]}) is None
 
 
 @settings(max_examples=30)
@@ -154,7 +154,7 @@ def test_a_hub_with_millions_of_edges_is_sampled_and_its_extremes_are_exact():
     values = np.random.default_rng(0).permutation(leaves).astype(float)
     graph = Graph(
         node_groups=np.arange(leaves + 2),
-        group_step=np.r_[1, np.zeros(leaves)].astype(np.int32),
+        group_edge_type=np.r_[1, np.zeros(leaves)].astype(np.int32),
         group_start=np.r_[0, np.arange(leaves, 2 * leaves + 1)],
         neighbour=np.r_[1 : leaves + 1, np.zeros(leaves)].astype(np.int32),
         node_values=np.r_[0, 0 : leaves + 1],
@@ -188,7 +188,7 @@ def test_faiss_ranks_every_entry_by_its_cosine(tmp_path, size, device):
     entries, questions = np.split(np.random.default_rng(0).normal(size=(size + 3, 8)).astype(np.float32), [size])
     (index := faiss.IndexFlatIP(8)).add(entries)
     faiss.write_index(index, str(tmp_path / "index"))
-    nearest = Nearest(tmp_path / "index", device)
+    nearest = CosineIndex(tmp_path / "index", device)
     if device == "cuda" and not nearest.on_gpu:
         pytest.skip("faiss-gpu is not installed, or sees no GPU")
     cosines, ids = nearest.ranked(questions)
