@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import yaml
 
 from numkb.kb.queries.schema_index import SchemaIndex
-from numkb.text.english import plural, said_as
+from numkb.text.english import said_as
 from numkb.text.formatting import CODE, DATE
-from numkb.text.inflection import degrees_of, past, third
+from numkb.text.inflection import degrees_of, past, plural, third_person
 from numkb.text.iri_names import last_half
 from numkb.text.quantities import CARDINALS, MONTHS, ORDINALS
 from numkb.text.words import FUNCTION_WORDS
@@ -167,7 +167,7 @@ class Lexicon:
     def ordinary_words(self) -> frozenset[str]:
         """All that a composed question may say, besides names."""
         forms = {
-            form for word in self.spoken for form in (word, plural(word), third(word), past(word), f"{word}ing")
+            form for word in self.spoken for form in (word, plural(word), third_person(word), past(word), f"{word}ing")
         }
         forms |= {form for words in self.attributes for each in (*words.up, *words.down) for form in degrees_of(each)}
         forms |= {

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from numkb.text.english import plural
+from numkb.text.inflection import plural
 
 _UP = """most maximum max maximal top best greatest largest biggest highest tallest longest widest broadest deepest
 heaviest hottest warmest fastest quickest densest richest wealthiest strongest thickest steepest farthest furthest

@@ -1,7 +1,9 @@
-"""Puts a KB's own names into English: plurals, phrases for relations, and superlatives for attributes."""
+"""Puts a KB's own names into English: phrases for relations, and superlatives for attributes."""
 
 import re
 from dataclasses import dataclass
+
+from numkb.text.inflection import base_form
 
 _PLACING = re.compile(
     r"^(is )?(located|situated|found|contained ?by|location|within|lies in|in|part of|is part of)( in| at)?$"
@@ -16,29 +18,6 @@ _VERBS = frozenset(
 _PLACES = frozenset(
     """continent country state province region county district municipality city town village island area""".split()
 )
-_IRREGULAR = {"person": "people", "child": "children", "man": "men", "woman": "women", "aircraft": "aircraft"}
-
-
-def plural(noun: str) -> str:
-    before, of, after = noun.partition(" of ")
-    start, _, last = before.rpartition(" ")
-    if last in _IRREGULAR:
-        last = _IRREGULAR[last]
-    elif re.search("[^aeiou]y$", last):
-        last = last[:-1] + "ies"
-    elif re.search("(ss|us|x|ch|sh)$", last):
-        last += "es"
-    elif not last.endswith("s"):
-        last += "s"
-    return f"{start} {last}{of}{after}".strip()
-
-
-def a(noun: str) -> str:
-    return f"{'an' if noun[:1] in 'aeiou' else 'a'} {noun}"
-
-
-def _base(verb: str) -> str:
-    return re.sub("(?<=ss|ch|sh)es$|s$", "", re.sub("ies$", "y", verb))
 
 
 def said_as(relation: str) -> tuple[str, str]:
@@ -46,7 +25,7 @@ def said_as(relation: str) -> tuple[str, str]:
     name = re.sub("^(has|had|is|was) (?=.)", "", relation)
     first, _, rest = name.partition(" ")
     if first in _VERBS:
-        return "v", f"{_base(first)} {rest}".strip()
+        return "v", f"{base_form(first)} {rest}".strip()
     return "s" if _PREPOSITION.search(f" {name}") or _PREPOSITION.search(f" {first}") else "r", name
 
 
@@ -94,7 +73,7 @@ def phrases(relation: str, forward: bool, other: str, other_type: str, own_type:
     if first in _VERBS and not forward:
         found += [_action(first, f"{rest} {other}".strip())] * 2
     elif first in _VERBS:
-        verb = f"{_base(first)} {rest}".strip()
+        verb = f"{base_form(first)} {rest}".strip()
         found.append(
             Phrase(f"that {other} {name}", f"that {other} {name}", f"does {other} {verb}", f"does {other} {verb}")
         )
@@ -123,7 +102,7 @@ def _state(text: str) -> Phrase:
 
 
 def _action(verb: str, rest: str) -> Phrase:
-    return Phrase(f"that {verb} {rest}", f"that {_base(verb)} {rest}", f"{verb} {rest}", f"{_base(verb)} {rest}")
+    return Phrase(f"that {verb} {rest}", f"that {base_form(verb)} {rest}", f"{verb} {rest}", f"{base_form(verb)} {rest}")
 
 
 Pair = tuple[str, str]

@@ -1,38 +1,70 @@
-"""Inflects English verbs and adjectives."""
+"""Inflects English nouns, verbs and adjectives with LemmInflect's dictionary, and picks articles with inflect."""
 
-import re
+from functools import cache, lru_cache
 
-_PAST = dict(
-    pair.split(":")
-    for pair in """be:was have:had go:went run:ran write:wrote win:won make:made build:built come:came become:became
-    get:got begin:began speak:spoke lead:led feed:fed meet:met lie:lay sit:sat cut:cut pay:paid hold:held debut:debuted
-    stand:stood rise:rose beat:beat cost:cost""".split()
-)
-_COMPARED = {"good": ("better", "best"), "far": ("further", "furthest")}
+from lemminflect import getAllInflections, getAllLemmas, getInflection
 
-
-def _with_ending(word: str, ending: str) -> str:
-    if re.fullmatch("[^aeiou]*[aeiou][^aeiouwxy]|begin", word):
-        return word + word[-1] + ending
-    if ending == "ing":
-        return re.sub("(?<=..)e$", "", re.sub("ie$", "y", word)) + ending
-    return re.sub("e$", "", re.sub("(?<=[^aeiou])y$", "i", word)) + ending
+_PREFERRED = {
+    ("person", "NNS"): "people",
+    ("aircraft", "NNS"): "aircraft",
+    ("far", "JJR"): "further",
+    ("far", "JJS"): "furthest",
+}
+"""Forms that questions use, where the dictionary lists another one first. Forms are keyed by Penn Treebank tag."""
 
 
-def third(verb: str) -> str:
-    irregular = {"be": "is", "have": "has"}.get(verb)
-    return irregular or re.sub("(?<=[^aeiou])ys$", "ies", re.sub("(ss|ch|sh|o|x)s$", r"\1es", verb + "s"))
+@lru_cache(maxsize=1 << 16)
+def _inflected(word: str, tag: str) -> str:
+    """A word that the dictionary lacks is inflected by the library's rules for regular words."""
+    return _PREFERRED.get((word, tag)) or str(next(iter(getInflection(word, tag)), word))
+
+
+def plural(noun: str) -> str:
+    """Inflects the head of a noun phrase, as in "bodies of water". A noun that is already plural stays as it is."""
+    before, of, after = noun.partition(" of ")
+    start, _, head = before.rpartition(" ")
+    if head and not _is_plural(head):
+        head = f"{head}s" if head.isupper() else _inflected(head, "NNS")
+    return f"{start} {head}{of}{after}".strip()
+
+
+def _is_plural(noun: str) -> bool:
+    if lemmas := getAllLemmas(noun, "NOUN").get("NOUN"):
+        return noun not in lemmas
+    return noun.endswith("s") and not noun.endswith(("ss", "us"))
+
+
+@cache
+def with_article(noun: str) -> str:
+    """Puts "a" or "an" before the noun, by its sound: "a university", but "an hour"."""
+    import inflect  # The import takes seconds, and only the steps that write questions need it.
+
+    return inflect.engine().a(noun) if noun.strip() else noun
+
+
+def third_person(verb: str) -> str:
+    return _inflected(verb, "VBZ")
 
 
 def past(verb: str) -> str:
-    return _PAST.get(verb) or _with_ending(verb, "ed")
+    return _inflected(verb, "VBD")
+
+
+def past_participle(verb: str) -> str:
+    return _inflected(verb, "VBN")
+
+
+def present_participle(verb: str) -> str:
+    return _inflected(verb, "VBG")
+
+
+def base_form(verb: str) -> str:
+    return str(getAllLemmas(verb, "VERB").get("VERB", [verb])[0])
 
 
 def degrees_of(adjective: str) -> tuple[str, str]:
-    """The comparative and the superlative."""
+    """Returns the comparative and the superlative. An adjective with no listed ones takes "more" and "most"."""
     first, dash, rest = adjective.partition("-")
-    if first in _COMPARED:
-        return _COMPARED[first]
-    if re.fullmatch("[^aeiou]*[aeiou]+[^aeiou]*(e|y|ow)?", first):
-        return _with_ending(first, "er") + dash + rest, _with_ending(first, "est") + dash + rest
+    if {"JJR", "JJS"} <= getAllInflections(first, "ADJ").keys():
+        return _inflected(first, "JJR") + dash + rest, _inflected(first, "JJS") + dash + rest
     return f"more {adjective}", f"most {adjective}"

@@ -3,6 +3,7 @@
 import numpy as np
 
 from numkb.answering.paths import arrow
+from numkb.answering.planner.code_comparisons import INEQUALITIES
 from numkb.answering.planner.search import Hypothesis
 from numkb.kb.queries.executor import State
 from numkb.kb.queries.language import COMPARISONS, SIZING, Op
@@ -10,7 +11,7 @@ from numkb.kb.queries.schema_index import ANY, SchemaIndex
 from numkb.kb.queries.sets import MOST_EDGES, TALLY, EntitySet, Measure
 from numkb.kb.walk import edges_of, values_of
 from numkb.text.formatting import show_unit, show_value
-from numkb.text.english import plural
+from numkb.text.inflection import plural
 
 _SAID = {
     Op.COUNT: "count",
@@ -122,6 +123,9 @@ def failure_reason(schema: SchemaIndex, found: Hypothesis | None) -> str:
     codes = schema.catalogue.codes.ids
     if op in SIZING and things.measure and things.measure.attribute in codes:
         return f"the {measure_name(schema, things.measure)} is a code, so it has no sum, mean or size"
+    has_unit = any(each.unit for each in state.numbers)
+    if op in INEQUALITIES and things.measure and things.measure.attribute in codes and not has_unit:
+        return f"the {measure_name(schema, things.measure)} is a code, and no word of the question compares it"
     if op == Op.MEASURE and argument in codes and len(values_of(schema.graph, state.top.nodes, argument)[0]):
         return (
             f"the likeliest reading uses the {schema.attribute_names[argument]}, a code that the question does not name"

@@ -22,7 +22,7 @@ from numkb.kb.retrieval.retriever import Retriever
 from numkb.kb.walk import degrees
 from numkb.storage.manifest import Version
 from numkb.storage.store import Store
-from numkb.text.english import plural
+from numkb.text.inflection import plural
 
 CHUNK = 256
 LONGEST_NAME = 8

@@ -16,6 +16,7 @@ from numkb.tasks.correlate.kb.measure import Attribute, Pair, pairs_in
 from numkb.tasks.correlate.labels import census, fingerprint, split_groups
 from numkb.tasks.correlate.tables import PAIRS, SENTENCES, SENTENCES_FILE, write_rows
 from numkb.text.formatting import show_value
+from numkb.text.inflection import with_article
 
 HELD_OUT = 0.4
 SHOWN = 40
@@ -79,7 +80,7 @@ def _sentences(pair: Pair, settings: KbLabelSettings) -> Iterator[dict[str, Any]
         one, other = number % 2, 1 - number % 2
         nouns = {"type": pair.type, "first": pair.attributes[one].name, "second": pair.attributes[other].name}
         words = {key: _plain(word) for key, word in (nouns | {"name": pair.names[entity]}).items()}
-        words |= {f"a_{key}": f"{'an' if words[key].startswith(tuple('aeio')) else 'a'} {words[key]}" for key in nouns}
+        words |= {f"a_{key}": with_article(words[key]) for key in nouns}
         x, y = (_marked(pair.values[entity, each], pair.attributes[each]) for each in (one, other))
         text = rng.choice(FRAMES).format(x=x, y=y, **words)
         measured = {"label": pair.label(settings), "slope": pair.slopes[one]}

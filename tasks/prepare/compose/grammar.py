@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from numkb.text.inflection import _with_ending, past, third
+from numkb.text.inflection import past, past_participle, present_participle, third_person
 from numkb.text.words import words_of
 
 GAP = "\x04"
@@ -12,7 +12,6 @@ GAP = "\x04"
 _MARK = re.compile("\x01(\\d+)\x02|\x03")
 _UNMARKED = frozenset({"the", "a", "an", "that", "which"})
 _PARTICLE = re.compile(r"^(.*) (in|on|at|of|by|to|for|with|from|into|through|over|across|as)$")
-_PARTICIPLE = {"go": "gone", "run": "run", "write": "written", "speak": "spoken", "begin": "begun"}
 
 
 def marked(actions: int, text: str) -> str:
@@ -71,10 +70,10 @@ def of_subject(predicate: str, in_past: bool = False, negated: bool = False) -> 
         short = [rest] * 4 * (not rest.startswith(("the ", "a ")))
     elif negated:
         does, do = (f"{each} not {predicate}" for each in (("did", "did") if in_past else ("does", "do")))
-        short = [f"without {rest}"] * (verb == "have") + [f"not {_with_ending(verb, 'ing')} {rest}"]
+        short = [f"without {rest}"] * (verb == "have") + [f"not {present_participle(verb)} {rest}"]
     else:
-        does, do = (f"{each} {rest}" for each in ((past(verb),) * 2 if in_past else (third(verb), verb)))
-        short = [f"with {rest}"] * 5 * (verb == "have") + [f"{_with_ending(verb, 'ing')} {rest}"]
+        does, do = (f"{each} {rest}" for each in ((past(verb),) * 2 if in_past else (third_person(verb), verb)))
+        short = [f"with {rest}"] * 5 * (verb == "have") + [f"{present_participle(verb)} {rest}"]
     one, many = ((*short, f"that {each}", f"that {each}", f"which {each}") for each in (does, do))
     return Clause(one, many, does, do)
 
@@ -86,7 +85,7 @@ def of_object(subject: str, predicate: str, in_past: bool = False, plural: bool 
         helper = (("is", "are"), ("was", "were"))[in_past][plural]
         said, asked = f"{subject} {helper} {rest}", f"{helper} {subject} {rest}"
     else:
-        said = f"{subject} {past(verb) if in_past else verb if plural else third(verb)} {rest}".strip()
+        said = f"{subject} {past(verb) if in_past else verb if plural else third_person(verb)} {rest}".strip()
         asked = f"{'did' if in_past else 'do' if plural else 'does'} {subject} {predicate}"
     forms, questions = [f"that {said}", f"that {said}", said, f"which {said}"], [f"{said} {GAP}"]
     if (ending := _PARTICLE.match(said)) and (question := _PARTICLE.match(asked)) and rest:
@@ -94,7 +93,7 @@ def of_object(subject: str, predicate: str, in_past: bool = False, plural: bool 
         questions += [f"{ending[2]} {GAP} {question[1]}"] * 2
         questions += [f"where {question[1]}"] * 2 * (ending[2] in ("in", "at"))
     elif not rest and verb != "have":
-        forms += [f"{_PARTICIPLE.get(verb) or past(verb)} by {subject}"] * 2
+        forms += [f"{past_participle(verb)} by {subject}"] * 2
     return Clause(tuple(forms), tuple(forms), asked, asked, tuple(questions))
 
 

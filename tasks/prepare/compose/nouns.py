@@ -7,7 +7,7 @@ from numkb.kb.queries.schema_index import ANY
 from numkb.tasks.prepare.compose.draft import Draft
 from numkb.tasks.prepare.compose.grammar import Group, marked
 from numkb.text.demonyms import adjective
-from numkb.text.english import plural
+from numkb.text.inflection import plural
 
 LONGEST_NAME = 80
 _SYLLABLES = (

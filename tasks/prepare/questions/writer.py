@@ -11,6 +11,7 @@ from numkb.kb.walk import types_of
 from numkb.tasks.prepare.questions import frames
 from numkb.tasks.prepare.questions.sampler import Query
 from numkb.text import english
+from numkb.text.inflection import plural, with_article
 
 Item = TypeVar("Item")
 TOPIC = "\0"
@@ -43,7 +44,7 @@ class Writer:
     def _fill(
         self, query: Query, noun: str, phrase: english.Phrase, choices: frames.Frames, split: str
     ) -> tuple[str, str]:
-        slots = {**vars(phrase), "noun": noun, "nouns": english.plural(noun), "a_noun": english.a(noun)}
+        slots = {**vars(phrase), "noun": noun, "nouns": plural(noun), "a_noun": with_article(noun)}
         form = "plain"
         if query.attribute is not None:
             adjectives, side = self._adjectives(query, query.attribute), 0 if query.largest else 1
@@ -73,7 +74,7 @@ class Writer:
             if inside and own_type and self.rng.random() < 0.7:  # What lies in a part lies in the whole.
                 return own_type, self._pick(english.within(TOPIC))
             noun, phrase = self._describe(query.hops[0], other, other_type, middle)
-            other, other_type = f"{english.a(noun) if phrase.noun is None else f'the {noun}'} {phrase.one}", middle
+            other, other_type = f"{with_article(noun) if phrase.noun is None else f'the {noun}'} {phrase.one}", middle
         return self._describe(query.hops[-1], other, other_type, own_type, typed=query.type is not None)
 
     def _named(self, hop: tuple[int, ...]) -> tuple[str, bool]:
