@@ -92,16 +92,16 @@ class HopPlugin(nn.Module):
 
 
 def _right_choices(batch: Batch, labels: Labels) -> Tensor:
-    """(G, 2) The attributes by which the winners win, each with the direction in which no peer beats them."""
+    """(R, 2) Each group by which the winners win, with a direction in which no peer beats them."""
     groups = len(batch.group_owner)
     beaten = beaten_by(labels.peers[batch.value_node].float(), batch.value_group, batch.value_rank, groups)
     losses = segment_sum(beaten * labels.winners[batch.value_node, None], batch.value_group, groups)
-    return labels.groups[:, None] & (losses == 0)
+    return (labels.groups[:, None] & (losses == 0)).nonzero()
 
 
 def _choice_loss(batch: Batch, outcome: Outcome, right: Tensor) -> Tensor:
     """(B) Has the gradient of −log Σ p over the right choices. Zero for a question with none."""
-    group, direction = right.nonzero().unbind(1)
+    group, direction = right.unbind(1)
     owner, meant = batch.group_owner[group], outcome.log_choice[group, direction]
     shares = segment_log_softmax(meant.detach(), owner, batch.questions).exp()
     return -segment_sum(shares * meant, owner, batch.questions)

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 import numkb as package
+from numkb.answering.planner.code_comparisons import INEQUALITIES, has_comparing_word
 from numkb.answering.planner.explanation import failure_reason
 from numkb.answering.planner.search import Hypothesis
 from numkb.cli import app
@@ -168,6 +169,41 @@ def test_the_planner_ranks_compares_and_reads_a_named_code(model):
     (predicted,) = model._answerer.predict(["what is the calling code of Land0"], [[]])
     assert predicted == {"answers": [], "values": [44], "texts": ["+44"]}
     assert model.ask("what is the largest country")[0].evidence.attribute == "area"
+
+
+@pytest.mark.parametrize("wording", ["which country has calling code {}", "countries with a calling code of {}"])
+def test_a_code_with_no_comparing_word_is_compared_for_equality(model, wording):
+    for country, code in CALLING.items():
+        assert [answer.iri for answer in model.ask(wording.format(code[1:]))] == [country]
+    assert model.ask(wording.format(600)).reason == "nothing in the KB fits"
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "which country has calling code 590",
+        "which countries have a calling code of 44 and 590",
+        "which countries have the same calling code as Land3",
+    ],
+)
+def test_the_widest_search_finds_no_inequality_that_was_not_asked_for(model, question):
+    planner = model._answerer._planner
+    calling = planner.env.schema.attribute_names.index("calling code")
+    found = [each.state.program for each in planner.searcher.search(planner.env.read(question), 30, 30.0)]
+    on_the_code = [each for each in found if {a for op, a in each if op == Op.MEASURE} == {calling}]
+    ops = [{op for op, _ in program} for program in on_the_code]
+    assert ops and not [each for each in ops if Op.TALLY not in each and each & set(INEQUALITIES)]
+
+
+@pytest.mark.parametrize(
+    ("words", "compares"),
+    [
+        *((each, True) for each in ("above 5", "no more than 5", "of 5 or higher", "at most 5", "from 5 to 9", ">= 5")),
+        *((each, False) for each in ("5", "+5", "equal to 5", "5 in Lower Saxony", "5 in Dover", "5 or 9", "1-809")),
+    ],
+)
+def test_what_is_a_comparing_word(words, compares):
+    assert has_comparing_word(f"which has a code {words}?") == compares
 
 
 @pytest.mark.parametrize(

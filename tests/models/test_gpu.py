@@ -66,14 +66,14 @@ def test_the_stand_in_refuses_what_cuda_does(monkeypatch, mistake):
 @pytest.mark.parametrize("name", CASES)
 def test_every_model_trains_on_the_device_in_both_kinds_of_16_bits(monkeypatch, name):
     cpu = run(name, CPU)
-    with PretendGpu(monkeypatch, ampere=False) as short:
-        assert gap(run(name, CARD, mixed=True), cpu, torch.float16) < MIXED_GAP
-    monkeypatch.undo()
-    with PretendGpu(monkeypatch):
+    with PretendGpu(monkeypatch):  # This run also copies the tables, so that neither of the counted runs does.
         mixed = run(name, CARD, mixed=True)
     assert gap(mixed, cpu) < MIXED_GAP
     assert mixed.gradients.keys() == cpu.gradients.keys()
     assert gradient_gap(mixed, cpu) < 10 * GRADIENT_GAP
+    monkeypatch.undo()
+    with PretendGpu(monkeypatch, ampere=False) as short:
+        assert gap(run(name, CARD, mixed=True), cpu, torch.float16) < MIXED_GAP
     monkeypatch.undo()
     with PretendGpu(monkeypatch, ampere=False) as long:
         run(name, CARD, 5, mixed=True, dropout=True)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
+from numkb.answering.planner.code_comparisons import prefer_equality, unasked_orderings
 from numkb.answering.planner.environment import Environment
 from numkb.answering.planner.reading import LinkedQuestion
 from numkb.answering.planner.tensors import Situation, questions_of, situation_of, situations_of
@@ -22,7 +23,7 @@ class Hypothesis(NamedTuple):
     log_probability: float
     state: State
     lacking: Action | None = None
-    """An action that the question asks for, but that the KB has for no such things. The program ends before it."""
+    """An action that the model chose, but that cannot be done on these entities. The program ends before it."""
 
 
 class BeamSearch:
@@ -47,6 +48,10 @@ class BeamSearch:
                 repeated, self.schema, Situations(*(each.to(self.device) for each in batch)), memory
             )
             scores = log_probs[:, 0].cpu().numpy() + np.array([each.log_probability for each in alive])[:, None]
+            unasked = [unasked_orderings(each.state, question.text, env.schema.catalogue.codes.ids) for each in alive]
+            for own_scores, situation, orderings in zip(scores, situations, unasked, strict=True):
+                if orderings and Op.EQUAL in situation.ops:
+                    prefer_equality(own_scores, orderings)
             rows: list[int] = []
             kept: list[Hypothesis] = []
             for place in np.argsort(-scores, axis=None)[: 3 * beam].tolist():
@@ -54,9 +59,8 @@ class BeamSearch:
                 score, action, before = float(scores[row, number]), vocabulary.action(number), alive[row].state
                 if len(kept) == beam or score < max(floor, kept[0].log_probability - margin if kept else floor):
                     break
-                state = (
-                    env.executor.apply(before, action, operands) if _possible(situations[row], action, number) else None
-                )
+                possible = action.op not in unasked[row] and _possible(situations[row], action, number)
+                state = env.executor.apply(before, action, operands) if possible else None
                 if state is None:
                     ended.append(Hypothesis(score, before, action))
                 elif state.ended:
