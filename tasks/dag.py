@@ -29,7 +29,8 @@ _STEPS = (
          revision=2, external=("profile",), resumes=True),
     Step("graph", "prepare", "graph:build_graph", ("normalise",), resumes=True),
     Step("questions", "prepare", "questions.step:questions", ("normalise", "graph"),
-         ("questions.generated", "questions.unknown_topics", "questions.seed"), external=("question_files",)),
+         ("questions.generated", "questions.unknown_topics", "questions.seed"), revision=2,
+         external=("question_files",)),
     Step("embed-schema", "prepare", "embed:embed_schema", ("normalise",), external=("encoder",)),
     Step("embed-questions", "prepare", "embed:embed_questions", ("questions",), external=("encoder",)),
     Step("number-graphs", "prepare", "number_graphs:number_graphs", ("normalise",), ("number_graphs",)),
@@ -56,7 +57,7 @@ _STEPS = (
          ("tuning", "planner.batch_size", "seed"), external=("encoder",)),
     Step("evaluate", "train", "evaluate:evaluate",
          (*_EXAMPLES, "graph", "pretrain-complex", "train-reasoner", "train-plugin", "names", "atlas", "compose",
-          "train-planner"), revision=2, external=("encoder",)),
+          "train-planner"), revision=3, external=("encoder",)),
 )
 # fmt: on
 
