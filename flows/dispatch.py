@@ -1,4 +1,4 @@
-"""Has the training steps of a deployed run done in the GPU pool, as a child run."""
+"""Dispatches the training steps of a deployed run to the GPU pool, as a child run."""
 
 import logging
 import time
@@ -34,7 +34,7 @@ SILENT_SECONDS = {StateType.RUNNING: 90, StateType.CANCELLING: 90, StateType.PEN
 
 
 def training_deployment() -> DeploymentResponse | None:
-    """None unless this run is a deployment's, and training is deployed to another pool that has had a worker."""
+    """The deployment to dispatch to, if this run is deployed and training is in another pool that has had a worker."""
     if (run := deployed_run()) is None:
         return None
     with get_client(sync_client=True) as client, suppress(ObjectNotFound):
@@ -61,7 +61,7 @@ def dispatch(
     earlier: Outcomes,
     before: Mapping[str, str],
 ) -> Outcomes | None:
-    """None if the steps are to run here. `before` has the versions of those that are up to date."""
+    """Returns None if the steps are to run here. `before` has the versions of those that are up to date."""
     if deployment is None:
         if deployed_run():
             log.info("there is no GPU work pool with a worker, so training runs in place")
@@ -89,7 +89,7 @@ def dispatch(
 
 @contextmanager
 def heartbeat(store: Store) -> Iterator[None]:
-    """What the parent of this run watches."""
+    """Hold a lock in the store, from which the parent run can tell that this one is alive."""
     if (run := deployed_run()) and run.parent_task_run_id:
         with store.backend.lock(f"job-{run.id}", quiet=True):
             yield
@@ -122,7 +122,7 @@ def _outcome(client: Any, run: UUID, store: Store) -> State[Any]:
         time.sleep(POLL_SECONDS)
         try:
             silent = state.id == last and state.type in SILENT_SECONDS and not store.backend.is_locked(f"job-{run}")
-        except Retryable:  # The store is away, which says nothing of the child.
+        except Retryable:  # The store is unreachable, which says nothing of the child.
             silent = False
         last, alive = state.id, alive if silent else time.monotonic()
         if silent and time.monotonic() - alive > SILENT_SECONDS[state.type]:

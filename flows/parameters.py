@@ -15,7 +15,7 @@ STORE = ".numkb"
 
 
 def choices(names: Iterable[str]) -> WithJsonSchema:
-    """The form offers them. From Python, a wrong name gets numkb's own error."""
+    """The UI's form offers these names. From Python, a wrong name gets numkb's own error."""
     return WithJsonSchema({"type": "string", "enum": list(names)})
 
 

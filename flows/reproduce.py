@@ -59,7 +59,7 @@ def reproduce(
 
 def _results(grid: list[Trial], settings: Settings, store: str) -> list[Result]:
     try:
-        first = sorted(grid, key=lambda trial: trial.settings != settings)  # So that `ask` soon has its model.
+        first = sorted(grid, key=lambda trial: trial.settings != settings)  # The model that `ask` uses comes first.
         submitted = {
             str(each): _trial.with_options(task_run_name=str(each)).submit(each, settings, store) for each in first
         }

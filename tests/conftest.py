@@ -20,12 +20,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
-LONGEST = [f"test_{name}.py" for name in "operations cli crashes prefect reproduce shards registry packaging".split()]
+LONGEST = "operations cli crashes dbpedia_run geoquery prefect reproduce correlation released shards registry packaging"
 
 
 def pytest_collection_modifyitems(items):
     """The longest files start first, so that the workers end together."""
-    items.sort(key=lambda item: [*LONGEST, item.path.name].index(item.path.name))
+    longest = [f"test_{name}.py" for name in LONGEST.split()]
+    items.sort(key=lambda item: [*longest, item.path.name].index(item.path.name))
 
 
 @pytest.fixture(scope="session", autouse=True)

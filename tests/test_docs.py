@@ -1,11 +1,10 @@
 import json
 import re
 from functools import reduce
-from itertools import pairwise, product
 
 from numkb.config.settings import Settings
 from numkb.config.yaml_file import setting_names
-from numkb.tasks.dag import STEPS
+from tests.diagram import BLOCK, README, diagram
 from tests.helpers import ROOT
 
 
@@ -17,15 +16,8 @@ def test_every_setting_is_documented_with_its_default():
     }
 
 
-def test_the_diagram_shows_every_step_and_only_real_dependencies():
-    readme = (ROOT / "README.md").read_text("utf-8")
-    names = dict(re.findall(r"\b([A-Z])\[([\w-]+)\]", readme))
-    chains = [
-        [re.findall(r"\b[A-Z]\b", part) for part in re.split(r"-->(?:\|.*\|)?", line)] for line in readme.splitlines()
-    ]
-    pairs = [pair for chain in chains for left, right in pairwise(chain) for pair in product(left, right)]
-    assert {names[letter] for pair in pairs for letter in pair} == set(STEPS)
-    assert [(first, then) for first, then in pairs if names[first] not in STEPS[names[then]].needs] == []
+def test_the_diagram_is_drawn_from_the_dag():
+    assert BLOCK.findall(README.read_text("utf-8")) == [diagram()], "Run python -m tests.diagram."
 
 
 def test_links_lead_somewhere():

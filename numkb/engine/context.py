@@ -43,12 +43,12 @@ def local_pool(settings: Settings, scratch: Path) -> Executor:
 
 
 Listener = Callable[[str, float | None], None]
-"""Hears what a job is doing, and what share of that is done, if it is known."""
+"""A callback that is given a progress message, and the share that is done, if that is known."""
 
 
 @dataclass
 class Progress:
-    """Tells how far a job is, now and then: in the log, and to a listener."""
+    """Reports a job's progress at intervals, in the log and to a listener."""
 
     name: str
     every: float = 10.0
@@ -65,7 +65,7 @@ class Progress:
 
 
 listening: ContextVar[Listener | None] = ContextVar("listening", default=None)
-"""Who hears of the progress of the step that this thread runs."""
+"""The listener of the step that this thread runs."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Context:
     store: Store
     inputs: Mapping[str, Version]
     external: Mapping[str, Any]
-    """What the step reads from outside the store, as resolved by `tasks.outside`."""
+    """The value of each of the step's external inputs."""
     out: Path
     scratch: Path
     progress: Progress

@@ -24,7 +24,7 @@ from numkb.storage.manifest import Report
 from numkb.storage.store import Store
 
 _KINDS = (Retryable, Unavailable, TooLarge, NumkbError)
-"""They decide whether a step is tried again and keeps its checkpoint, so they must outlive its process."""
+"""An error's class decides whether the step is retried and keeps its checkpoint, so it is passed to the parent."""
 
 
 def in_processes(step: Step, context: Context, processes: int) -> Report:
@@ -86,7 +86,7 @@ def _on_loopback() -> dict[str, str]:
 def _relay(messages: IO[str], progress: Progress) -> None:
     progress()
     for line in messages.readlines():
-        with suppress(ValueError):  # A line that a full disk has cut.
+        with suppress(ValueError):  # A full disk may have cut the line.
             message, share = json.loads(line)
             progress(message, True, share)
 
@@ -113,11 +113,11 @@ def _work(folder: Path, rank: int, job: dict[str, Any]) -> None:
     out = folder / f"unused-{rank}" if rank else Path(job["out"])
     out.mkdir(exist_ok=True)
 
-    def tell(message: str, share: float | None) -> None:
+    def report_progress(message: str, share: float | None) -> None:
         with (folder / "progress").open("a") as file:
             print(json.dumps([message, share]), file=file)
 
-    listening.set(None if rank else tell)
+    listening.set(None if rank else report_progress)
     inputs = {name: store.get(name, version) for name, version in job["inputs"].items()}
     external = {name: resolve_name(kind)(**fields) for name, (kind, fields) in job["external"].items()}
     step = Step(**job["step"])

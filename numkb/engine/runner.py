@@ -47,7 +47,7 @@ def reused(versions: Mapping[str, str]) -> Outcomes:
 def recipe_of(
     step: Step, settings: Settings, store: Store, versions: Mapping[str, str], fetch: bool = True
 ) -> tuple[Recipe, dict[str, ExternalInput]]:
-    """All that decides a step's result, and so its key; and the external inputs that went into it."""
+    """Returns the recipe, which decides the step's key, and the external inputs that went into it."""
     inputs = {need: store.get(need, versions[need]) for need in step.needs}
     external = step.external_inputs(settings, store, fetch)
     everything: Any = settings.model_dump(mode="json")
@@ -86,10 +86,12 @@ def run_step(
             manifest = store.commit(draft, report).manifest
         except BaseException as error:
             full = re.search(_DISK_FULL, str(error))
-            starved = type(error).__name__.endswith("MemoryError")  # torch's is no subclass of Python's.
-            cut_off = full or starved or isinstance(error, Stopped | Unavailable) or not isinstance(error, Exception)
+            out_of_memory = type(error).__name__.endswith("MemoryError")  # torch's is no subclass of Python's.
+            interrupted = (
+                full or out_of_memory or isinstance(error, Stopped | Unavailable) or not isinstance(error, Exception)
+            )
             # Bad input would fail again, and so might shards that a crash has damaged.
-            if not step.resumes or (not cut_off and (resumed or isinstance(error, NumkbError))):
+            if not step.resumes or (not interrupted and (resumed or isinstance(error, NumkbError))):
                 shutil.rmtree(draft.root, ignore_errors=True)
             if full:
                 raise Unavailable(
@@ -101,7 +103,7 @@ def run_step(
 
 
 def _open_draft(draft: Draft, step: Step, stamps: Stamps) -> bool:
-    """Whether earlier work is resumed. It is not if a source has been written to since, even to put it back."""
+    """Returns whether unfinished work is resumed. It is not if a source has been written to since it broke off."""
     note, sources = draft.root / "sources.json", digest_of(sorted(stamps.values()))
     resumed = step.resumes and draft.scratch.exists()
     if resumed and stamps and read_cached(note, str) != sources:

@@ -52,7 +52,7 @@ def check(settings: Settings, store: Store, selection: Selection, load: bool = T
 
 
 def record(settings: Settings, store: Store, outcomes: Mapping[str, Outcome]) -> None:
-    """Note the run, but so that the KB's commands keep their defaults: with the last run's KB settings, and no KB."""
+    """The record has the last run's KB settings and no KB version, so that the KB's commands keep their defaults."""
     before = next((run.settings for run in store.runs()), Settings().model_dump(mode="json"))
     versions = {name: each.version for name, each in outcomes.items() if name in STEPS}
     store.record_run(before | settings.model_dump(mode="json", include=_OWN), versions)

@@ -23,7 +23,7 @@ log = logging.getLogger("numkb")
 
 
 def adapted_to_source(settings: Settings, store: Store, fetch: bool = True) -> Settings:
-    """For ready-made subgraphs: no planner unless it is asked for, and no plug-in if they have no numbers."""
+    """Ready-made subgraphs get no planner unless it is asked for, and no plug-in if they have no numbers."""
     if _source_problems(settings) or subgraph_files(settings) is None:
         return settings
     settings = settings.changed({"planner.enabled": bool(settings.planner.enabled)})
@@ -88,7 +88,7 @@ def check(settings: Settings, store: Store, selection: Selection, load: bool = T
 
 
 def check_alone(settings: Settings, store: Store, steps: list[str]) -> None:
-    """For steps that are run without those before them."""
+    """Check steps that are run without those before them."""
     raise_all(_source_problems(settings))
     if "questions" in steps and subgraph_files(settings) is None:
         _check_questions(_question_files(settings, store, fetch=True), settings)
@@ -98,7 +98,7 @@ def check_alone(settings: Settings, store: Store, steps: list[str]) -> None:
 
 
 def raise_together(errors: Sequence[NumkbError]) -> None:
-    """One error for them all, which may pass if each of them may."""
+    """Raise one error for them all, which is retryable if each of them is."""
     try:
         raise_all(list(dict.fromkeys(map(str, errors))))
     except NumkbError as joined:

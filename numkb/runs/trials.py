@@ -24,13 +24,13 @@ def check_folder(folder: Path) -> None:
 
 
 def check_trials(trials: Sequence[Trial], store: Store, load: bool = True) -> None:
-    """They all have the same sources, encoder and device, so the one that goes furthest speaks for all."""
+    """All trials have the same sources, encoder and device, so only the one with the most steps is checked."""
     furthest = max(trials, key=lambda trial: len(select(until=trial.until).under(trial.settings).steps))
     check(furthest.settings, store, select(until=furthest.until), load)
 
 
 def run_trial(trial: Trial, base: Settings, store: Store, pool: Pool = local_pool) -> Result | None:
-    """None if the KB is too large for its model. Only the unchanged settings' trial counts as a finished run."""
+    """Returns None if the KB is too large for the model. Only the trial of the base settings is recorded as a run."""
     Progress("reproduce")(str(trial), always=True)
     try:
         outcomes = run_steps(trial.settings, store, select(until=trial.until), pool, trial=True)

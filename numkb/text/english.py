@@ -102,7 +102,9 @@ def _state(text: str) -> Phrase:
 
 
 def _action(verb: str, rest: str) -> Phrase:
-    return Phrase(f"that {verb} {rest}", f"that {base_form(verb)} {rest}", f"{verb} {rest}", f"{base_form(verb)} {rest}")
+    return Phrase(
+        f"that {verb} {rest}", f"that {base_form(verb)} {rest}", f"{verb} {rest}", f"{base_form(verb)} {rest}"
+    )
 
 
 Pair = tuple[str, str]
