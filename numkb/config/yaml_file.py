@@ -1,6 +1,5 @@
 """Reads the text files that users write, and words their faults."""
 
-import codecs
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +7,7 @@ import yaml
 from pydantic import BaseModel, ValidationError
 
 from numkb.errors import NumkbError, suggest
+from numkb.io.encoding import decode
 
 MAX_SIZE = 1 << 20
 MAX_DEPTH = 20
@@ -76,13 +76,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
         raise NumkbError(f"{path}: there is no such file.")
     if path.stat().st_size > MAX_SIZE:
         raise NumkbError(f"{path} is larger than the limit of {MAX_SIZE >> 20} MiB for a settings file.")
-    raw = path.read_bytes()
-    try:
-        text = raw.decode("utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = raw.count(b"\n", 0, error.start) + 1
-        raise NumkbError(f"{path}, line {line}: this is not UTF-8. Save the file as UTF-8.") from error
-    content = parse_yaml(text, str(path)) or {}
+    content = parse_yaml(decode(str(path), path.read_bytes()), str(path)) or {}
     if not isinstance(content, dict):
         raise NumkbError(f"{path} must hold `name: value` pairs.")
     return content

@@ -1,7 +1,6 @@
 """Opens a file as a stream of UTF-8, whatever it is packed in. Nothing is unpacked to disk."""
 
 import bz2
-import codecs
 import io
 import lzma
 import zipfile
@@ -14,6 +13,7 @@ import pyarrow as pa
 from isal import igzip, isal_zlib
 
 from numkb.errors import NumkbError
+from numkb.io.encoding import without_mark
 
 MAX_LINE = 8 << 20
 MAX_EXPANSION = 300
@@ -70,6 +70,21 @@ class Stream(io.RawIOBase):
 
     def skip(self, size: int) -> None:
         self.head = self._unread = self._unread[size:]
+
+    def text(self) -> IO[str]:
+        """Bytes that are not UTF-8 become surrogates, so that a reader can say on which line they are."""
+        return io.TextIOWrapper(io.BufferedReader(self, 1 << 20), "utf-8", "surrogateescape")
+
+    def limited(self, most: int) -> "Stream":
+        """The same stream, which is refused once more than `most` bytes of it are read."""
+        total = 0
+
+        def count(size: int) -> None:
+            nonlocal total
+            if (total := total + size) > most:
+                raise NumkbError(f"{self.name} is larger than the limit of {most >> 20:,} MiB. Split it.")
+
+        return Stream(self.name, self, count)
 
     def _take(self, size: int) -> bytes:
         try:
@@ -130,11 +145,9 @@ def _unwrap(name: str, inner: Any, count: Callable[[int], None]) -> Stream:
         stream = Stream(name, _ToTheEnd(unpack(stream), stream), count)
     if stream.head.startswith((*_ZIP, b"7z\xbc\xaf", b"Rar!")) or stream.head[257:262] == b"ustar":
         raise NumkbError(f"{name} is a tar, 7z or rar archive, or a zip inside another archive. Unpack it first.")
-    if stream.head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return Stream(name, _FromUtf16(stream))
-    if stream.head.startswith(codecs.BOM_UTF8):
-        stream.skip(len(codecs.BOM_UTF8))
-    return stream
+    unmarked, encoding = without_mark(stream.head)
+    stream.skip(len(stream.head) - len(unmarked))
+    return stream if encoding in (None, "utf-8") else Stream(name, _AsUtf8(stream, encoding))
 
 
 class _ToTheEnd:
@@ -150,9 +163,9 @@ class _ToTheEnd:
         return taken
 
 
-class _FromUtf16:
-    def __init__(self, inner: Stream) -> None:
-        self._text = io.TextIOWrapper(io.BufferedReader(inner), "utf-16", newline="")
+class _AsUtf8:
+    def __init__(self, inner: Stream, encoding: str | None) -> None:
+        self._text = io.TextIOWrapper(io.BufferedReader(inner), encoding, newline="")
         self._left = b""
 
     def read(self, size: int) -> bytes:

@@ -1,7 +1,6 @@
 """Reads sentences from plain text, JSON Lines, WikiConvert's files and Wikipedia's XML dumps."""
 
 import io
-import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -12,12 +11,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from numkb.errors import NumkbError, raise_all
-from numkb.io.rows import Row, looks_like_json, opened, rows_in
+from numkb.io.encoding import not_utf8
+from numkb.io.json_file import MAX_PROBLEMS, is_json
+from numkb.io.rows import Row, opened, rows_in
 from numkb.io.streams import Stream, blocks
 from numkb.text.prose import sentences
 from numkb.text.wikitext import HOLE, paragraphs
 
-MAX_PROBLEMS = 1000
 WRAPPED = range(50, 101)
 """A line of this length, with no full stop, is taken to be wrapped. Others are headings or whole sentences."""
 
@@ -33,7 +33,7 @@ class Sentence:
 
 
 def read_sentences(path: Path | str) -> Iterator[Sentence]:
-    """The format is told from the content, which may be packed. Only a JSON array or a table is held in memory."""
+    """The format is told from the content, which may be packed. Only a table is held in memory."""
     for stream in opened(Path(path)):
         last = None
         for page_id, passage in _passages(stream, Path(path)):
@@ -53,13 +53,10 @@ def _passages(stream: Stream, path: Path) -> Iterator[Passage]:
         raise NumkbError(f"{stream.name} is not text. Give plain text in UTF-8, JSON Lines, or a Wikipedia XML dump.")
     if re.match(r"\s*<(?:[?!]|mediawiki|html)", head):
         return _dump(stream)
-    problems: list[str] = []
-    if re.match(r'\s*\{ *"', head):
-        return _from_rows(_json_lines(stream, problems), problems)
-    if looks_like_json(head) or re.search(r"\.[ct]sv\b[^/]*$", stream.name, re.I):
-        return _from_rows(
-            rows_in(stream, problems, "comment" if re.match(".*comment.*offset", head) else "text"), problems
-        )
+    if is_json(stream) or re.search(r"\.[ct]sv\b[^/]*$", stream.name, re.I):
+        problems: list[str] = []
+        column = "comment" if re.match(".*comment.*offset", head) else "text"
+        return _from_rows(rows_in(stream, problems, column), problems)
     return _plain(stream)
 
 
@@ -73,7 +70,7 @@ def _lines(stream: Stream) -> Iterator[tuple[int, str]]:
         try:
             yield number, line.decode().strip().strip("\ufeff\x1a")
         except UnicodeDecodeError as error:
-            raise NumkbError(f"{stream.name}, line {number}: this is not UTF-8. Save the file as UTF-8.") from error
+            raise not_utf8(stream.name, number) from error
 
 
 def _plain(stream: Stream) -> Iterator[Passage]:
@@ -94,18 +91,6 @@ def _runs_on(line: str, following: str) -> bool:
     return following[0].islower() or (len(line) in WRAPPED and not line.rstrip("\"'”’)").endswith((".", "!", "?")))
 
 
-def _json_lines(stream: Stream, problems: list[str]) -> Iterator[Row]:
-    for number, line in _lines(stream):
-        if not line or line.startswith(("#", "//", "```")):
-            continue
-        try:
-            yield Row.of(f"{stream.name}, line {number}", json.loads(line, strict=False))
-        except (ValueError, RecursionError) as error:
-            problems.append(f"{stream.name}, line {number}: not a JSON object ({getattr(error, 'msg', error)}).")
-            if len(problems) > MAX_PROBLEMS:
-                return
-
-
 def _parquet(path: Path) -> Iterator[Row]:
     try:
         records = (record for batch in pq.ParquetFile(path).iter_batches(1024) for record in batch.to_pylist())
@@ -120,7 +105,7 @@ def _from_rows(rows: Iterable[Row], problems: list[str]) -> Iterator[Passage]:
         try:
             if column not in row.fields:
                 raise ValueError("it has neither `text` nor, as in WikiConvert, `comment`")
-            page = row.key("page_id") or f"{Path(row.place.rpartition(',')[0]).name}:{number}"
+            page = row.key("page_id") or f"{Path(re.sub(r', (line|row) [^/]*$', '', row.place)).name}:{number}"
             yield _page_id(page), row.word(column) or ""
         except ValueError as error:
             problems.append(f"{row.place}: {error}.")

@@ -1,6 +1,5 @@
 """Restates one record of NSM, GraftNet or RoG in common terms. The layout is told by the record's fields."""
 
-import hashlib
 import json
 from dataclasses import dataclass
 from itertools import chain
@@ -14,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 from numkb.io.exchange.files import OWN
 from numkb.io.exchange.numbering import valid
 from numkb.io.questions.files import question_problem
-from numkb.io.questions.splits import SPLITS
+from numkb.io.questions.splits import hashed_split, stated_split
 
 _READ = {"id", "question", "kind", "split", "entities", "answers", "subgraph", "q_entity", "a_entity", "graph", OWN}
 _UNUSED = {"answer", "choices", "passages"}
@@ -93,10 +92,7 @@ def _own(record: dict[str, Any], id_: str, split: str | None) -> Own:
         extra = {name: value for name, value in record.items() if name not in _READ | _UNUSED}
         kind, stated = (None if record.get(name) is None else valid(str(record[name])) for name in ("kind", "split"))
         own = Own(kind=kind, split=stated, extra=json.dumps(extra, default=str) if extra else None)
-    if split is None and own.split is not None and (split := SPLITS.get(own.split.strip().lower())) is None:
-        raise ValueError(f"`split` is {own.split!r:.40}, but must be train, dev or test")
-    tenth = int(hashlib.sha256(id_.encode()).hexdigest(), 16) % 10
-    own.split = split or ("train" if tenth < 8 else "dev" if tenth == 8 else "test")
+    own.split = split or stated_split(own.split) or hashed_split(id_)
     return own
 
 

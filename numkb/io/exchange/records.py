@@ -1,22 +1,16 @@
 """Streams the records of a JSON or Parquet file, and reads the lists that their integers point into."""
 
-import io
-import json
-import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from numkb.errors import NumkbError
 from numkb.io.exchange.files import is_parquet
+from numkb.io.json_file import read_json
 from numkb.io.streams import open_members
-
-CHUNK = 1 << 23
-MAX_RECORD = 1 << 28
-_GAP = re.compile(r"(?:[\s\ufeff,]|(?:#|//).*\n)*+")
 
 
 def records(path: Path) -> Iterator[tuple[str, Any]]:
@@ -24,48 +18,12 @@ def records(path: Path) -> Iterator[tuple[str, Any]]:
     if is_parquet(path):
         yield from _rows(path)
     else:
-        for text in _texts(path):
-            yield from _objects(str(path), text)
+        for stream in open_members(str(path), path, lambda name: False):
+            yield from read_json(stream)
 
 
 def lines(path: Path) -> list[str]:
-    return [line.strip(" \n") for text in _texts(path) for line in text]
-
-
-def _texts(path: Path) -> Iterator[IO[str]]:
-    """Bytes that are not UTF-8 become surrogates, and are refused where their record is known."""
-    for stream in open_members(str(path), path, lambda name: False):
-        yield io.TextIOWrapper(io.BufferedReader(stream, 1 << 20), "utf-8", "surrogateescape")
-
-
-def _objects(name: str, file: IO[str]) -> Iterator[tuple[str, Any]]:
-    """JSON Lines, indented objects, or one array of them. A few megabytes are held at a time."""
-    decoder = json.JSONDecoder(strict=False)
-    text, at, line, ended, in_array = "", 0, 1, False, False
-    while True:
-        gap = _GAP.match(text, at)
-        start = gap.end() if gap else at
-        try:
-            if text[start : start + 1] == "[]"[in_array]:
-                value, end, in_array = None, start + 1, not in_array
-            else:
-                value, end = decoder.raw_decode(text, start)
-        except (ValueError, RecursionError) as error:
-            if not ended and len(text) - at < MAX_RECORD:  # The record may only be cut by the end of the buffer.
-                more = file.read(max(CHUNK, len(text) - at))
-                text, at, ended = text[at:] + (more or "\n"), 0, not more
-                continue
-            if start == len(text) and not in_array:
-                return
-            line += text.count("\n", at, min(start, len(text) - 1))
-            cause = error.msg.removesuffix(" at") if isinstance(error, json.JSONDecodeError) else "too deep or too long"
-            raise NumkbError(
-                f"{name}, line {line}: this is not JSON, or it is cut short ({cause}). Write one object on each line."
-            ) from error
-        line += text.count("\n", at, start)
-        if value is not None or end > start + 1:
-            yield f"{name}, line {line}", value
-        line, at = line + text.count("\n", start, end), end
+    return [line.strip(" \n") for stream in open_members(str(path), path, lambda name: False) for line in stream.text()]
 
 
 def _rows(path: Path) -> Iterator[tuple[str, Any]]:

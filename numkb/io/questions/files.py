@@ -1,6 +1,5 @@
 """Reads question files: JSON Lines, a JSON array, CSV, or WebQSP, CWQ and QALD as published."""
 
-import hashlib
 import json
 import re
 from collections.abc import Iterator
@@ -9,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from numkb.errors import NumkbError, raise_all
+from numkb.io.json_file import read_json
 from numkb.io.questions.published import as_record, lacks_dev
-from numkb.io.questions.sheets import find_sheet
-from numkb.io.questions.splits import SPLITS, split_of
+from numkb.io.questions.sheets import find_sheet, sheet_records
+from numkb.io.questions.splits import hashed_split, id_hash, split_of, stated_split
 from numkb.io.streams import Stream, open_members
 
 MAX_FILE = 1 << 30
@@ -59,7 +59,7 @@ def read_set(files: list[tuple[str | None, Path]], gold: bool = True) -> Questio
     for given, path in files:
         for stream in open_members(str(path), path, lambda name: bool(split_of(name) or _IN_ZIP.search(name))):
             split, found = given or _split_in_zip(stream.name.removeprefix(str(path))), []
-            for place, record in _records(stream, problems, gold):
+            for place, record in _records(stream.limited(MAX_FILE), problems, gold):
                 try:
                     found.append(_question(place, as_record(record, split, gold), split, gold))
                 except (ValueError, TypeError, KeyError, OverflowError) as error:
@@ -83,7 +83,7 @@ def read_set(files: list[tuple[str | None, Path]], gold: bool = True) -> Questio
     if "dev" not in splits:
         only_dev = bool(left_out) and "test" not in splits
         ids = [each.id for each in questions if each.split == "train" and (only_dev or each.id in spare)]
-        held = set(sorted(ids, key=_hash)[: max(round(len(ids) * HELD_OUT), only_dev and len(ids) > 1)])
+        held = set(sorted(ids, key=id_hash)[: max(round(len(ids) * HELD_OUT), only_dev and len(ids) > 1)])
         questions = [replace(each, split="dev") if each.id in held else each for each in questions]
     return QuestionSet(questions, left_out)
 
@@ -116,52 +116,16 @@ def _split_in_zip(member: str) -> str | None:
     return split_of(name) or ((named := _IN_ZIP.search(name)) and named[1])
 
 
-def _hash(id_: str | int) -> int:
-    return int(hashlib.sha256(str(id_).encode()).hexdigest(), 16)
-
-
 def _records(stream: Stream, problems: list[str], gold: bool) -> Iterator[tuple[str, Any]]:
-    raw = bytearray()
-    while block := stream.read(1 << 22):
-        raw += block
-        if len(raw) > MAX_FILE:
-            raise NumkbError(f"{stream.name} is larger than the limit of {MAX_FILE >> 30} GiB for a question file.")
-    if sheet := find_sheet(stream.name, raw):
-        yield from sheet.records(problems, gold)
+    if sheet := find_sheet(stream):
+        yield from sheet_records(sheet, problems, gold)
         return
-    try:
-        text = raw.decode().replace("\r\n", "\n").replace("\r", "\n")
-    except UnicodeDecodeError as error:
-        line = raw.count(b"\n", 0, error.start) + 1
-        raise NumkbError(f"{stream.name}, line {line}: this is not UTF-8. Save the file as UTF-8.") from error
-    decoder, gap = json.JSONDecoder(strict=False), re.compile(r"(?:[\s\ufeff]|(?<![^\n])(?:#|//).*)*+")
-    at, line, counted = 0, 1, 0
-    while (skipped := gap.match(text, at)) and (at := skipped.end()) < len(text):
-        line, counted = line + text.count("\n", counted, at), at
-        end = text.find("\n", at) % (len(text) + 1)
-        spread = text[at:end].strip() in ("{", "[") or text[at] == "["  # Indented JSON, not JSON Lines.
-        try:
-            value, size = decoder.raw_decode(text[at:] if spread else text[at:end])
-        except (ValueError, RecursionError) as error:
-            cause = (
-                f"{error.msg} (column {error.colno})"
-                if isinstance(error, json.JSONDecodeError)
-                else "too deep or too long"
-            )
-            problems.append(
-                f"{stream.name}, line {line + getattr(error, 'lineno', 1) - 1}: "
-                f"this is not JSON: {cause}. Write one object on each line."
-            )
-            if spread or len(problems) > 1000:
-                return
-            at = end
-            continue
-        at += size
-        items = value.get("Questions", value.get("questions")) if isinstance(value, dict) else value
+    for place, value in read_json(stream, problems):
+        items = value.get("Questions", value.get("questions")) if isinstance(value, dict) else None
         if isinstance(items, list):
-            yield from ((f"{stream.name}, line {line}, item {number}", item) for number, item in enumerate(items, 1))
+            yield from ((f"{place}, item {number}", item) for number, item in enumerate(items, 1))
         else:
-            yield f"{stream.name}, line {line}", value
+            yield place, value
 
 
 def _question(place: str, record: Any, split: str | None, gold: bool) -> Question:
@@ -175,13 +139,10 @@ def _question(place: str, record: Any, split: str | None, gold: bool) -> Questio
     topics = _listed(record, "topic_entities", (str,), "IRIs")
     if not gold:
         return Question(place, id_, text.strip(), topics)
-    split = split or SPLITS.get(str(record.get("split")).strip().lower())
-    if split is None and record.get("split") is not None:
-        raise ValueError(f"`split` is {record['split']!r:.40}, but must be train, dev or test")
+    split = split or stated_split(record.get("split"))
     withheld = record.get("answers") is None and record.get("values") is None
     if withheld and split != "test":
         raise ValueError(NO_ANSWERS)
-    tenth = _hash(id_) % 10
     extra = {name: value for name, value in record.items() if name not in _READ}
     return Question(
         place,
@@ -191,7 +152,7 @@ def _question(place: str, record: Any, split: str | None, gold: bool) -> Questio
         answers=_listed(record, "answers", (str,), "IRIs"),
         values=[float(each) for each in _listed(record, "values", (int, float), "numbers")],
         kind=None if record.get("kind") is None else str(record["kind"]),
-        split=split or ("train" if tenth < 8 else "dev" if tenth == 8 else "test"),
+        split=split or hashed_split(id_),
         extra=json.dumps(extra) if extra else None,
         withheld=withheld,
     )

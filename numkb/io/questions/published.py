@@ -98,27 +98,41 @@ def _cwq(record: Record, needs_answers: bool) -> Record:
 
 def _qald(record: Record, split: str | None, gold: bool) -> Record:
     """Each split numbers its questions anew, so an id gains its split where that is known: `train-1`."""
-    english = [each for each in record["question"] if re.match(r"en\b", str(each.get("language")).strip(), re.I)]
-    if not (texts := [each["string"] for each in english if each.get("string")]):
-        raise ValueError('it has no English text. Add one with `"language": "en"`')
     query = record.get("query") or {}
     sparql = query if isinstance(query, str) else query.get("sparql") or ""
-    restated = {
+    asked = {
         "id": f"{split}-{record['id']}" if split and gold else record["id"],
-        "question": texts[0],
+        "question": _english(record["question"]),
         "topic_entities": record.get("topic_entities") or resources(sparql),
     }
     if not gold or (split == "test" and record.get("answers") is None):
-        return restated
-    results = [record["answers"]] if isinstance(record["answers"], dict) else record["answers"]
-    rows = [row for each in results for row in (each.get("results") or {}).get("bindings") or []]
-    terms = [(term.get("type") == "uri", str(term["value"])) for row in rows for term in row.values()]
-    restated |= _answers([text for is_iri, text in terms if is_iri], [text for is_iri, text in terms if not is_iri])
-    order = ordering(sparql)
-    if truths := [each["boolean"] for each in results if each.get("boolean") is not None]:
-        restated |= {"kind": "boolean", "boolean": str(truths[0]).lower() == "true"}
-    elif terms and not restated["answers"]:
-        restated["kind"] = "count" if re.search(r"\bCOUNT\s*\(", sparql.partition("{")[0], re.I) else "value"
-    else:
-        restated["kind"] = "ordinal" if order else "plain"
-    return restated | order | {name: record[name] for name in ("split", "answertype") if name in record}
+        return asked
+    answers, order = _qald_answers(record["answers"]), ordering(sparql)
+    kept = {name: record[name] for name in ("split", "answertype") if name in record}
+    return asked | answers | {"kind": _qald_kind(answers, sparql, bool(order))} | order | kept
+
+
+def _english(versions: list[Record]) -> Any:
+    for version in versions:
+        if re.match(r"en\b", str(version.get("language")).strip(), re.I) and version.get("string"):
+            return version["string"]
+    raise ValueError('it has no English text. Add one with `"language": "en"`')
+
+
+def _qald_answers(given: Record | list[Record]) -> Record:
+    """They are one or more results in SPARQL's JSON format."""
+    results = [given] if isinstance(given, dict) else given
+    rows = [row for result in results for row in (result.get("results") or {}).get("bindings") or []]
+    terms = [term for row in rows for term in row.values()]
+    iris = [str(term["value"]) for term in terms if term.get("type") == "uri"]
+    literals = [str(term["value"]) for term in terms if term.get("type") != "uri"]
+    truths = [str(result["boolean"]).lower() == "true" for result in results if result.get("boolean") is not None]
+    return _answers(iris, literals) | ({"boolean": truths[0]} if truths else {})
+
+
+def _qald_kind(answers: Record, sparql: str, sorts: bool) -> str:
+    if "boolean" in answers:
+        return "boolean"
+    if not answers["answers"] and (answers["values"] or "literal_answers" in answers):
+        return "count" if re.search(r"\bCOUNT\s*\(", sparql.partition("{")[0], re.I) else "value"
+    return "ordinal" if sorts else "plain"

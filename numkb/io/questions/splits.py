@@ -1,5 +1,6 @@
-"""Tells from a file's name which split it holds."""
+"""Tells a question's split, from its file's name, its `split` field or its id."""
 
+import hashlib
 import re
 
 SPLITS = {"train": "train", "training": "train", "test": "test"} | dict.fromkeys(
@@ -20,3 +21,18 @@ def split_of(name: str) -> str | None:
     """For `train.jsonl` and the like, and for the names under which WebQSP, CWQ and QALD are published."""
     matches = (re.fullmatch(f"{pattern}{PACKED}?", name, re.I) for pattern in _NAMES)
     return next((SPLITS[match[1].lower()] for match in matches if match), None)
+
+
+def stated_split(field: object) -> str | None:
+    if field is not None and str(field).strip().lower() not in SPLITS:
+        raise ValueError(f"`split` is {field!r:.40}, but must be train, dev or test")
+    return SPLITS.get(str(field).strip().lower())
+
+
+def id_hash(id_: str | int) -> int:
+    return int(hashlib.sha256(str(id_).encode()).hexdigest(), 16)
+
+
+def hashed_split(id_: str | int) -> str:
+    """Of ten ids, eight go to train, one to dev and one to test."""
+    return {8: "dev", 9: "test"}.get(id_hash(id_) % 10, "train")

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from numkb.cli.configure import configure
 from numkb.engine.scheduler import run_steps
 from numkb.errors import NumkbError
-from numkb.io.exchange import records
+from numkb.io import json_file
 from numkb.kb.attribute_values import attribute_values
 from numkb.runs.preflight import adapted_to_source, check
 from numkb.storage.store import Store
@@ -106,7 +106,7 @@ FORMS = {
 
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_gives_the_same_subgraph(tmp_path, form, monkeypatch):
-    monkeypatch.setattr(records, "CHUNK", 7)
+    monkeypatch.setattr(json_file, "CHUNK", 7)
     edges = [[FB + part for part in edge] for edge in EDGES]
     found = read_back(folder_of(tmp_path / "in", FORMS[form]), tmp_path / "store")
     assert found == [("dev", [f"{FB}m.0a"], [f"{FB}m.0b2"], edges)]
@@ -124,7 +124,7 @@ FAULTS = [
     ({"dev.json": lines(rog()).encode().replace(b"m.0c", b"caf\xe9")}, r"line 1: .* is not UTF-8"),
     ({"dev.json": lines(nsm(question=" "))}, r"line 1: `question` must be"),
     ({"dev.json": lines(ASKED | {"topic_entities": []})}, r"line 1: .* goes to --questions"),
-    ({"dev.json": lines(nsm()), "dev.num_new": "[1]"}, r"dev\.num_new, line 1: .*`num_subgraphs`"),
+    ({"dev.json": lines(nsm()), "dev.num_new": "[1]"}, r"dev\.num_new, line 1, item 1: .*`num_subgraphs`"),
     ({"dev.json": lines(rog([]))}, r"There is no edge in .*dev\.json"),
     ({"dev.json": ""}, r"There is no subgraph in .*dev\.json"),
     ({"notes.txt": ""}, r"holds no train, dev or test file"),
