@@ -13,6 +13,8 @@ from typing import Any
 
 from pyoxigraph import Literal, NamedNode, QuerySolutions, RdfFormat, Store
 
+from numkb.text.dates import fractional_year
+
 # By the name of the question file. In its queries, both `:name` and `<name>` are in this namespace.
 NAMESPACES = {"mondial": "http://example.org/mondial/", "freebase-small": "http://rdf.freebase.com/ns/"}
 XSD = "http://www.w3.org/2001/XMLSchema#"
@@ -21,10 +23,9 @@ DATE = re.compile(r"(-?\d+)(?:-(\d\d))?(?:-(\d\d))?")
 
 
 def number(literal: Literal) -> float:
-    """A date is year + (month − 1) / 12 + (day − 1) / 372."""
     if literal.datatype.value in DATE_TYPES and (date := DATE.match(literal.value)):
         year, month, day = map(int, date.groups(default="1"))
-        return year + (month - 1) / 12 + (day - 1) / 372
+        return fractional_year(year, month, day)
     return float(literal.value)
 
 

@@ -10,7 +10,7 @@ from typing import TypeVar
 from numkb.errors import NumkbError, raise_all
 from numkb.io.questions.splits import SPLITS
 from numkb.io.rows import Row, read_rows
-from numkb.text.quantities import CARDINALS, ORDINALS
+from numkb.text.spellings import CARDINALS, ORDINALS
 
 LABELS = ("negative", "neutral", "positive")
 MAX_LENGTH = 2000

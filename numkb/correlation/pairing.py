@@ -7,8 +7,7 @@ from pathlib import Path
 
 from numkb.correlation.marked import MAX_LENGTH, Marked, id_of, read_each
 from numkb.errors import NumkbError
-from numkb.text.numerals import numerals_in
-from numkb.text.prose import find_quantities, sentences
+from numkb.text.prose import numerals_in, quantity_phrases, sentences
 
 MOST_PAIRS = 300
 MOST_CHARACTERS = 50_000
@@ -48,11 +47,11 @@ def _pairs(paragraph: str) -> Iterator[Marked]:
     Dates count only where there is no pair without them, and a range's two ends only where there is no other pair.
     """
     texts = [paragraph[start:stop] for start, stop in sentences(paragraph)]
-    found = [(at, each) for at, text in enumerate(texts) for each in find_quantities(text)]
+    found = [(at, each) for at, text in enumerate(texts) for each in quantity_phrases(text)]
     choices = [
         [(at, each.span) for at, each in found if not each.is_date],
         [(at, each.span) for at, each in found],
-        [(at, each.span) for at, text in enumerate(texts) for each in numerals_in(text)],
+        [(at, each.numeral) for at, text in enumerate(texts) for each in numerals_in(text)],
     ]
     for (one, first), (other, second) in combinations(next((each for each in choices if len(each) > 1), []), 2):
         if max(len(texts[one]), len(texts[other])) > MAX_LENGTH:

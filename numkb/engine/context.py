@@ -10,6 +10,7 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -30,6 +31,12 @@ stop = threading.Event()
 
 class Stopped(Exception):
     """The step gave up because the run was interrupted, or another step failed."""
+
+
+@cache
+def log_once(message: str, level: int = logging.WARNING) -> None:
+    """For what is found out several times in a process, such as by the checks and again by a step."""
+    log.log(level, message)
 
 
 def local_workers(settings: Settings) -> int:

@@ -3,7 +3,9 @@
 import polars as pl
 
 from numkb.io.rdf import LANG_STRING, RDF, XSD
+from numkb.text.dates import fractional_year
 from numkb.text.formatting import DATE
+from numkb.text.spellings import CURRENCY_SIGN
 from numkb.text.units import text_unit
 
 NOT_A_NUMBER = "not a number"
@@ -13,7 +15,8 @@ MAX_LENGTH = 64
 _WHOLE = r"#(?:\w*[iI]nteger|\w*[iI]nt|\w*[lL]ong|\w*[sS]hort|\w*[bB]yte)$"
 _DATED = r"(?:#(?:date|dateTime|dateTimeStamp|gYear|gYearMonth|gMonthDay|gMonth|gDay)|type\.datetime)$"
 _DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,3}(?: \d{3})+(?:\.\d+)?|\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
-_QUANTITY = rf"^(?<money>US\$|[$€£¥])? ?(?<number>[-+]?{_DIGITS}) ?(?<unit>[^\d\s.,:+-](?:[^\d]*[23]?(?:/\D+[23]?)?))?$"
+_UNIT = r"[^\d\s.,:+-](?:[^\d]*[23]?(?:/\D+[23]?)?)"
+_QUANTITY = rf"^(?<money>{CURRENCY_SIGN})? ?(?<number>[-+]?{_DIGITS}) ?(?<unit>{_UNIT})?$"
 _FEET = r"""^(\d+) ?(?:ft|feet|')\.? ?(\d+(?:\.\d+)?) ?(?:in|inches|")?\.?$"""
 _DATE = r"^(?<year>[-+]?\d{1,10})(?:-(?<month>\d\d?)(?:-(?<day>\d\d?))?)?(?:[T ][\d:.]+)?(?:Z|[-+]\d\d:\d\d)?$"
 _UNTYPED_DATE = r"^-?\d{3,4}-(?:\d\d|\d\d?-\d\d?(?:[T ].*|Z|[-+]\d\d:\d\d)?)$"
@@ -54,7 +57,7 @@ def read_literals(facts: pl.DataFrame) -> pl.DataFrame:
         .then(pl.lit("date"))
         .when((kind != "other") & text.cast(pl.Float64, strict=False).is_not_null())
         .then(pl.lit("plain"))
-        .when((kind != "other") & text.str.contains(r"^(?:US\$|[$€£¥])? ?[-+]?\.?\d"))
+        .when((kind != "other") & text.str.contains(rf"^{CURRENCY_SIGN}? ?[-+]?\.?\d"))
         .then(pl.lit("quantity"))
         .otherwise(pl.lit("text"))
     )
@@ -111,9 +114,10 @@ def _dates(facts: pl.DataFrame) -> pl.DataFrame:
     """The year is taken as written: a time zone never moves it."""
     parts = pl.col("text").str.extract_groups(_DATE).struct.unnest().cast(pl.Float64, strict=False)
     month, day = (pl.col(name).fill_null(1).clip(lower_bound=1) for name in ("month", "day"))
-    within = pl.when(pl.col("datatype").str.ends_with("gYear")).then(0).otherwise((month - 1) / 12 + (day - 1) / 372)
+    is_year = pl.col("datatype").str.ends_with("gYear")
+    value = pl.when(is_year).then("year").otherwise(fractional_year(pl.col("year"), month, day))
     facts = facts.with_columns(parts).with_columns(
-        number=pl.when((month <= 12) & (day <= 31)).then(pl.col("year") + within), unit=pl.lit(DATE)
+        number=pl.when((month <= 12) & (day <= 31)).then(value), unit=pl.lit(DATE)
     )
     fault = (
         pl.when(pl.col("text").str.starts_with("--")).then(pl.lit("date with no year")).otherwise(pl.lit("not a date"))

@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 import yaml
 
 from numkb.kb.queries.schema_index import SchemaIndex
+from numkb.text.dates import MONTHS
 from numkb.text.english import said_as
 from numkb.text.formatting import CODE, DATE
 from numkb.text.inflection import degrees_of, past, plural, third_person
 from numkb.text.iri_names import last_half
-from numkb.text.quantities import CARDINALS, MONTHS, ORDINALS
+from numkb.text.spellings import CARDINALS, ORDINALS
 from numkb.text.words import FUNCTION_WORDS
 
 _MORE_WORDS = """larger largest large bigger biggest big smaller smallest small tiniest tiny greater greatest higher
@@ -87,10 +88,10 @@ class Lexicon:
         return [name] * max(1, len(others) * 3 // 2) + others
 
     def _relation(self, iri: str, name: str, domain: str) -> list[Phrasing]:
-        found = [senses for pattern, senses in self.thesaurus["relations"].items() if re.search(pattern, name)]
+        found = [phrasings for pattern, phrasings in self.thesaurus["relations"].items() if re.search(pattern, name)]
         if " " not in name and (agent := self.thesaurus["agents"].get(domain.rpartition(" ")[2])):
             found.append(agent)
-        others = [Phrasing.read(entry) for senses in found for entry in split_commas(senses)]
+        others = [Phrasing.read(entry) for phrasings in found for entry in split_commas(phrasings)]
         own = Phrasing(*said_as(name))
         if own.form == "r":
             start, _, last = own.text.rpartition(" ")
@@ -159,7 +160,7 @@ class Lexicon:
             *self.schema.attribute_names,
             *(each for nouns in self.nouns for each in nouns),
         ]
-        texts += [sense.text for senses in self.relations for sense in senses]
+        texts += [sense.text for phrasings in self.relations for sense in phrasings]
         for words in self.attributes:
             texts += [*words.names, *words.counts, *words.ways, *words.events, *words.up, *words.down]
         return {word for text in texts for word in re.findall("[a-z]+", text)}

@@ -5,8 +5,10 @@ import math
 import re
 from textwrap import shorten
 
+from numkb.text.dates import calendar_date
+
 DATE = "date"
-"""The unit of dates. Their value is the year plus (month − 1) / 12 + (day − 1) / 372."""
+"""The unit of dates. Their value is a fractional year."""
 CODE = "code"
 """The unit of codes made of digits, such as postal codes and ids. They have an order, but no size."""
 
@@ -34,9 +36,8 @@ def show_value(value: float, unit: str | None, literal: str | None = None) -> st
     if unit == CODE:
         return literal.strip() if literal else repr(float(value)).removesuffix(".0")
     if unit == DATE:
-        year = math.floor(value + 1e-9)
-        month, day = divmod(round((value - year) * 372), 31)
-        return f"{year}-{month + 1:02}-{day + 1:02}" if month or day else str(year)
+        year, month, day = calendar_date(value)
+        return str(year) if month == day == 1 else f"{year}-{month:02}-{day:02}"
     if unit == "meter ** 2" and abs(value) >= 1e6:
         value, unit = value / 1e6, "kilometer ** 2"
     number = f"{value:,.0f}" if 1e6 <= abs(value) < 1e15 else f"{value:,.7g}"

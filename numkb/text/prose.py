@@ -1,4 +1,4 @@
-"""Finds the sentences of a text, and the quantities in them."""
+"""Finds the sentences of a text, and joins its quantities into phrases: ranges, and restatements in other units."""
 
 import math
 import re
@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
 
-from numkb.text.numerals import Numeral, numerals_in
+from numkb.text.quantities import Quantity, quantities_in
+from numkb.text.spellings import SCALES
 from numkb.text.units import Unit, conversion, registry, standard_unit
 
 DIMENSIONS = {
@@ -55,28 +56,27 @@ _STOP = re.compile(r"""(?<![.!?])(?P<mark>[.!?]++)["'”’)\]]*+(?=\s++["'“\u
 
 
 @dataclass(frozen=True)
-class Quantity:
+class Phrase:
     span: tuple[int, int]
     """The numeral with its scale words, or a whole range or date. This is what `**` marks enclose."""
     value: float
-    """For a range: its middle. For a date: its year, or 0."""
+    """For a range: its middle. For a date: its fractional year, or 0."""
     extent: tuple[int, int]
     """All that belongs to it: the numeral, its unit and any restatement in other units."""
     is_date: bool = False
     is_name: bool = False
     """As in `Apollo 11`."""
     bounds: tuple[float, float] | None = None
-    unit_span: tuple[int, int] | None = None
     unit: str | None = None
     dimension: str | None = None
     standard_value: float | None = None
     standard_unit: str | None = None
 
 
-def find_quantities(text: str) -> list[Quantity]:
+def quantity_phrases(text: str) -> list[Phrase]:
     """In order. `5 km (3 mi)`, `6 ft 2 in` and `10 to 15 km` are one quantity each."""
-    numerals = list(numerals_in(text))
-    found: list[Quantity] = []
+    numerals = numerals_in(text)
+    found: list[Phrase] = []
     while numerals:
         quantity = _take(text, numerals)
         if found and _restates(text, found[-1], quantity):
@@ -85,6 +85,17 @@ def find_quantities(text: str) -> list[Quantity]:
         else:
             found.append(quantity)
     return found
+
+
+def numerals_in(text: str) -> list[Quantity]:
+    """The quantities, less ordinals, parts of names such as `UB-102` and `3D`, and `one` with no unit."""
+
+    def counts(each: Quantity) -> bool:
+        in_name = re.search(r"(?:[A-Z][a-z]?-|#|\bNo\.\s)$", text[max(each.start - 5, 0) : each.start])
+        is_word = each.text.lower() == "one" or text[each.stop : each.stop + 1].isalpha()
+        return bool(each.unit or each.is_date or not (each.ordinal or in_name or is_word))
+
+    return list(filter(counts, quantities_in(text)))
 
 
 def sentences(text: str) -> list[tuple[int, int]]:
@@ -104,28 +115,27 @@ def _ends(text: str, stop: re.Match[str]) -> bool:
     return not stop["next"].islower() and not _ABBREVIATION.search(text[max(stop.start() - 8, 0) : stop.end("mark")])
 
 
-def _take(text: str, numerals: list[Numeral]) -> Quantity:
+def _take(text: str, numerals: list[Quantity]) -> Phrase:
     """The quantity that starts at the first numeral. Those that it uses are removed."""
     first = numerals.pop(0)
-    if numerals and (joined := _feet_and_inches(text, first, numerals[0]) or _range(text, first, numerals[0])):
+    if numerals and (joined := _range(text, first, numerals[0])):
         del numerals[0]
         return joined
-    if first.date or _is_year(text, first):
-        return Quantity(first.span, first.value, first.extent, is_date=True)
-    return replace(_quantity(first, first.extent), is_name=_is_name(text, first))
+    if first.is_date or _is_year(text, first):
+        return Phrase(first.numeral, first.value, first.extent, is_date=True)
+    return replace(_phrase(first), is_name=_is_name(text, first))
 
 
-def _quantity(numeral: Numeral, extent: tuple[int, int]) -> Quantity:
-    plain = Quantity(numeral.span, numeral.value, extent)
-    if numeral.unit is None:
+def _phrase(quantity: Quantity) -> Phrase:
+    plain, unit = Phrase(quantity.numeral, quantity.value, quantity.extent), quantity.unit
+    if unit is None:
         return plain
-    dimension, standard, factor, offset = _standard(numeral.unit)
+    dimension, standard, factor, offset = _standard(unit)
     return replace(
         plain,
-        unit_span=numeral.unit_span,
-        unit=numeral.unit.name if numeral.unit.multiple == 1 else f"{numeral.unit.name} * {numeral.unit.multiple:g}",
+        unit=unit.name if unit.multiple == 1 else f"{unit.name} * {unit.multiple:g}",
         dimension=dimension,
-        standard_value=numeral.value * factor + offset,
+        standard_value=quantity.value * factor + offset,
         standard_unit=standard,
     )
 
@@ -139,53 +149,45 @@ def _standard(unit: Unit) -> tuple[str, str | None, float, float]:
     return dimension, standard, *conversion(unit, standard)
 
 
-def _is_year(text: str, numeral: Numeral) -> bool:
+def _is_year(text: str, quantity: Quantity) -> bool:
     """`in 1500` is a year, and so is a bare 1500, but `1500 soldiers` is a count."""
-    start, stop = numeral.span
-    if numeral.unit or not re.fullmatch(r"1\d{3}|20\d\d|\d{3}", text[start:stop]):
+    start, stop = quantity.numeral
+    if quantity.unit or not re.fullmatch(r"1\d{3}|20\d\d|\d{3}", text[start:stop]):
         return False
     if _BEFORE_COUNT.search(text, max(start - 20, 0), start):
         return False
     counted, dated = _COUNTED.match(text, stop), _BEFORE_YEAR.search(text[max(start - 8, 0) : start])
-    if numeral.value < 1000:
+    if quantity.value < 1000:
         return bool(dated and dated[0] != "(" and not counted)
-    return bool(dated or not counted or (numeral.value > 1800 and numeral.value % 50))
+    return bool(dated or not counted or (quantity.value > 1800 and quantity.value % 50))
 
 
-def _is_name(text: str, numeral: Numeral) -> bool:
-    start, stop = numeral.span
+def _is_name(text: str, quantity: Quantity) -> bool:
+    start, stop = quantity.numeral
     named = _BEFORE_NAME.search(text, max(start - 30, 0), start)
-    return bool(named and not numeral.unit and text[start:stop].isdigit() and not _COUNTED.match(text, stop))
+    return bool(named and not quantity.unit and text[start:stop].isdigit() and not _COUNTED.match(text, stop))
 
 
-def _feet_and_inches(text: str, feet: Numeral, inches: Numeral) -> Quantity | None:
-    unit = re.compile(r"\s(?:inch(?:es)?|in)\b").match(text, inches.span[1])
-    if not (unit and feet.unit == Unit("foot") and text[feet.extent[1] : inches.span[0]].isspace()):
-        return None
-    both = replace(feet, value=feet.value + inches.value / 12)
-    return _quantity(both, (feet.span[0], unit.end())) if inches.value < 12 else None
-
-
-def _range(text: str, low: Numeral, high: Numeral) -> Quantity | None:
+def _range(text: str, low: Quantity, high: Quantity) -> Phrase | None:
     gap, before = text[low.extent[1] : high.extent[0]], text[max(low.extent[0] - 8, 0) : low.extent[0]]
     if not (_RANGE.fullmatch(gap) or (gap == " and " and before.lower() == "between ")):
         return None
-    span, extent = (low.span[0], high.span[1]), (low.extent[0], high.extent[1])
+    span, extent = (low.numeral[0], high.numeral[1]), (low.extent[0], high.extent[1])
     dated = _is_year(text, low) and not (high.unit and high.value > low.value and not _BEFORE_YEAR.search(before))
-    if high.date or low.date or dated:
+    if high.is_date or low.is_date or dated:
         short = not gap.strip(" -–") and not high.unit
-        joined = (high.date or short or _is_year(text, high)) and not low.unit
-        return Quantity(span, low.value if dated or low.date else high.value, extent, is_date=True) if joined else None
+        joined = (high.is_date or short or _is_year(text, high)) and not low.unit
+        return Phrase(span, low.value if dated or low.is_date else high.value, extent, is_date=True) if joined else None
     if low.unit and low.unit != high.unit and (high.unit or low.unit.physical):
         return None
-    scale = re.search(r"(?:thousand|[mb]illion|trillion)$", text[slice(*high.span)])
-    times = next(numerals_in(f"1 {scale[0]}")).value if scale else 1
+    scale = re.search(r"(?:thousand|[mb]illion|trillion)$", text[slice(*high.numeral)])
+    times = SCALES[scale[0]] if scale else 1
     bounds = (low.value * times if low.value * times <= high.value else low.value, high.value)
-    middle = replace(high if high.unit else low, span=span, value=sum(bounds) / 2)
-    return replace(_quantity(middle, extent), bounds=bounds)
+    middle = replace(high if high.unit else low, value=sum(bounds) / 2)
+    return replace(_phrase(middle), span=span, extent=extent, bounds=bounds)
 
 
-def _restates(text: str, first: Quantity, second: Quantity) -> bool:
+def _restates(text: str, first: Phrase, second: Phrase) -> bool:
     if first.standard_value is None or second.standard_value is None or first.unit == second.unit:
         return False
     gap = text[first.extent[1] : second.extent[0]]

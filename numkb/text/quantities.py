@@ -1,40 +1,62 @@
-"""Finds the numbers, quantities and dates that a question states."""
+"""Finds the numbers, quantities and dates in a question or in prose."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from numkb.text.dates import MONTHS, fractional_year
+from numkb.text.spellings import CARDINALS, CURRENCY_SIGN, ORDINALS, SCALE_LETTERS, SCALES, TENS
 from numkb.text.units import Unit, text_unit
 
-CARDINALS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-seventeen eighteen nineteen twenty""".split()
-ORDINALS = """zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
-fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth""".split()
-MONTHS = "january february march april may june july august september october november december".split()
-
-_SMALL = {word: number for number, word in enumerate(CARDINALS)}
-_SMALL |= {word: 10 * tens for tens, word in enumerate("thirty forty fifty sixty seventy eighty ninety".split(), 3)}
-_LARGE = {"dozen": 12, "hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
-_LARGE |= {"k": 1e3, "mn": 1e6, "mio": 1e6, "mil": 1e6, "bn": 1e9}
-_MONEY = {"dollar": "$", "dollars": "$", "usd": "$", "euro": "€", "euros": "€"}
-
-_ANY_SMALL, _ANY_LARGE = "|".join(_SMALL), rf"(?:{'|'.join(_LARGE)})"
-_MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in MONTHS)
-_DIGITS = r"(?:\d{1,3}(?:[,\u202f\u00a0 ]\d{3}(?!\d))+(?:\.\d+)?|\d{1,3}(?:\.\d{3}){2,}|\d+,\d\d?(?!\d)|\d*\.?\d+)"
+_WORD_VALUES = {word: value for words in (CARDINALS, ORDINALS) for value, word in enumerate(words)} | TENS
+_SCALE, _TENS = "|".join(SCALES), "|".join(TENS)
+_SMALL = rf"(?ai:(?:{_TENS})(?:[ -](?:{'|'.join(CARDINALS[1:10])})\b)?|{'|'.join(CARDINALS)})\b"
+_NTH = rf"(?ai:\d{{1,6}}(?:st|nd|rd|th)|(?:{_TENS})[ -](?:{'|'.join(ORDINALS[1:10])})|{'|'.join(ORDINALS[2:])})\b"
+_MONTH = "(?:" + "|".join(rf"{month.title()}\b|{month[:3].title()}\b\.?" for month in MONTHS) + ")"
+_DAY = r"[0-3]?\d(?:st|nd|rd|th)?\b(?![,.]\d)"
+_DIGITS = r"""\d{1,3}(?:(?:,\d{3}){1,8}|(?:[\ \xa0\u202f\u2009]\d{3}){1,8})(?!\d)(?:\.\d+)?
+    | \d{1,3}(?:\.\d{3}){2,8}(?!\d) | \d{1,30},\d\d?(?!\d) | \d{1,30}(?:\.\d+)? | \.\d+"""
 _PATTERN = re.compile(
-    rf"""(?<![\w.])(?:
-    (?P<year>\d{{4}})-(?P<month>0[1-9]|1[0-2])(?:-(?P<day>[0-3]\d))?\b
-    |(?:(?P<before>[0-3]?\d)(?:st|nd|rd|th)?\ (?:of\ )?)?(?P<name>{_MONTH})\.?
-        (?:\ (?P<after>[0-3]?\d)(?:st|nd|rd|th)?)?,?\ (?P<of>\d{{3,4}})\b
-    |(?P<decade>\d\d\d0|\d0)['’]?s\b
-    |(?P<nth>\d{{1,6}}(?:st|nd|rd|th)|{"|".join(ORDINALS[2:])})\b(?P<century>[ -]century)?
-    |(?P<feet>\d{{1,2}}|{_ANY_SMALL})\ ?(?:ft\.?|feet|foot|['’])\ ?(?P<inches>\d{{1,2}}|{_ANY_SMALL})(?![\w,.]\d|\d)
-        (?:\ ?(?:inch(?:es)?|["”]|in(?=\W*$)))?
-    |(?P<money>[$€£]\ ?)?(?P<digits>[-−]?{_DIGITS}(?:e[-+]?\d{{1,2}}\b)?)(?P<times>(?:\ ?{_ANY_LARGE}\b)*)
-        (?P<era>\ ?bce?\b)?
-    |(?P<spelt>(?:(?:half\ )?a(?=\ {_ANY_LARGE}\b)|{_ANY_SMALL})\b(?:[ -](?:{_ANY_SMALL}|{_ANY_LARGE})\b)*)
+    rf"""(?<![\w.)^])(?<!\d[,:/])(?:
+    (?P<iso>[0-2]\d{{3}}-(?:0[1-9]|1[0-2])(?:-[0-3]\d)?)\b
+    | (?P<day>(?i:(?:{_DAY}\s(?:of\s)?)?{_MONTH}(?:\s{_DAY})?),?\s\d{{3,4}}\b(?![,.]\d))
+    | (?P<undated>{_DAY}\s(?:of\s)?{_MONTH} | {_MONTH}\s{_DAY} | \d\d?[/.]\d\d?[/.]\d{{4}}\b
+        | [0-2]?\d:[0-5]\d(?::[0-5]\d)?\b | [01]?\d\s?[ap]\.m\. | \d[\d,]{{0,6}}\s?(?:BP|AH)\b)
+    | (?P<decade>(?:[12]\d|\d)?\d0)['’]?s\b
+    | (?P<era>(?:AD|A\.D\.)\s\d{{1,4}}\b | \d[\d,]{{0,6}}\s?(?:(?i:BCE?)|AD|CE|B\.C\.|A\.D\.)(?!\w))
+    | (?P<count>{_NTH}|(?ai:first))[\s-](?P<period>(?ai:centur(?:y|ies)|millenni(?:um|a)))\b
+    | (?P<nth>{_NTH})
+    | (?:(?P<money>{CURRENCY_SIGN})\s?)?(?P<numeral>
+        (?P<sign>(?<![^\s(\[~≈<>=$€£¥])[-−])?
+        (?: (?:(?P<whole>\d{{1,6}})[ +])?(?P<above>\d{{1,2}})[/\u2044](?P<below>[1-9]\d?)(?![\d/])
+          | (?P<units>\d{{0,6}})(?P<vulgar>[¼-¾⅐-⅞])
+          | 10\^(?P<exponent>[-−+]?\d\d?)\b
+          | (?P<digits>(?>{_DIGITS}))(?![.,:]?\d)(?:(?:\s?×\s?10\^|[eE])(?P<power>[-−+]?\d\d?)\b)?)
+        (?P<scales>(?:[\s-]?(?ai:{_SCALE})\b){{0,2}})
+        (?P<letter>(?(money)\s?[kKmMbB]|(?:\s?k|[KM]))\b)?)
+    | (?P<spelt>(?ai:(?:(?:half\ )?a(?=\ (?:{_SCALE})\b)|{_SMALL})
+        (?:[ -](?:{_SCALE})\b(?:(?:\ and)?\ {_SMALL})?){{0,4}}))
+      (?!-?\s?(?:thirds|quarters?|half|(?:{"|".join(ORDINALS[4:11])})s)\b|-(?:{"|".join(ORDINALS[1:11])})\b)
     )""",
-    re.I | re.X | re.A,
+    re.X,
+)
+
+_TERM = r"(?:(?:square|sq\.?|cubic|cu\.?)\s)?[^\W\d_]{1,15}(?:\^?[23]\b)?(?![^\W_])"
+_UNIT_FORMS = [
+    re.compile(form, re.I)
+    for form in (
+        rf"(?:{_TERM})?(?:(?:/|\s?\bper\s|\san(?=\shour)\s){_TERM}){{1,2}}",
+        r"(?:degrees?|°|per|short|long|metric|nautical|light|astronomical|horse|US|imp(?:erial)?)[\s-]?[a-z]{1,12}\b",
+        rf"{_TERM}|[%°℃℉]|{CURRENCY_SIGN}(?!\s?\d)",
+    )
+]
+_DENSITY = re.compile(r"^(?:people|persons|inhabitants|residents)?\s?(?:per |/)(?=sq|km|mi[2²])")
+_INCH = re.compile(r"in(?=\s\([\d.]+\s[cm]?m\)|\)|\s(?:long|wide|tall|high|thick|deep|in)\b)")
+_FEET_AND_INCHES = re.compile(
+    rf"""\s?(?:ft\.?|feet|foot|['’])\s?(?P<inches>(?:1[01]|\d)(?:\.\d+)?(?![,.]?\d)|{_SMALL})
+    (?:[\s-]?(?:(?:inch(?:es)?|in)\b|["”])|(?=\s*(?:[^\w\s]|$)|\s(?:tall|high|and|or)\b))""",
+    re.X,
 )
 
 
@@ -42,77 +64,116 @@ _PATTERN = re.compile(
 class Quantity:
     start: int
     stop: int
-    """Where it stands in the text, without its unit."""
+    """Where it stands in the text, with a currency sign before it but no unit after it."""
     value: float
+    """A date is a fractional year, or 0 if it has no year of our calendar."""
     unit: Unit | None = None
     ordinal: bool = False
+    is_date: bool = False
     until: float | None = None
-    """For a date, a decade or a century: where it ends."""
+    """Where a day, month, decade or century ends."""
     text: str = ""
     """As written, with its unit."""
+
+    @property
+    def extent(self) -> tuple[int, int]:
+        return self.start, self.start + len(self.text)
+
+    @property
+    def numeral(self) -> tuple[int, int]:
+        """Where it stands, without a currency sign."""
+        sign = re.match(rf"{CURRENCY_SIGN}\s?", self.text)
+        return self.start + (sign.end() if sign else 0), self.stop
 
 
 def quantities_in(text: str) -> Iterator[Quantity]:
     done = 0
     for found in _PATTERN.finditer(text):
-        if found.start() < done or len(found[0]) > 60:
+        if found.start() < done:
             continue
-        quantity, done = _read(found), found.end()
-        if found["digits"] or found["spelt"]:
-            unit, size = unit_at(text[done : done + 40])
-            quantity, done = replace(quantity, unit=quantity.unit or unit), done + size
+        done = found.end()
+        if found["nth"]:
+            quantity = Quantity(*found.span(), _place(found["nth"]), ordinal=True)
+        elif found["numeral"] or found["spelt"]:
+            value = _spelt_value(found["spelt"]) if found["spelt"] else _written_value(found)
+            if found["money"]:
+                unit = text_unit(found["money"])
+            elif height := _FEET_AND_INCHES.match(text, done):
+                inches = height["inches"]
+                value += (float(inches) if inches[0].isdigit() else _spelt_value(inches)) / 12
+                unit, done = text_unit("ft"), height.end()
+            else:
+                unit, done = unit_at(text, done)
+            quantity = Quantity(*found.span(), value, unit)
+        else:
+            start, until = _period(found)
+            quantity = Quantity(*found.span(), start, is_date=True, until=until)
         yield replace(quantity, text=text[found.start() : done])
 
 
-def _read(found: re.Match[str]) -> Quantity:
-    span = found.span()
-    if year := found["year"] or found["of"]:
-        month = int(found["month"] or [each[:3] for each in MONTHS].index(found["name"][:3].lower()) + 1)
-        day = found["day"] or found["before"] or found["after"]
-        start = int(year) + (month - 1) / 12 + (int(day or 1) - 1) / 372
-        return Quantity(*span, start, until=start + (1 / 372 if day else 1 / 12))
+def unit_at(text: str, place: int = 0) -> tuple[Unit | None, int]:
+    """The unit that follows this place, and where it ends. `in` is an inch only where nothing else makes sense."""
+    start = place + bool(re.match(r"[\s-]", text[place : place + 1]))
+    for form in _UNIT_FORMS:
+        found = form.match(text, start)
+        if found and (found[0].lower() != "in" or _INCH.match(text, start)):
+            written = _DENSITY.sub("/", " ".join(found[0].split()).replace(" an ", " per "))
+            case_is_free = len(written) > 2 or written.lower() in ("km", "kg", "cm", "ft")  # `mM` is no millimetre.
+            unit = text_unit(written) or (text_unit(written.lower()) if case_is_free else None)
+            if unit and unit.name:
+                return unit, found.end()
+    return None, place
+
+
+def _period(found: re.Match[str]) -> tuple[float, float | None]:
+    """Where a date starts and ends."""
+    numbers = [int(each) for each in re.findall(r"\d+", found[0].replace(",", "" if found["era"] else " "))]
+    if found["undated"]:
+        return 0, None
+    if found["era"]:
+        start = -numbers[0] if "b" in found[0].lower() else numbers[0]
+        return start, start + 1
     if found["decade"]:
-        start = int(found["decade"]) + 1900 * (len(found["decade"]) == 2)
-        return Quantity(*span, start, until=start + (100 if start % 100 == 0 and start < 2000 else 10))
-    if nth := (found["nth"] or "").lower():
-        place = ORDINALS.index(nth) if nth in ORDINALS else int(nth[:-2])
-        if found["century"]:
-            return Quantity(*span, 100 * place - 100, until=100 * place)
-        return Quantity(*span, place, ordinal=True)
-    if found["feet"]:
-        feet, inches = (float(_SMALL.get(found[part].lower(), found[part])) for part in ("feet", "inches"))
-        return Quantity(*span, feet + inches / 12, text_unit("ft"))
-    if found["spelt"]:
-        return Quantity(*span, spelt_value(found["spelt"]))
-    digits = found["digits"].replace("−", "-")
-    if re.fullmatch(r"-?\d+,\d\d?", digits):
-        digits = digits.replace(",", ".")
-    value = float(re.sub(r"[^\d+eE-]" if digits.count(".") > 1 else r"[^\d.+eE-]", "", digits))
-    for word in re.findall("[a-z]+", found["times"].lower()):
-        value *= _LARGE[word]
-    return Quantity(*span, -value if found["era"] else value, text_unit(found["money"][0]) if found["money"] else None)
+        start = numbers[0] + 1900 * (numbers[0] < 100)
+        return start, start + (100 if start % 100 == 0 and start < 2000 else 10)
+    if found["period"]:
+        years = 100 if found["period"][0] in "cC" else 1000
+        return years * (_place(found["count"]) - 1), years * _place(found["count"])
+    if found["iso"]:
+        year, month, *day = numbers
+    else:
+        *day, year = numbers
+        month = next(number for number, name in enumerate(MONTHS, 1) if name[:3] in found[0].lower())
+    if day:
+        return fractional_year(year, month, day[0]), fractional_year(year, month, day[0] + 1)
+    return fractional_year(year, month), fractional_year(year, month + 1)
 
 
-def spelt_value(text: str) -> float:
+def _place(ordinal: str) -> float:
+    return int(ordinal[:-2]) if ordinal[0].isdigit() else _spelt_value(ordinal)
+
+
+def _written_value(found: re.Match[str]) -> float:
+    if found["below"]:
+        value = int(found["whole"] or 0) + int(found["above"]) / int(found["below"])
+    elif found["vulgar"]:
+        value = int(found["units"] or 0) + unicodedata.numeric(found["vulgar"])
+    else:
+        digits = re.sub(r",(?=\d\d?$)", ".", found["digits"] or "1")
+        power = (found["power"] or found["exponent"] or "0").replace("−", "-")
+        value = float(re.sub(r"\D" if digits.count(".") > 1 else r"[^\d.]", "", digits) + "e" + power)
+    for word in re.findall("[a-z]+", found["scales"].lower()):
+        value *= SCALES[word]
+    return value * SCALE_LETTERS.get((found["letter"] or "").strip().lower(), 1) * (-1 if found["sign"] else 1)
+
+
+def _spelt_value(text: str) -> float:
     total = part = 0.0
     for word in re.split("[ -]", text.lower()):
-        if word in _SMALL:
-            part += _SMALL[word]
-        elif _LARGE.get(word, 0) >= 1000:
-            total, part = total + (part or 1) * _LARGE[word], 0
-        elif word in _LARGE:
-            part = (part or 1) * _LARGE[word]
+        if word in _WORD_VALUES:
+            part += _WORD_VALUES[word]
+        elif SCALES.get(word, 0) >= 1000:
+            total, part = total + (part or 1) * SCALES[word], 0
+        elif word in SCALES:
+            part = (part or 1) * SCALES[word]
     return (total + part) * (0.5 if text.lower().startswith("half") else 1)
-
-
-def unit_at(rest: str) -> tuple[Unit | None, int]:
-    """The longest unit with which the text starts, and its length. A bare `in` is no inch."""
-    ends = [found.end() for found in re.finditer(r"[^\s?!,;.)]+", rest)][:5]
-    for end in reversed(ends):
-        text = re.sub(r"^(?:people|inhabitants|residents|persons) (?=per )", "", rest[:end].lstrip(" -"))
-        text = re.sub(r"^sq(?=[a-z]{2}$)", "sq ", re.sub("^per ", "/", text))
-        if text.lower() not in ("in", "s", "'", "") and (
-            unit := text_unit(text) or text_unit(_MONEY.get(text.lower(), text.lower()))
-        ):
-            return unit, end
-    return None, 0

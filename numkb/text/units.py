@@ -8,6 +8,7 @@ from typing import Any
 import pint
 
 from numkb.text.iri_names import last_segment, words
+from numkb.text.spellings import CURRENCIES, OTHER_UNITS, SCALES, UNIT_SYMBOLS, UNIT_WORD
 
 _DBPEDIA = {
     "calorie": "international_calorie",
@@ -48,29 +49,6 @@ _DBPEDIA = {
 }
 """Datatypes whose name pint cannot read, or would read as another unit."""
 
-_SYMBOLS = (
-    "mm cm dm m km ft yd mi in nmi ha mg g kg t lb lbs oz ml mL cl l L s ms min h hr K W kW MW GW hp J kJ kWh V kV "
-    "Hz kHz MHz GHz Pa hPa kPa bar psi N kN mph kph kB MB GB TB"
-)
-_WORDS = (
-    r"((milli|centi|kilo)?(met(er|re)|gram|lit(er|re)|watt)|inch(es)?|foot|feet|yard|mile|hectare|acre|tonne|pound"
-    r"|ounce|second|minute|hour|day|week|month|year|knot|kelvin|horsepower|percent)s?"
-)
-_SPELLINGS = {
-    **dict.fromkeys(["°C", "° C", "℃", "degC", "C", "Celsius", "celsius", "degrees Celsius"], "degree_Celsius"),
-    **dict.fromkeys(
-        ["°F", "° F", "℉", "degF", "F", "Fahrenheit", "fahrenheit", "degrees Fahrenheit"], "degree_Fahrenheit"
-    ),
-    **dict.fromkeys(["%", "per cent"], "percent"),
-    "kn": "knot",
-}
-_MONEY = {
-    **dict.fromkeys(["$", "US$", "USD"], "usDollar"),
-    **dict.fromkeys(["€", "EUR"], "euro"),
-    **dict.fromkeys(["£", "GBP"], "poundSterling"),
-    **dict.fromkeys(["¥", "JPY"], "japaneseYen"),
-}
-_MULTIPLES = {"thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
 _STANDARD = (
     "meter, meter ** 2, meter ** 3, kilogram, second, kelvin, meter / second, kilogram / meter ** 3, "
     "meter ** 3 / second, newton, joule, watt, pascal, volt, ampere, hertz, 1 / kilometer ** 2, byte, percent"
@@ -132,23 +110,22 @@ def _from_words(text: str) -> Unit | None:
 @cache
 def text_unit(text: str) -> Unit | None:
     """The unit written beside a number. Only common spellings count: pint would read `3rd` as three rods."""
-    for word, multiple in _MULTIPLES.items():
-        if word in text:
-            rest = text.replace(word, "").strip()
-            unit = text_unit(rest) if rest else Unit(None, physical=False)
-            return unit and Unit(unit.name, unit.physical, unit.multiple * multiple)
-    if text in _MONEY:
-        return Unit(_MONEY[text], physical=False)
-    if text in _SPELLINGS:
-        return _parse(_SPELLINGS[text])
+    if scale := re.search(rf"(?<![a-z])({'|'.join(SCALES)})(?![a-z])", text):
+        rest = text.replace(scale[0], "", 1).strip()
+        unit = text_unit(rest) if rest else Unit(None, physical=False)
+        return unit and Unit(unit.name, unit.physical, unit.multiple * SCALES[scale[0]])
+    if text in CURRENCIES:
+        return Unit(CURRENCIES[text], physical=False)
+    if text in OTHER_UNITS:
+        return _parse(OTHER_UNITS[text])
     factors: list[str] = []
     for part in re.split(r"\s*/\s*| per ", text.rstrip(".")):
         match = re.fullmatch(r"(?:(sq|square|cu|cubic)\.? )?([A-Za-z]+)\^?([23²³])?", part)
         if part == "" and not factors:
             factors.append("1")
-        elif match and (match[2] in _SYMBOLS.split() or re.fullmatch(_WORDS, match[2].lower())):
+        elif match and (match[2] in UNIT_SYMBOLS or re.fullmatch(UNIT_WORD, match[2].lower())):
             power = 2 if (match[1] or match[3] or "x")[0] in "s2²" else 3 if match[1] or match[3] else 1
-            factors.append(f"{match[2] if match[2] in _SYMBOLS.split() else match[2].lower()} ** {power}")
+            factors.append(f"{match[2] if match[2] in UNIT_SYMBOLS else match[2].lower()} ** {power}")
         else:
             return None
     return _parse(" / ".join(factors).replace("inches", "inch")) if factors != ["1"] else None

@@ -62,7 +62,7 @@ _STEPS = (
     _step(SLOPE, "kb.slope:fit_slope", (KB_FEATURES,)),
     _step(EVALUATE, "evaluate:evaluate", (FEATURES, KB_FEATURES, TEST_FEATURES, TRAIN)),
     _step(TEXT, "pretraining.text:gather", (LABELS,), ("pretraining.sentences",),
-          external=("pretraining_text", "wikipedia_labels")),
+          revision=2, external=("pretraining_text", "wikipedia_labels")),
     _step("pretrain-gemm", "pretraining.gemm:pretrain", (TEXT,), ("gemm", "seed"), external=("roberta_base",),
           **_TRAINS),
     _step("pretrain-genbert", "pretraining.genbert:pretrain", (TEXT,), ("genbert", "seed"), external=("bert_base",),

@@ -1,20 +1,17 @@
 """Finds the files and the language models that the correlation steps read from outside the store."""
 
-import logging
 import os
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 
 from numkb.config.correlation import BaseSettings
 from numkb.config.settings import EncoderSettings, Settings
 from numkb.download.encoder import EncoderSource, about_base, locate
+from numkb.engine.context import log_once
 from numkb.errors import NumkbError, raise_all
 from numkb.storage.paths import expanded
 from numkb.storage.store import Store
 from numkb.tasks.correlate.dag import STEPS
-
-log = logging.getLogger("numkb")
 
 DATA = Path(__file__).parent / "data"
 STAND_INS = {
@@ -38,13 +35,8 @@ def locate_base(which: str, settings: Settings, store: Store) -> EncoderSource:
     except NumkbError as error:
         raise about_base(error, which) from error
     if source.name in stand_ins:
-        _mention_once(f"{asked} cannot be had here, so {source.name} stands in (bases.{which})")
+        log_once(f"{asked} cannot be had here, so {source.name} stands in (bases.{which})")
     return source
-
-
-@cache
-def _mention_once(message: str) -> None:
-    log.warning(message)
 
 
 def _readable(setting: str, names: list[str]) -> list[Path]:

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from numkb.correlation.labelling.corpus import Sentence, read_sentences
 from numkb.correlation.marked import MAX_LENGTH, Marked, read_labelled, read_unlabelled
 from numkb.errors import NumkbError
-from numkb.text.prose import find_quantities, sentences
+from numkb.text.prose import quantity_phrases, sentences
 from numkb.text.wikitext import paragraphs
 from tests.helpers import shared
 
@@ -109,15 +109,21 @@ def test_predicting_reads_only_id_and_text(saved):
     [
         (
             LINES + '{"text": "**1** 2", "label": "neutral"}\n{"text"\n{"text": "**1** **2**", "label": 0}\n7\n{}',
-            ["4: only one", "5: not JSON", "6: the label '0' is unknown", "7: a row must be", "8: `text` is missing"],
+            [
+                "4: only one",
+                "5: this is not JSON",
+                "6: the label '0' is unknown",
+                "7: a row must be",
+                "8: `text` is missing",
+            ],
         ),
         (
             'text,label\n"**1**\n**2**",up\n**1**, **2**,neutral\n**1** **2**,\n"open',
             ["2: the label 'up'", "4: it has 3 cells", "5: `label` is missing", "6: this row cannot be read"],
         ),
         (json.dumps([ROWS[0], {"text": "none"}], indent=1), ["7: no number"]),
-        (json.dumps(ROWS)[:-1], ["1: the array has no closing bracket"]),
-        (table().encode("cp1252"), ["2: this is not UTF-8"]),
+        (json.dumps(ROWS)[:-1], ["1: this is not JSON, or it is cut short (the array has no closing"]),
+        ("text,label\né\n".encode() + b"caf\xe9", ["3: this is not UTF-8"]),
         ("**1** and **2**,positive", ["1: this is neither"]),
         ("text,Text,label\n", ["1: two columns"]),
     ],
@@ -164,7 +170,7 @@ def test_what_holds_no_rows_is_refused(saved, tmp_path):
     ],
 )
 def test_one_quantity(text, numeral, dimension, standard):
-    (found,) = find_quantities(text)
+    (found,) = quantity_phrases(text)
     assert (text[slice(*found.span)], found.dimension, found.is_date) == (numeral, dimension, False)
     assert found.standard_value == (standard and pytest.approx(standard, rel=1e-4))
 
@@ -174,7 +180,7 @@ def test_one_quantity(text, numeral, dimension, standard):
     ["in 1990", "it fell, 5 March 1990", "May 5", "1942–44", "the 1990s", "44 BC", "AD 79", "19th century", "10:30"],
 )
 def test_dates_are_flagged(text):
-    assert [each.is_date for each in find_quantities(text)] == [True]
+    assert [each.is_date for each in quantity_phrases(text)] == [True]
 
 
 @pytest.mark.parametrize(
@@ -187,11 +193,11 @@ def test_dates_are_flagged(text):
     ],
 )
 def test_neighbours_that_are_no_restatement_or_range(text, values):
-    assert [each.value for each in find_quantities(text)] == values
+    assert [each.value for each in quantity_phrases(text)] == values
 
 
 def test_names_are_flagged():
-    assert [each.is_name for each in find_quantities("The 3 crew of Apollo 11 flew. About 20 met them.")] == [0, 1, 0]
+    assert [each.is_name for each in quantity_phrases("The 3 crew of Apollo 11 flew. About 20 met them.")] == [0, 1, 0]
 
 
 PIECES = [
@@ -203,7 +209,7 @@ PIECES = [
 @seeded
 @given(st.lists(st.sampled_from(PIECES) | st.characters(), max_size=30).map("".join))
 def test_any_text_gives_ordered_spans(text):
-    found = find_quantities(text)
+    found = quantity_phrases(text)
     assert all(a.extent[0] <= a.span[0] < a.span[1] <= a.extent[1] <= len(text) for a in found)
     assert all(a.span[1] <= b.span[0] for a, b in pairwise(found))
     assert all(math.isfinite(a.value) and math.isfinite(a.standard_value or 0) for a in found)
@@ -280,7 +286,7 @@ def test_wikiconvert_in_each_of_its_forms(saved, tmp_path):
         (b"\x89PNG\0\0", "not text"),
         (b"PAR1", "Parquet"),
         (b"Fine.\ncaf\xe9", "line 2: this is not UTF-8"),
-        (b'{"text": "A."}\n{"body": "B."}\n{"text', r"(?s)line 2: it has neither.*line 3: not a JSON"),
+        (b'{"text": "A."}\n{"body": "B."}\n{"text', r"(?s)line 2: it has neither.*line 3: this is not JSON"),
     ],
     ids=range(8),
 )

@@ -12,6 +12,7 @@ from numkb.kb.queries.bounds import bound_of
 from numkb.kb.queries.schema_index import SchemaIndex
 from numkb.tasks.dag import select
 from numkb.text.demonyms import adjective, other_names
+from numkb.text.prose import quantity_phrases
 from numkb.text.quantities import quantities_in
 from numkb.text.words import FUNCTION_WORDS, spelling, spellings, words_of
 from tests.helpers import Built, X, ntriples
@@ -43,11 +44,22 @@ def test_a_name_is_spelt_alike_in_the_index_and_word_by_word(name):
         ("before 44 BC", -44, None),
         ("after 1 March 1950", 1950 + 2 / 12, None),
         ("the 3rd longest", 3, None),
+        ("the twenty-third longest", 23, None),
+        ("one hundred and five", 105, None),
+        ("two hundred and fifty km", 250, "kilometer"),
+        ("2,5 km", 2.5, "kilometer"),
+        ("5 gallons", 5, "gallon"),
+        ("2½ miles", 2.5, "mile"),
+        ("10^6", 1e6, None),
+        ("over $5m", 5e6, "usDollar"),
+        ("8000 KM", 8000, "kilometer"),
+        ("300 K", 300, "kelvin"),
     ],
 )
 def test_quantities(text, value, unit):
     (found,) = quantities_in(text)
     assert (found.value, found.unit and found.unit.name) == (pytest.approx(value), unit)
+    assert [(each.value, each.unit) for each in quantity_phrases(text)] == [(found.value, unit)] * (not found.ordinal)
 
 
 @given(st.text("0123456789 .,-e'kmthird$", max_size=30))

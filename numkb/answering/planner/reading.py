@@ -63,7 +63,7 @@ def read(schema: SchemaIndex, linker: Linker, text: str, topics: Collection[int]
         features[row, 15:] = _of_quantity(quantity)
         for place, word in enumerate(words):
             spans[row, place] = quantity.start <= word.start < quantity.stop
-            in_unit[place] |= quantity.stop <= word.start < quantity.start + len(quantity.text)
+            in_unit[place] |= quantity.stop <= word.start < quantity.extent[1]
             tokens[place] = "second" if spans[row, place] and quantity.ordinal else tokens[place]
     tokens = ["10" if token[-1].isdigit() else token for token in tokens]
     known = spans.sum(0) + in_unit + any(not mention.stop for mention in mentions)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from numkb.correlation.labelling.corpus import Sentence
 from numkb.correlation.marked import MAX_LENGTH, Marked
-from numkb.text.prose import find_quantities
+from numkb.text.prose import quantity_phrases
 
 log = logging.getLogger("numkb")
 
@@ -41,7 +41,7 @@ def sift(text: str) -> tuple[str, Marked | None]:
         return f"longer than {MAX_LENGTH:,} characters", None
     if "*" in text:
         return "holds a star, which would pass for a mark", None
-    found = [each for each in find_quantities(text) if not each.is_name]
+    found = [each for each in quantity_phrases(text) if not each.is_name]
     if any(each.is_date for each in found):
         return "holds a date", None
     for kind, pair in ((MEASUREMENTS, [each for each in found if each.unit]), (QUANTITIES, found)):

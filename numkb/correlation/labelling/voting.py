@@ -46,12 +46,12 @@ def grade(votes: Sequence[Answer]) -> list[Grade]:
 def qualified(answers: Sequence[Answer], grades: Sequence[Grade], threshold: float) -> list[Answer]:
     """Without the answers of those who failed. One who did not take the test is more likely misnamed."""
     passed = {each.labeller: each.passes(threshold) for each in grades}
-    strangers = {each.labeller: each.place for each in reversed(answers) if each.labeller not in passed}
+    untested = {each.labeller: each.place for each in reversed(answers) if each.labeller not in passed}
     raise_all(
         [
             f"{place}: {name} is not among those who took the qualification test ({', '.join(passed):.200}). "
             "Give the same `labeller` in both files."
-            for name, place in sorted(strangers.items())
+            for name, place in sorted(untested.items())
         ]
     )
     return [each for each in answers if passed[each.labeller]]

@@ -42,6 +42,8 @@ def customary_units(attribute: str) -> tuple[str, ...]:
 def bound_of(quantity: Quantity, attribute: str, unit: str | None, median: float) -> Bound | None:
     """None if the two do not compare, as kilograms and metres. A bare number is in the attribute's unit."""
     value, stated, assumed = quantity.value, quantity.unit, None
+    if quantity.is_date and quantity.until is None:
+        return None
     if unit == DATE:
         return None if stated else Bound(value - 1e-6, (quantity.until or value + 1) - 1e-6)
     if unit == CODE:
@@ -61,7 +63,7 @@ def bound_of(quantity: Quantity, attribute: str, unit: str | None, median: float
     elif stated:
         if unit and stated.name not in (None, unit):
             return None
-        value *= stated.multiple * (1e6 if re.search(r"\d ?m$", quantity.text, re.I) else 1)
+        value *= stated.multiple
     return Bound(value - SLACK * abs(value), value + SLACK * abs(value), assumed)
 
 

@@ -20,7 +20,7 @@ from numkb.storage.manifest import Report
 from numkb.tasks.correlate.paper import sweep
 from numkb.tasks.correlate.pretraining import gemm
 from numkb.tasks.correlate.pretraining.text import masked
-from numkb.text.prose import Quantity, find_quantities
+from numkb.text.prose import Phrase, quantity_phrases
 
 METHOD = "unsupervised"
 FACTORS = (0.5, 2.0)
@@ -53,12 +53,12 @@ def variants(marked: Marked, factors: Array) -> tuple[list[str], str | None]:
     """The sentence with its first number masked and its second scaled by each factor; and the first one's unit."""
     text, (start, stop) = marked.text, marked.second
     around = (
-        each for each in find_quantities(text) if each.span[0] < marked.first[1] and marked.first[0] < each.span[1]
+        each for each in quantity_phrases(text) if each.span[0] < marked.first[1] and marked.first[0] < each.span[1]
     )
-    first = next(around, Quantity(marked.first, 0, marked.first))
+    first = next(around, Phrase(marked.first, 0, marked.first))
     if first.extent[1] > start:  # The two ends of a range, or a value and its restatement.
         first = replace(first, extent=marked.first, unit=None)
-    second = next(iter(find_quantities(text[start:stop])), None)
+    second = next(iter(quantity_phrases(text[start:stop])), None)
     shown = [f"{float(f'{second.value * each:.3g}'):,.12g}" if second else text[start:stop] for each in factors]
     return [masked(text[:start] + number + text[stop:], first) for number in shown], first.unit
 

@@ -16,7 +16,7 @@ from numkb.models.correlation.gemm import NUMBER, UNIT
 from numkb.storage.manifest import Report, Table
 from numkb.tasks.correlate.labels import fingerprint, shipped_labels, split_groups
 from numkb.tasks.correlate.tables import MEASUREMENTS, sentences_of, write_rows
-from numkb.text.prose import DIMENSIONS, Quantity, find_quantities
+from numkb.text.prose import DIMENSIONS, Phrase, quantity_phrases
 
 FILE = "measurements.parquet"
 HELD_OUT = 0.1
@@ -24,7 +24,7 @@ SMALLEST = 1e-6
 """GeMM predicts the logarithm of a value, so it drops those below this."""
 
 
-def masked(text: str, quantity: Quantity) -> str:
+def masked(text: str, quantity: Phrase) -> str:
     """A restatement in other units is hidden too, since it would give the value away."""
     mask = f"{NUMBER} {UNIT}" if quantity.unit else NUMBER
     return text[: quantity.extent[0]] + mask + text[quantity.extent[1] :]
@@ -67,7 +67,7 @@ def _measurements(sentences: Iterator[Sentence], dropped: Counter[str]) -> Itera
     for sentence in sentences:
         usable = [
             each
-            for each in find_quantities(sentence.text)
+            for each in quantity_phrases(sentence.text)
             if each.dimension in DIMENSIONS.values() and not each.bounds and (each.standard_value or 0) >= SMALLEST
         ]
         if not usable:

@@ -38,9 +38,9 @@ class Hop:
         self.draft, self.step, schema = draft, step, draft.schema
         origin, valid, leads = draft.top, draft.valid_actions, draft.valid_actions.leads
         self.bits = draft.do(Op.FOLLOW, step)
-        senses, self.forward = draft.lexicon.relations[step // 2], step % 2 == 0
+        phrasings, self.forward = draft.lexicon.relations[step // 2], step % 2 == 0
         if draft.top.mediators:
-            senses, leads = self._leave_mediators(), {}
+            phrasings, leads = self._leave_mediators(), {}
         if kind is None:
             shares = draft.top.shares or dict.fromkeys(draft.top.kinds, 1.0)
             kind = some_kind(draft, shares) if sum(shares.values()) > 0.4 else ANY
@@ -51,18 +51,18 @@ class Hop:
         )
         self.inward = draft.world.inward(step, origin.kinds, kind)
         if self.inward is not None and leads.get(kind, step) != step:
-            senses = senses[:1]  # "In" would mean the other relation.
-        usable = [each for each in senses if roles or not self._names(each)] or senses
+            phrasings = phrasings[:1]  # "In" would mean the other relation.
+        usable = [each for each in phrasings if roles or not self._names(each)] or phrasings
         self.sense: Phrasing | None = draft.pick(usable)
         if self.sense and draft.world.outdone(step, self.sense, valid):
-            self.sense = senses[0]
+            self.sense = phrasings[0]
         apart = kind not in origin.kinds or self.inward is not None
         if kind != ANY and apart and (leads.get(kind) == step or not leads):
             ends = [*origin.kinds, kind]
             obvious = self.inward is not None or schema.relation_names[step // 2] in [
                 schema.kind_names[each] for each in ends
             ]
-            self.sense = None if draft.chance(0.8 if obvious and len(set(senses)) < 6 else 0.3) else self.sense
+            self.sense = None if draft.chance(0.8 if obvious and len(set(phrasings)) < 6 else 0.3) else self.sense
             if self.sense is None and kind not in origin.kinds and draft.split == "train" and draft.chance(0.25):
                 self.sense = self._loose_sense(origin)
 

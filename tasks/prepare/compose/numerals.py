@@ -9,7 +9,7 @@ from numkb.kb.queries.language import Op
 from numkb.tasks.prepare.compose.draft import Draft
 from numkb.tasks.prepare.compose.measuring import Measuring
 from numkb.text.formatting import show_value
-from numkb.text.quantities import CARDINALS, ORDINALS
+from numkb.text.spellings import CARDINALS, ORDINALS
 from numkb.text.units import comparable, conversion, declared_unit, unit_problem
 
 _SPELT = {

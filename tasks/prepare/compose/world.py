@@ -53,7 +53,7 @@ class World:
         for links in self.schema.links:
             for step, targets in links.items():
                 reached[step] = max(reached[step], len(targets) - 1)
-        worded = np.repeat([1 + 1.5 * (len(set(senses)) > 4) for senses in self.lexicon.relations], 2)
+        worded = np.repeat([1 + 1.5 * (len(set(phrasings)) > 4) for phrasings in self.lexicon.relations], 2)
         interest: Array = reached.clip(1, 9) ** (0.7 if self.schema.catalogue.types.height else 0) * worded
         return interest
 
