@@ -98,7 +98,9 @@ def measured(name: str, data: Path, store: Store, seed: int) -> Figures:
         planner = trained("train-planner", folder)
         yield from scored("with its questions", planner, test)
         yield from scored("with its questions, topics not given", planner, test, topics=False)
-        yield from scored("with its questions, no hunch", TrainedPlanner(planner.searcher.model, planner.env), test)
+        yield from scored(
+            "with its questions, no classifier", TrainedPlanner(planner.searcher.model, planner.env), test
+        )
     if (worded := Path(__file__).with_name("wording") / f"{name}.jsonl").exists():
         if not (work / name / "test.jsonl").exists():
             write_gold(data / DUMPS[name], worded, work / name)
@@ -115,7 +117,7 @@ def latency(store: Store, planner: TrainedPlanner, questions: list[str]) -> floa
     inputs = planner.env.inputs
     answerer = PlanningAnswerer(store, inputs.get("train-planner") or inputs["pretrain-planner"], "cpu")
     env = answerer._planner.env
-    env.vectors_of(sorted(env.linker.ordinary))
+    env.words.of(sorted(env.linker.ordinary))
     env.embedder.cached = lambda texts: env.embedder.encode(texts)[0]
     seconds = []
     for question in questions:

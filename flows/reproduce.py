@@ -15,11 +15,12 @@ from numkb.engine.context import stop
 from numkb.engine.scheduler import raise_cause
 from numkb.flows.cluster import shard_pool
 from numkb.flows.parameters import DEFAULTS, STORE
+from numkb.io.folders import check_folder
 from numkb.reports.experiments.grid import Part, Trial, trials
 from numkb.reports.experiments.report import write_report
 from numkb.reports.experiments.results import Result
 from numkb.runs.preflight import adapted_to_source
-from numkb.runs.trials import check_folder, check_trials, run_trial
+from numkb.runs.trials import check_trials, run_trial
 from numkb.storage.paths import expanded
 from numkb.storage.store import Store
 

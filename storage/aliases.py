@@ -55,7 +55,7 @@ def aliases(store: Store) -> dict[str, Alias]:
 
 @contextmanager
 def changing(store: Store, name: str) -> Iterator[Alias]:
-    """One process at a time changes an alias. What it claims meanwhile stays claimed until the change is written."""
+    """One process at a time changes an alias. What it leases meanwhile stays leased until the change is written."""
     with store.leasing(), store.backend.lock(f"alias-{name}"):
         alias = read_alias(store, name)
         before = alias.model_copy(deep=True)

@@ -1,4 +1,4 @@
-"""What running steps need, so that `gc` leaves it alone. A claim ends with its process, however that ends."""
+"""What running steps need, so that `gc` leaves it alone. A lease ends with its process, however that ends."""
 
 import threading
 import uuid
@@ -11,7 +11,7 @@ from numkb.storage.manifest import Record
 from numkb.storage.records import read_record, write_record
 
 COLLECTING = "gc"
-"""The lock under which claims grow and garbage is collected."""
+"""The lock under which leases grow and garbage is collected."""
 
 
 class _Keys(Record):
@@ -58,7 +58,7 @@ def leasing(backend: Backend) -> Iterator[Lease]:
 
 
 def leases(backend: Backend) -> tuple[set[str], list[str]]:
-    """The keys that live processes have claimed, and the files of the dead ones' claims."""
+    """The keys that live processes have leased, and the files of the dead ones' leases."""
     keys, dead = set(), []
     for name in backend.names("claims"):
         if not backend.is_locked(name.removesuffix(".json")):

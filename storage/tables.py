@@ -43,6 +43,7 @@ KINDS = pa.schema({"id": INT, "iri": TEXT, "name": TEXT, "count": LONG})
 LINKS = pa.schema({"kind": INT, "step": INT, "target": INT, "edges": REAL})
 HOLDINGS = pa.schema({"kind": INT, "attribute": INT, "share": REAL, "median": REAL, "upper_quartile": REAL})
 
+QUESTION_SOURCES = ["given", "generated"]
 QUESTIONS = pa.schema(
     {
         "id": TEXT,

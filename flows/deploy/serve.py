@@ -41,45 +41,52 @@ def serve(
     """`ready` is given the UI's address and the deployments' names. The GPU pool's machine alone deploys nothing."""
     logs = store.root / "prefect"
     with ExitStack() as stack:
-        try:
-            for pool in pools:
-                stack.enter_context(store.local.lock(f"serve-{pool}", wait=False))
-        except Busy:
-            raise NumkbError(f"`numkb serve` is running on {store.address} already. Stop that one first.") from None
+        _lock_pools(stack, store, pools)
         server = stack.enter_context(prefect_server(store, port, ui=True))
         watched: Watched = {server: logs / "server.log"} if server else {}
         from numkb.flows.deploy import deployments
         from numkb.flows.deploy.watcher import Watcher
 
-        def start(workers: list[Worker]) -> None:
-            deployments.make_pool(workers[0].pool)
-            watched.update(
-                dict.fromkeys(stack.enter_context(workers_running(workers, logs)), logs / f"{workers[0].pool}.log")
-            )
+        def start(pool: str, workers: list[Worker]) -> None:
+            processes = stack.enter_context(workers_running(workers, logs)) if workers else []
+            watched.update(dict.fromkeys(processes, logs / f"{pool}.log"))
 
         if server:
             deployments.close_abandoned_runs()
             stack.callback(lambda: deployments.close_abandoned_runs() if server.poll() is None else None)
-        training = gpu_workers(gpus) if GPU in pools else []
-        if training:
-            start(training)
-        elif gpus != 0:
+        if gpus != 0:
             deployments.make_pool(GPU)
+        training = gpu_workers(gpus) if GPU in pools else []
+        start(GPU, training)
         names: list[str] = []
         if CPU in pools:
             deployments.make_pool(CPU)
             names += deployments.deploy(settings, store, alias, schedule, gpu_pool=gpus != 0)
-        deadline = time.monotonic() + START_SECONDS
-        while not all(deployments.is_online(GPU, each.name) for each in training) and time.monotonic() < deadline:
-            _pause(watched, 0.3)  # Or else a first run would find the pool empty, and train in place.
-        if CPU in pools:
-            start([Worker(CPU, f"{socket.gethostname()}-cpu")])
+        _await_online(training, watched)
+        start(CPU, [Worker(CPU, f"{socket.gethostname()}-cpu")] * (CPU in pools))
         Thread(target=Watcher().follow, daemon=True).start()
         if now:
             deployments.start_now()
         ready(os.environ["PREFECT_API_URL"], names)
         while True:
             _pause(watched, 0.5)
+
+
+def _lock_pools(stack: ExitStack, store: Store, pools: Collection[str]) -> None:
+    try:
+        for pool in pools:
+            stack.enter_context(store.local.lock(f"serve-{pool}", wait=False))
+    except Busy:
+        raise NumkbError(f"`numkb serve` is running on {store.address} already. Stop that one first.") from None
+
+
+def _await_online(training: list[Worker], watched: Watched) -> None:
+    """A first run that found the GPU pool empty would train in place."""
+    from numkb.flows.deploy.deployments import is_online
+
+    deadline = time.monotonic() + START_SECONDS
+    while not all(is_online(GPU, each.name) for each in training) and time.monotonic() < deadline:
+        _pause(watched, 0.3)
 
 
 def gpu_workers(gpus: int | None) -> list[Worker]:

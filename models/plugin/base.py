@@ -75,10 +75,10 @@ class Plugin(nn.Module):
         self, batch: Batch, entities: Tensor, kept: Tensor, attributes: Tensor, attention: Tensor
     ) -> tuple[Tensor, Tensor]:
         """Each node's logit, and each kept value's support."""
-        values, verdict = self.ranker(batch, kept)
+        values, decision = self.ranker(batch, kept)
         messages = self.value(torch.cat([attributes.index_select(0, batch.value_group[kept]), values], 1))
         numeric = segment_sum(attention[:, None] * messages, batch.value_node[kept], batch.nodes)  # Eq. 10
-        return self.score(torch.cat([entities, numeric], 1)).squeeze(1), attention * verdict  # Eq. 12
+        return self.score(torch.cat([entities, numeric], 1)).squeeze(1), attention * decision  # Eq. 12
 
 
 def among_possible(logits: Tensor, basic: Reasoning, batch: Batch) -> Tensor:

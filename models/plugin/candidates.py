@@ -15,7 +15,7 @@ from numkb.models.reasoners.parts import scaled
 from numkb.models.segments import MASKED, segment_count, segment_log_softmax, segment_max, segment_sum
 
 UNRANKED = 1e-4
-"""The verdict on an entity that has no ranked value."""
+"""The decision on an entity that has no ranked value."""
 WINNERS, ONWARD, NEITHER = range(3)
 
 
@@ -24,7 +24,7 @@ class CandidatePlugin(Plugin):
 
     A copy of the reasoner learns to find those candidates, so the reasoner itself need not change. Attention over
     attributes is per question, so that an entity cannot win by an attribute that is merely its only one. The ranker's
-    verdict is added to the logit. And a gate says what the question wants: the winners, what lies one step on ("the
+    decision is added to the logit. And a gate says what the question wants: the winners, what lies one step on ("the
     capital of the largest country"), or neither, which is left to the reasoner.
     """
 

@@ -55,14 +55,12 @@ def serve(
     """
     from numkb.cli.configure import configure, last_settings
     from numkb.flows.deploy import serve as serving
-    from numkb.flows.deploy.worker import CPU, GPU
+    from numkb.flows.deploy.worker import GPU
     from numkb.runs.preflight import check
 
     own = os.environ.get("PREFECT_API_URL")
-    if pool not in (None, CPU, GPU) or (pool and not own):
-        raise NumkbError("--pool takes cpu or gpu, and needs PREFECT_API_URL: the server that the machines share.")
-    if pool == GPU and (gpus == 0 or now or schedule or config or dump or questions or subgraphs or set_):
-        raise NumkbError("--pool gpu only starts workers. Give the settings and the schedule to --pool cpu.")
+    has_work = any([now, schedule, config, dump, questions, subgraphs, set_])
+    pools = _pools(pool, has_server=bool(own), needs_cpu=has_work or gpus == 0)
     check_alias_option(alias)
     when, opened = _schedule(schedule), Store(store)
     last = None if config or dump or subgraphs or pool == GPU else last_settings(opened)
@@ -79,7 +77,6 @@ def serve(
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        pools = [pool] if pool else [CPU, GPU]
         serving.serve(settings, opened, alias, when, pools, gpus, None if own else _port(port), now, ready)
     except KeyboardInterrupt:
         log.info("stopped; finished steps are kept")
@@ -105,6 +102,18 @@ def ui(port: PortOption = None, store: StoreOption = STORE) -> None:
             raise NumkbError(f"The server has stopped; {opened.root / 'prefect' / 'server.log'} says why.")
     except KeyboardInterrupt:
         return
+
+
+def _pools(pool: str | None, has_server: bool, needs_cpu: bool) -> list[str]:
+    from numkb.flows.deploy.worker import CPU, GPU
+
+    if pool is None:
+        return [CPU, GPU]
+    if pool not in (CPU, GPU) or not has_server:
+        raise NumkbError("--pool takes cpu or gpu, and needs PREFECT_API_URL: the server that the machines share.")
+    if pool == GPU and needs_cpu:
+        raise NumkbError("--pool gpu only starts workers. Give the settings and the schedule to --pool cpu.")
+    return [pool]
 
 
 def _schedule(text: str | None) -> str | timedelta | None:

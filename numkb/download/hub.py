@@ -107,7 +107,8 @@ def _timeout(settings: PullSettings) -> float:
 
 
 def _asking(name: str, request: Callable[[], Result], settings: PullSettings) -> Result:
-    from huggingface_hub import constants, utils
+    from huggingface_hub import constants
+    from huggingface_hub.utils.tqdm import disable_progress_bars
 
     def attempt() -> Result:
         try:
@@ -119,7 +120,7 @@ def _asking(name: str, request: Callable[[], Result], settings: PullSettings) ->
                 raise NotOnHub(reason) from error
             raise
 
-    utils.disable_progress_bars()
+    disable_progress_bars()
     try:
         return retrying(f"{constants.ENDPOINT}/{name}", attempt, settings)
     except Outage as error:

@@ -24,6 +24,10 @@ Forms = Sequence[Remote]
 """The forms in which a mirror may hold one file, best first. The first is the one that is published."""
 
 
+class NotInMirror(NumkbError):
+    """No place of `pull.mirror` holds the file."""
+
+
 def is_url(text: str) -> bool:
     return text.lower().startswith(("http://", "https://"))
 
@@ -117,7 +121,7 @@ def _served(forms: Forms, urls: list[str], settings: PullSettings, store: Store,
     for remote in remotes:
         with suppress(Absent):
             return download(remote, settings, store, fetch)
-    raise NumkbError(_lacks(forms, places(settings)))
+    raise NotInMirror(_lacks(forms, places(settings)))
 
 
 def _under(url: str, name: str) -> str:

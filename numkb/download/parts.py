@@ -12,7 +12,7 @@ from typing import IO
 
 from numkb.config.settings import PullSettings
 from numkb.download.converted import converted
-from numkb.download.mirror import obtain, places, verified
+from numkb.download.mirror import NotInMirror, obtain, places, verified
 from numkb.download.transfer import Remote
 from numkb.errors import NotFetched, NumkbError
 from numkb.storage.source_files import SourceFile, checksummed
@@ -62,12 +62,8 @@ def mirrored(part: Part, settings: PullSettings, store: Store, fetch: bool) -> S
     """A part that a mirror may or may not hold. A damaged copy or a server's outage is still an error."""
     try:
         return part_files([part], settings, store, fetch)[0] if places(settings) else None
-    except NotFetched:
+    except (NotFetched, NotInMirror):
         return None
-    except NumkbError as error:
-        if f" lacks {part.name}" in str(error):
-            return None
-        raise
 
 
 def _unpacked(part: Part, packed: SourceFile, settings: PullSettings, store: Store) -> SourceFile:

@@ -20,7 +20,7 @@ log = logging.getLogger("numkb")
 
 
 @dataclass(frozen=True)
-class Stamp:
+class Validators:
     """What a server shows of a file, by which a change can be told."""
 
     size: int | None = None
@@ -31,7 +31,7 @@ class Stamp:
 @dataclass(frozen=True)
 class _Record:
     sha256: str
-    stamp: Stamp
+    stamp: Validators
 
 
 @dataclass(frozen=True)
@@ -89,13 +89,13 @@ def _place(store: Store, sha256: str, name: str) -> Path:
     return store.root / "downloads" / sha256[:16] / name
 
 
-def _stamp(response: httpx.Response) -> Stamp:
+def _stamp(response: httpx.Response) -> Validators:
     headers = response.headers
     size = headers.get("Content-Range", "").rpartition("/")[2] or headers.get("Content-Length", "")
-    return Stamp(int(size) if size.isdecimal() else None, headers.get("Last-Modified"), headers.get("ETag"))
+    return Validators(int(size) if size.isdecimal() else None, headers.get("Last-Modified"), headers.get("ETag"))
 
 
-def _unchanged(client: httpx.Client, remote: Remote, before: Stamp) -> bool:
+def _unchanged(client: httpx.Client, remote: Remote, before: Validators) -> bool:
     try:
         response = client.head(remote.url)
         if response.status_code in (400, 403, 405, 501):  # Signed links and simple servers refuse HEAD.
@@ -120,15 +120,15 @@ class _Transfer:
     def size(self) -> int:
         return self.part.stat().st_size if self.part.exists() else 0
 
-    def noted(self) -> Stamp:
-        return read_cached(self.note, Stamp) or Stamp()
+    def noted(self) -> Validators:
+        return read_cached(self.note, Validators) or Validators()
 
     def attempt(self) -> str:
         if not self.size() or self.noted().size != self.size():
             self._receive()
         return self._verify()
 
-    def _continues(self, stamp: Stamp) -> bool:
+    def _continues(self, stamp: Validators) -> bool:
         """A host's mirrors differ in ETag and time. Where there is a checksum, it will tell whether the parts fit."""
         before = self.noted()
         if self.remote.checksum:
@@ -136,7 +136,7 @@ class _Transfer:
         return before == stamp
 
     def _receive(self) -> None:
-        resumable = self.size() and (self.remote.checksum or self.noted() != Stamp())
+        resumable = self.size() and (self.remote.checksum or self.noted() != Validators())
         headers = {"Range": f"bytes={self.size()}-"} if resumable else {}
         with self.client.stream("GET", self.remote.url, headers=headers) as response:
             if response.status_code == 416 and headers and self.remote.checksum:

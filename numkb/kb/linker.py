@@ -75,40 +75,44 @@ class Linker:
     def _matches(self, words: Sequence[Word]) -> Iterator[tuple[tuple[int, int], Match, NameMatches]]:
         """Ordinary words match only a whole name, and near misses are sought only for what matches nothing."""
         spans = _spans(words)
-        strange = {place for place, word in enumerate(words) if word.text not in self.ordinary and word.text.isalpha()}
-        short = [span for span in spans if span[1] - span[0] <= 4 and not strange.isdisjoint(range(*span))]
+        unusual = {place for place, word in enumerate(words) if word.text not in self.ordinary and word.text.isalpha()}
+        short = [span for span in spans if span[1] - span[0] <= 4 and not unusual.isdisjoint(range(*span))]
         others = {span: other_names(spans[span]) for span in short}
         known = self.index.look_up([*spans.values(), *chain(*others.values())])
-        unexplained = set(strange)
-        meant = {span: found for span, names in others.items() if (found := self._best_linked(names, known))}
-        for span, text in spans.items():
-            if text not in known or (known[text].partial[0] and strange.isdisjoint(range(*span))):
-                continue
-            placing = (
-                span in meant and is_adjective(text) and span[1] < len(words) and self._is_placed(words[span[1]].text)
-            )
-            if not placing or self._degree(known[text].entities[0]) > self._degree(meant[span].entities[0]):
-                unexplained.difference_update(range(*span))
-                yield span, "whole", known[text]
-        for span, place in meant.items():
-            unexplained.difference_update(range(*span))
-            yield span, "other name", place
-        for span in short if unexplained else ():
-            inside, text = range(*span), spans[span]
-            ends = [words[inside[0]], words[inside[-1]]]
-            named = all(
-                word.text not in FUNCTION_WORDS and (word.text not in self.ordinary or word.capital) for word in ends
-            )
-            if named and len(text) > 4 and not unexplained.isdisjoint(inside):
-                yield from ((span, "near", near) for near in self.index.look_up(self.index.nearest(text)).values())
+        renamed = {span: found for span, names in others.items() if (found := self._best_linked(names, known))}
+        whole = {
+            span: named
+            for span, text in spans.items()
+            if (named := known.get(text))
+            and not (named.partial[0] and unusual.isdisjoint(range(*span)))
+            and not self._means_place(text, words[span[1] :], named, renamed.get(span))
+        }
+        yield from ((span, "whole", named) for span, named in whole.items())
+        yield from ((span, "other name", named) for span, named in renamed.items())
+        unmatched = unusual.difference(*(range(*span) for span in (*whole, *renamed)))
+        for span in short:
+            if not unmatched.isdisjoint(range(*span)) and self._may_be_misspelt(spans[span], words[slice(*span)]):
+                nearest = self.index.look_up(self.index.nearest(spans[span]))
+                yield from ((span, "near", named) for named in nearest.values())
+
+    def _means_place(self, text: str, following: Sequence[Word], named: NameMatches, place: NameMatches | None) -> bool:
+        """Whether an adjective says where: "German cities" are of Germany, not of the language."""
+        if not (place and following and is_adjective(text)):
+            return False
+        noun = following[0].text
+        is_placed = noun in self.ordinary and noun not in FUNCTION_WORDS and not noun.startswith(_OF_A_PEOPLE)
+        return is_placed and self._degree(named.entities[0]) <= self._degree(place.entities[0])
+
+    def _may_be_misspelt(self, text: str, words: Sequence[Word]) -> bool:
+        """A name is long enough, and starts and ends with a word that is capitalised or unusual."""
+        return len(text) > 4 and all(
+            word.text not in FUNCTION_WORDS and (word.capital or word.text not in self.ordinary)
+            for word in (words[0], words[-1])
+        )
 
     def _best_linked(self, names: Sequence[str], known: Mapping[str, NameMatches]) -> NameMatches | None:
         whole = [known[name] for name in names if name in known and not known[name].partial[0]]
         return max(whole, key=lambda named: self._degree(named.entities[0]), default=None)
-
-    def _is_placed(self, word: str) -> bool:
-        """Whether an adjective before this word says where: "German cities" are of Germany, not of the language."""
-        return word in self.ordinary and word not in FUNCTION_WORDS and not word.startswith(_OF_A_PEOPLE)
 
     def _loosely(self, topics: tuple[int, ...], words: Sequence[Word], taken: Sequence[Mention]) -> Mention:
         """Given topics that the index did not find: the words most like their name, or else none."""
@@ -177,9 +181,9 @@ def _spans(words: Sequence[Word]) -> dict[tuple[int, int], str]:
     """Each stretch that could be a name, with its spelling. Function words alone are one only in capitals."""
     spans, spelt = {}, [spelling(word.text) for word in words]
     for start, first in enumerate(words):
-        text, telling = "", start > 0 and first.capital and first.text != "i"
+        text, is_name = "", start > 0 and first.capital and first.text != "i"
         for stop in range(start, min(start + LONGEST_NAME, len(words))):
-            text, telling = text + spelt[stop], telling or words[stop].text not in FUNCTION_WORDS
-            if telling:
+            text, is_name = text + spelt[stop], is_name or words[stop].text not in FUNCTION_WORDS
+            if is_name:
                 spans[start, stop + 1] = text
     return spans

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from numkb.download.encoder import COPY, encoder_of
-from numkb.io.exchange.export import new_folder
+from numkb.io.folders import new_folder
 from numkb.kb.embedder import load_encoder
 from numkb.reports.card import card
 from numkb.storage.lineage import evaluation_of

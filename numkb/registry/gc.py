@@ -31,7 +31,7 @@ class Garbage(NamedTuple):
 def collect(store: Store, keep: int, dry_run: bool) -> list[tuple[str, int]]:
     """Each thing that is removed, with its size. Steps that start meanwhile wait."""
     with store.backend.lock(COLLECTING, quiet=True):
-        leased, dead = leases(store.backend)  # First: a run lets go of its claim only once its record is there.
+        leased, dead = leases(store.backend)  # First: a run lets go of its lease only once its record is there.
         runs = _runs(store)
         everything = {str(version): version for step in store.steps() for version in store.versions(step)}
         kept = _with_lineage(_wanted(store, everything, list(runs.values()), leased, keep), everything)

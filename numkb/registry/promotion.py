@@ -85,7 +85,7 @@ def drop(store: Store, name: str) -> str:
 
 
 def _hold(store: Store, model: Version) -> None:
-    """Claim it, and then make sure that `gc` did not come first."""
+    """Lease it, and then make sure that `gc` did not come first."""
     with store.leasing() as lease:
         lease.add([model.manifest.key])
     store.lineage(version_named(store, str(model)))

@@ -7,12 +7,13 @@ import polars as pl
 from scipy import stats
 
 from numkb.storage.manifest import Cell, Table
+from numkb.storage.tables import QUESTION_SOURCES
 
 ALL = "all"
 RESAMPLES = 2000
 PLANNER, LINKING = "planner", "planner without topics"
 HEADINGS = {"reasoner": "reasoner", "plugin": "with plug-in", PLANNER: "planner", LINKING: "topics not given"}
-SOURCES = ["given", "generated", "composed"]
+SOURCES = [*QUESTION_SOURCES, "composed"]
 DEV_ONLY = (
     "No given test question has answers, so the given questions are scored on dev only. "
     "Dev also chose the model, so these are not test scores."

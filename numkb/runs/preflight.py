@@ -3,11 +3,11 @@
 import logging
 import os
 from collections.abc import Callable, Collection, Sequence
-from functools import cache
 from pathlib import Path
 
 from numkb.config.settings import Settings
 from numkb.download.encoder import download, locate_encoder
+from numkb.engine.context import log_once
 from numkb.engine.dag import Selection
 from numkb.engine.plan import Plan, plan, reusable
 from numkb.errors import NotFetched, NumkbError, Retryable, raise_all
@@ -130,12 +130,7 @@ def _need_encoder(steps: Collection[str]) -> bool:
 def _mention_fallback(settings: Settings, store: Store, steps: Collection[str]) -> None:
     asked = settings.encoder
     if _need_encoder(steps) and asked.name != locate_encoder(asked, store).name == asked.fallback:
-        _warn_once(f"the encoder {asked.name} cannot be had here, so {asked.fallback} stands in (encoder.fallback)")
-
-
-@cache
-def _warn_once(message: str) -> None:
-    log.warning(message)
+        log_once(f"the encoder {asked.name} cannot be had here, so {asked.fallback} stands in (encoder.fallback)")
 
 
 def _question_files(settings: Settings, store: Store, fetch: bool) -> list[tuple[str | None, Path]]:
@@ -151,7 +146,7 @@ def _check_questions(files: list[tuple[str | None, Path]], settings: Settings) -
         from numkb.tasks.prepare.questions.checks import check_questions
 
         for note in check_questions(files, settings):
-            _warn_once(note)
+            log_once(note)
 
 
 def _load_encoder(settings: Settings, store: Store) -> None:

@@ -1,26 +1,16 @@
 """Checks a grid before any work, and runs its trials."""
 
-import os
 from collections.abc import Sequence
-from pathlib import Path
 
 from numkb.config.settings import Settings
 from numkb.engine.context import Pool, Progress, local_pool
 from numkb.engine.scheduler import record, run_steps
-from numkb.errors import NumkbError, TooLarge
+from numkb.errors import TooLarge
 from numkb.reports.experiments.grid import Trial
 from numkb.reports.experiments.results import Result
 from numkb.runs.preflight import check
 from numkb.storage.store import Store
 from numkb.tasks.dag import select
-
-
-def check_folder(folder: Path) -> None:
-    if folder.is_file() or (folder.is_dir() and any(folder.iterdir())):
-        raise NumkbError(f"{folder} is in use. Give --out a new or empty folder.")
-    nearest = next(each for each in (folder, *folder.absolute().parents) if each.exists())
-    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-        raise NumkbError(f"{folder} cannot be written. Give --out another folder.")
 
 
 def check_trials(trials: Sequence[Trial], store: Store, load: bool = True) -> None:

@@ -21,9 +21,8 @@ from numkb.models.plugin.ranker import Ranker
 from numkb.models.reasoners.base import Reasoner
 from numkb.storage.manifest import Version
 from numkb.storage.store import Store
+from numkb.storage.tables import QUESTION_SOURCES
 from numkb.tasks.train.labels import joined, labels_of
-
-_SOURCES = ["given", "generated"]
 
 
 class Item(NamedTuple):
@@ -54,14 +53,14 @@ class Dataset(torch.utils.data.Dataset[Item]):
         source: str | None = None,
         names: bool = False,
     ) -> None:
-        for what, value, choices in [("split", split, ("train", "dev", "test")), ("source", source, _SOURCES)]:
+        for what, value, choices in [("split", split, ("train", "dev", "test")), ("source", source, QUESTION_SOURCES)]:
             if value is not None and value not in choices:
                 raise NumkbError(f"There is no {what} {value!r}. {suggest(str(value), choices)}")
         self._store = Store(store)
         chosen = self._store.get("subgraphs", version) if version else self._store.current("subgraphs")
         self._inputs = self._store.lineage(chosen)
         table, examples = load_examples(self._inputs)
-        wanted = (pl.col("split") == split) & pl.col("source").is_in([source] if source else _SOURCES)
+        wanted = (pl.col("split") == split) & pl.col("source").is_in([source] if source else QUESTION_SOURCES)
         self.questions = table.with_row_index().filter(wanted)
         self._pretrained = _pretrained_for(self._store, self._inputs)
         gnn = self._pretrained.get("pretrain-gnn")

@@ -14,12 +14,13 @@ import torch
 
 from numkb.answering.metrics import judge_either
 from numkb.answering.planner.cutoffs import cutoff_table, fit_cutoffs, save_cutoffs
-from numkb.answering.planner.environment import NAME_WORDS, Environment
+from numkb.answering.planner.environment import Environment
 from numkb.answering.planner.relation_classifier import fit_classifier
 from numkb.answering.planner.search import BeamSearch
 from numkb.answering.planner.trained import TrainedPlanner
 from numkb.answering.planner.training_examples import TrainingExample, bundle_of, bundles_of, example_of
 from numkb.answering.planner.weak_supervision import Labelled, short_programs
+from numkb.answering.planner.word_vectors import NAME_WORDS
 from numkb.engine import checkpoints
 from numkb.engine.context import Context
 from numkb.models.device import describe, device_of
@@ -53,11 +54,11 @@ def train_planner(context: Context) -> Report:
     env, rng = Environment(context.inputs, embedder_of(context)), np.random.default_rng(context.settings.seed)
     model: Planner = checkpoints.load(pretrained, context.settings.runtime.device)
     train, dev = (_labelled(env, given.filter(split=split), rng) for split in ("train", "dev"))
-    env.learn_words(token for each in (*train, *dev) for token in each.question.tokens)
+    env.words.learn(token for each in (*train, *dev) for token in each.question.tokens)
     composed = read_table(context.inputs["compose"] / "questions.parquet").filter(split="train")
     wanted = min(MOST_REHEARSED, REHEARSED * len(train) * settings.epochs * settings.rounds)
     rehearsed = composed_examples(context, env, composed[rng.permutation(composed.height)[:wanted]], rng)
-    env.learn_words((token for each in rehearsed for token in each.question.tokens), NAME_WORDS)
+    env.words.learn((token for each in rehearsed for token in each.question.tokens), NAME_WORDS)
     session = Session(context.settings.seed, lambda *_: context.progress())
     context.progress(f"training on {describe(device_of(model))}, in float32", True)
     schedule, history = Schedule(epochs=1, patience=1, learning_rate=settings.learning_rate), []

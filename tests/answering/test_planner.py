@@ -131,11 +131,11 @@ def test_the_run_scores_each_kind_and_the_abstentions(trained):
 def test_the_search_scores_a_program_as_training_does_whatever_it_is_batched_with(planner):
     env = planner.env
     questions = [env.read(text) for text in ("towns in Land1", "what is the largest town in the smallest country")]
-    env.learn_words(token for each in questions for token in each.tokens)
+    env.words.learn(token for each in questions for token in each.tokens)
     found = [planner.searcher.search(each)[0] for each in questions]
     examples = [example_of(env, question, best.state) for question, best in zip(questions, found, strict=True)]
     with torch.no_grad():
-        log_probs, _, _ = replayed(planner.searcher.model, with_vectors(bundle_of(env, examples), env.vectors))
+        log_probs, _, _ = replayed(planner.searcher.model, with_vectors(bundle_of(env, examples), env.words.vectors))
     assert log_probs.tolist() == pytest.approx([best.log_probability for best in found], abs=1e-3)
 
 

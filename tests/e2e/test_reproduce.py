@@ -80,7 +80,7 @@ def test_each_part_is_an_artifact_with_its_plot(made):
 
 
 def test_mistakes_are_found_before_any_work(made):
-    assert "is in use" in numkb(*made.command, "--out=report", cwd=made.folder, check=False).stderr
+    assert "is not an empty folder" in numkb(*made.command, "--out=report", cwd=made.folder, check=False).stderr
     with pytest.raises(NumkbError, match="Did you mean figure2"):
         trials(Settings(), ["figure 2"], 1)
 

@@ -8,10 +8,10 @@ client reads. The names and dates are those in public download scripts.
 
 import hashlib
 import json
-import threading
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import ThreadingHTTPServer
 from urllib.parse import unquote
+
+from tests.servers.base import QuietHandler, running
 
 DATABUS, DCAT = "https://dataid.dbpedia.org/databus#", "http://www.w3.org/ns/dcat#"
 GROUPS = {
@@ -103,7 +103,7 @@ class Databus(ThreadingHTTPServer):
         return {"@context": f"{self.url}/res/context.jsonld", "@graph": [whole, *parts]}
 
 
-class _Handler(BaseHTTPRequestHandler):
+class _Handler(QuietHandler):
     def do_GET(self):
         bus, path = self.server, unquote(self.path)
         bus.asked.append(path)
@@ -126,22 +126,8 @@ class _Handler(BaseHTTPRequestHandler):
     do_HEAD = do_GET
 
     def reply(self, status, body=b"", **headers):
-        self.send_response(status)
-        for name, value in (headers | {"Content-Length": len(body)}).items():
-            self.send_header(name, str(value))
-        self.end_headers()
-        if self.command == "GET":
-            self.wfile.write(body)
-
-    def log_message(self, *arguments):
-        pass
+        self.send(status, headers, body)
 
 
-@contextmanager
 def serving():
-    with Databus() as bus:
-        threading.Thread(target=bus.serve_forever, args=[0.01], daemon=True).start()
-        try:
-            yield bus
-        finally:
-            bus.shutdown()
+    return running(Databus())

@@ -7,8 +7,10 @@ import socket
 import struct
 import threading
 from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import ThreadingHTTPServer
 from urllib.parse import unquote, urlsplit
+
+from tests.servers.base import QuietHandler, running
 
 ROUTES = {
     "info": re.compile(r"/api/models/(?P<name>[^/]+/[^/]+)(/revision/(?P<revision>[^/]+))?"),
@@ -34,7 +36,7 @@ class Hub(ThreadingHTTPServer):
         self.closing = threading.Event()
 
 
-class _Handler(BaseHTTPRequestHandler):
+class _Handler(QuietHandler):
     def do_GET(self):
         hub, path = self.server, unquote(urlsplit(self.path).path)
         hub.requests.append(request := f"{self.command} {path}")
@@ -45,9 +47,9 @@ class _Handler(BaseHTTPRequestHandler):
         elif fault == "silence":
             hub.closing.wait()
         elif fault:
-            self._send(*(fault if isinstance(fault, tuple) else (fault, {})))
+            self.send(*(fault if isinstance(fault, tuple) else (fault, {})))
         else:
-            self._send(*self._answer(path))
+            self.send(*self._answer(path))
 
     do_HEAD = do_GET
 
@@ -66,24 +68,11 @@ class _Handler(BaseHTTPRequestHandler):
             return 404, {"X-Error-Code": "EntryNotFound", "X-Repo-Commit": commit}
         return 200, {"X-Repo-Commit": commit, "ETag": f'"{hashlib.sha1(content).hexdigest()}"'}, content
 
-    def _send(self, status, headers, body=b""):
-        self.send_response(status)
-        for name, value in (headers | {"Content-Length": len(body)}).items():
-            self.send_header(name, str(value))
-        self.end_headers()
-        if self.command == "GET":
-            self.wfile.write(body)
-
-    def log_message(self, *_):
-        pass
-
 
 @contextmanager
 def serving_hub():
-    with Hub() as hub:
-        threading.Thread(target=hub.serve_forever, args=(0.01,), daemon=True).start()
+    with running(Hub()) as hub:
         try:
             yield hub
         finally:
             hub.closing.set()
-            hub.shutdown()

@@ -25,7 +25,7 @@ from numkb.storage.arrays import Array
 FILE = "hunch.safetensors"
 LEAST_QUESTIONS = 100
 SHARE = 0.45
-"""Of the planner's belief that a question is a plain one-step one, so much follows the hunch."""
+"""Of the planner's belief that a question is a plain one-step one, so much follows the classifier."""
 TRIED = 4
 UPDATES, RATE, DECAY, SCALE = 120, 0.05, 1e-4, 5
 

@@ -37,7 +37,7 @@ class BeamSearch:
         """Ended programs, the likeliest first."""
         env, vocabulary, operands = self.env, self.env.schema.vocabulary, question.operands
         tensors = questions_of([question], [range(len(question.tokens))])
-        tensors = tensors._replace(vectors=torch.from_numpy(env.vectors_of(question.tokens)))
+        tensors = tensors._replace(vectors=torch.from_numpy(env.words.of(question.tokens)))
         reading = self.model.read(Questions(*(each.to(self.device) for each in tensors)), self.schema)
         memory, alive, ended, floor = self.model.start(reading), [Hypothesis(0.0, State())], [], -40.0
         for _ in range(MOST_ACTIONS):

@@ -37,5 +37,5 @@ class TrainedPlanner:
         """For many questions, whose new words are embedded together."""
         for start in range(0, len(questions), CHUNK):
             chunk = list(map(self.env.read, questions[start : start + CHUNK], topics[start : start + CHUNK]))
-            self.env.vectors_of([token for question in chunk for token in question.tokens])
+            self.env.words.of([token for question in chunk for token in question.tokens])
             yield from map(self.decision, chunk)

@@ -19,7 +19,7 @@ SWAPPED, SWAPPED_FILLER = 0.025, 0.08
 ATTENTION = 0.3
 """The weight of attending to the words that express each action."""
 SORTED_BUNDLES = 12
-"""So many bundles' lessons are sorted by length together, which saves padding and keeps each bundle mixed."""
+"""So many bundles' examples are sorted by length together, which saves padding and keeps each bundle mixed."""
 
 
 class TrainingExample(NamedTuple):
@@ -86,7 +86,9 @@ def _pointed(question: LinkedQuestion, action: Action, own_words: list[int]) -> 
 
 
 def bundle_of(env: Environment, examples: Sequence[TrainingExample]) -> Bundle:
-    questions = questions_of([each.question for each in examples], [env.rows(each.question) for each in examples])
+    questions = questions_of(
+        [each.question for each in examples], [env.words.rows(each.question.tokens) for each in examples]
+    )
     situations = situations_of([each.situations for each in examples], env.schema.vocabulary.starts[Op.FOLLOW])
     actions, owners = np.full(situations.previous.shape, -1), np.zeros(questions.words.shape, np.int64)
     for row, example in enumerate(examples):

@@ -90,7 +90,7 @@ def _round(
 
 @kernel
 def _priorities(graph: Graph, walk: Walk, count: int) -> Array:
-    """The score in the high bits. Ties go to the node with more edges, and then by lot.
+    """The score in the high bits. Ties go to the node with more edges, and then by a seeded hash.
 
     A mediator ranks just below what lies behind it, so that it does not take a place and lead nowhere.
     """

@@ -9,8 +9,8 @@ from numkb.reports.experiments.grid import TITLES
 from numkb.reports.experiments.results import GIVEN_DEV, Result
 from numkb.reports.order import KEPT, by_size
 from numkb.storage.manifest import Cell, Table
+from numkb.storage.tables import QUESTION_SOURCES
 
-SOURCES = ("given", GIVEN_DEV, "generated")
 GROUPS = ("all", "ordinal", "other")
 
 
@@ -34,7 +34,7 @@ def hits(seeds: Sequence[Result], **which: str) -> list[float]:
 
 
 def sources(results: Sequence[Result]) -> list[str]:
-    return [source for source in SOURCES if hits(results[:1], source=source)]
+    return [source for source in (GIVEN_DEV, *QUESTION_SOURCES) if hits(results[:1], source=source)]
 
 
 def direct_score(result: Result) -> float | None:

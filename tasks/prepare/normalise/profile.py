@@ -6,16 +6,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ValidationError, field_validator
 
-from numkb.config.section import Section
+from numkb.config.section import Section, Separated
 from numkb.config.settings import NormaliseSettings
 from numkb.config.yaml_file import problems_of, read_yaml
 from numkb.errors import NumkbError, raise_all
 from numkb.io.rdf import FREEBASE
 from numkb.storage.files import digest_of
+from numkb.storage.paths import expanded
 from numkb.text.formatting import CODE
 from numkb.text.iri_names import last_segment
 
@@ -35,7 +36,7 @@ class Profile(BaseModel):
     noise: list[str] = []
     keep: list[str] = []
     noise_types: list[str] = []
-    languages: list[str] = []
+    languages: Annotated[list[str], Separated] = []
     numeric: list[str] = []
     text: list[str] = []
     units: dict[str, str] = {}
@@ -126,7 +127,7 @@ class Profiles:
 def load_profiles(settings: NormaliseSettings) -> Profiles:
     if settings.profile in ("auto", *FAMILIES):
         own = Profile.model_validate({"extends": settings.profile})
-    elif (path := Path(settings.profile).expanduser()).is_file():
+    elif (path := expanded(settings.profile)).is_file():
         own = _read(path)
     else:
         raise NumkbError(f"normalise.profile: {settings.profile} is neither a file nor auto, {', '.join(FAMILIES)}.")

@@ -41,28 +41,39 @@ def sniff(name: str, head: bytes, strict: bool) -> Dialect:
         raise NumkbError(f"{name} is a web page, not a dump. The link may be dead: download the file again.")
     if _XML.match(text):
         return Dialect("rdfxml")
-    lines = [line for raw in re.split("[\r\n]", text) if (line := raw.strip()) and not line.startswith("#")]
-    if len(head) >= _WHOLE and len(lines) > 1:
-        lines.pop()  # It may be cut.
-    directives = [line for line in lines if _DIRECTIVE.match(line)]
-    body = [line for line in lines if not _DIRECTIVE.match(line)]
-    others = [line for line in body if not _STATEMENT.fullmatch(line)]
-    subjects = [re.split(r"\s", line, maxsplit=1)[0].strip("<>") for line in body]
-    mids = [each for each in subjects if re.fullmatch(MID, re.sub(FREEBASE_PREFIX, "", each))]
-    mids = mids if 5 * len(mids) >= len(subjects) else []
-    freebase = any(not each.startswith(FREEBASE) for each in mids)
-    tabbed = [line for line in others if _TABS.fullmatch(line)]
-    is_turtle = bool(directives) or (50 * len(others) > len(body) and _reads_as_turtle(head))
-    if len(tabbed) > len(body) / 2 and (mids or not is_turtle):
-        prefixes = re.findall(r"@prefix\s+(\S*:)\s*<([^<>]*)>", "\n".join(directives))
-        return Dialect("tabs", bool(mids), tuple(prefixes))
-    if is_turtle:
-        return Dialect("turtle", freebase)
-    if others and len(others) == len(body) and not any(line.startswith(("<", "_:")) for line in body):
+    sample = _Sample(text, is_whole=len(head) < _WHOLE)
+    is_turtle = bool(sample.directives) or (sample.has_odd_lines and _reads_as_turtle(head))
+    if sample.is_tabbed and (sample.mids or not is_turtle):
+        return Dialect("tabs", bool(sample.mids), sample.prefixes)
+    if not is_turtle and sample.is_foreign:
         raise NumkbError(
-            f"{name} is not N-Triples, N-Quads, Turtle, RDF/XML or tab-separated triples. It starts {body[0][:60]!r}."
+            f"{name} is not N-Triples, N-Quads, Turtle, RDF/XML or tab-separated triples. "
+            f"It starts {sample.body[0][:60]!r}."
         )
-    return Dialect("nquads", freebase)
+    return Dialect("turtle" if is_turtle else "nquads", any(not each.startswith(FREEBASE) for each in sample.mids))
+
+
+class _Sample:
+    """The first lines of a file, less its comments."""
+
+    def __init__(self, text: str, is_whole: bool) -> None:
+        lines = [line for raw in re.split("[\r\n]", text) if (line := raw.strip()) and not line.startswith("#")]
+        if not is_whole and len(lines) > 1:
+            lines.pop()  # It may be cut.
+        self.directives = [line for line in lines if _DIRECTIVE.match(line)]
+        self.prefixes = tuple(re.findall(r"@prefix\s+(\S*:)\s*<([^<>]*)>", "\n".join(self.directives)))
+        self.body = [line for line in lines if not _DIRECTIVE.match(line)]
+        odd = [line for line in self.body if not _STATEMENT.fullmatch(line)]
+        self.has_odd_lines = 50 * len(odd) > len(self.body)
+        self.is_tabbed = 2 * sum(bool(_TABS.fullmatch(line)) for line in odd) > len(self.body)
+        self.is_foreign = bool(odd) and not any(line.startswith(("<", "_:")) for line in self.body)
+
+    @property
+    def mids(self) -> list[str]:
+        """The subjects that are Freebase's ids, or none if they are too few to mean anything."""
+        subjects = [line.split(maxsplit=1)[0].strip("<>") for line in self.body]
+        mids = [each for each in subjects if re.fullmatch(MID, re.sub(FREEBASE_PREFIX, "", each))]
+        return mids if 5 * len(mids) >= len(subjects) else []
 
 
 def _reads_as_turtle(head: bytes) -> bool:

@@ -5,18 +5,16 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
-from functools import cache
 from itertools import permutations
 from pathlib import Path
 
 from numkb.config.settings import PullSettings
 from numkb.download.mirror import DEPTH, Forms, as_path, file_in, is_url, places, with_subfolders
 from numkb.download.transfer import Remote
+from numkb.engine.context import log_once
 from numkb.errors import NumkbError
 from numkb.storage.store import Store
 from numkb.tasks.prepare.pull.databus import Databus
-
-log = logging.getLogger("numkb")
 
 LABELS, TYPES = "dbpedia/generic/labels", "dbpedia/mappings/instance-types"
 ARTIFACTS = (
@@ -93,7 +91,7 @@ def _latest(source: Databus | Folders, language: str) -> list[Remote | Path]:
                 break
             files.append(file)
         else:
-            _mention_once(logging.INFO, f"the latest release of DBpedia that has all the files is {version}")
+            log_once(f"the latest release of DBpedia that has all the files is {version}", logging.INFO)
             return files
     raise NumkbError(
         f"{source} has no release of DBpedia with all {len(ARTIFACTS)} files for lang={language}. "
@@ -108,7 +106,7 @@ def _named(source: Databus | Folders, version: str, language: str) -> list[Remot
         file = source.file(artifact, version, names)
         near = _nearest(source.versions(artifact), version) if not file and artifact == LABELS else None
         if near and near != version and (file := source.file(artifact, near, names)):
-            _mention_once(logging.WARNING, f"DBpedia has no labels dated {version}, so those of {near} are used")
+            log_once(f"DBpedia has no labels dated {version}, so those of {near} are used")
         if not file:
             known = ", ".join(_newest_first(source.versions(artifact))[:8]) or "none"
             raise NumkbError(
@@ -134,8 +132,3 @@ def _day(version: str) -> date | None:
         with suppress(ValueError):
             return date(*map(int, version.split(".")))
     return None
-
-
-@cache
-def _mention_once(level: int, message: str) -> None:
-    log.log(level, message)
