@@ -28,15 +28,15 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     return f"Choose from: {', '.join(options[:25])}{', ...' if len(options) > 25 else ''}."
 
 
-def raise_all(problems: list[str], limit: int = 10) -> None:
+def raise_all(problems: list[str], limit: int = 10, kind: type[NumkbError] = NumkbError) -> None:
     """Raise one error that names every problem, so that they are not found one crash at a time."""
     if len(problems) == 1:
-        raise NumkbError(problems[0])
+        raise kind(problems[0])
     if problems:
         lines = [f"  - {problem}" for problem in problems[:limit]]
         if len(problems) > limit:
             lines.append(f"  ... and {len(problems) - limit} more")
-        raise NumkbError(f"{len(problems)} problems:\n" + "\n".join(lines))
+        raise kind(f"{len(problems)} problems:\n" + "\n".join(lines))
 
 
 class NotFetched(Exception):

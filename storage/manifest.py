@@ -12,6 +12,8 @@ from pydantic import BaseModel
 FORMAT = 1
 MANIFEST = "manifest.json"
 LABEL = "store.json"
+NOT_UNDERSTOOD = "Not understood"
+"""The title of the table, in any step's report, that a run ends with."""
 
 Cell = str | int | float | None
 

@@ -36,6 +36,9 @@ ATTRIBUTES = pa.schema(
 VALUES = pa.schema(
     {"entity": INT, "attribute": INT, "value": REAL, "literal": TEXT, "datatype": TEXT, "as_of": REAL, "counted": FLAG}
 )
+TEXT_PROPERTIES = pa.schema({"id": INT, "iri": TEXT, "name": TEXT, "domain": TEXT, "kind": TEXT, "count": LONG})
+TEXT_FACTS = pa.schema({"entity": INT, "property": INT, "text": TEXT, "language": TEXT})
+TEXT_INDEX = pa.schema({"key": LONG, "property": INT, "text": TEXT, "entity": INT})
 SUSPECTS = pa.schema({"entity": TEXT, "attribute": TEXT, "literal": TEXT, "reason": TEXT})
 
 SPELLINGS = pa.schema({"spelling": TEXT, "degree": LONG})

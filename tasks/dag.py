@@ -22,8 +22,8 @@ _TRAINS: dict[str, Any] = {"external": ("encoder",), "resumes": True, "trains": 
 # fmt: off
 _STEPS = (
     Step("pull", "prepare", "pull.step:pull", external=("dumps",)),
-    Step("parse", "prepare", "parse.step:parse", ("pull",), ("parse",), resumes=True,
-         watches="pull.step:dump_stamps"),
+    Step("parse", "prepare", "parse.step:parse", ("pull",), ("parse",), revision=2, resumes=True,
+         external=("table_profiles",), watches="pull.step:dump_stamps"),
     Step("normalise", "prepare", "normalise.step:normalise", ("parse",),
          ("normalise.several", "normalise.shard_triples", "normalise.hash_seed"),
          revision=2, external=("profile",), resumes=True),
@@ -40,7 +40,7 @@ _STEPS = (
     Step("names", "prepare", "names:index_names", ("normalise", "graph"), resumes=True),
     Step("atlas", "prepare", "schema_index:build_schema_index", ("normalise", "graph")),
     Step("compose", "prepare", "compose.step:compose", ("normalise", "graph", "atlas"), ("compose",),
-         loops=True),
+         revision=2, loops=True),
     Step("pretrain-gnn", "pretrain", "gnn:pretrain_gnn", ("number-graphs",), ("gnn", "seed"), **_TRAINS),
     Step("pretrain-transformer", "pretrain", "transformer:pretrain_transformer",
          ("question-graphs", "embed-questions", "pretrain-gnn"), ("transformer", "seed"), **_TRAINS),

@@ -44,6 +44,11 @@ def _profile(settings: Settings, store: Store, fetch: bool) -> ExternalInput:
     return ExternalInput(profiles.digest, profiles)
 
 
+def _table_profiles(settings: Settings, store: Store, fetch: bool) -> ExternalInput:
+    tables = load_profiles(settings.normalise).tables
+    return ExternalInput({name: each.model_dump() for name, each in tables.items()}, tables)
+
+
 def _encoder(settings: Settings, store: Store, fetch: bool) -> ExternalInput:
     source = locate_encoder(settings.encoder, store)
     return ExternalInput({"commit": source.commit, "pooling": source.pooling}, source, _model_stamps(source.name))
@@ -76,6 +81,7 @@ RESOLVERS: dict[str, Callable[[Settings, Store, bool], ExternalInput]] = {
     "question_files": _question_files,
     "ready_subgraphs": _ready_subgraphs,
     "profile": _profile,
+    "table_profiles": _table_profiles,
     "encoder": _encoder,
     "stored_kb": _stored_kb,
     **{f"{which}_base": partial(_base, which) for which in BaseSettings.model_fields},

@@ -20,8 +20,8 @@ from safetensors.numpy import load_file
 from numkb.config.settings import Settings
 from numkb.engine.scheduler import run_steps
 from numkb.flows.deploy.server import free_port
-from numkb.kb.attribute_values import attribute_values
-from numkb.storage.manifest import Report
+from numkb.kb.attribute_values import attribute_values, property_values
+from numkb.storage.manifest import NOT_UNDERSTOOD, Report
 from numkb.storage.store import Recipe, Store
 from numkb.storage.tables import read_table
 from numkb.tasks.dag import DAG, select
@@ -37,6 +37,24 @@ PREFIXES = {
     "dbo": "http://dbpedia.org/ontology/",
     "dbr": "http://dbpedia.org/resource/",
     "fb": "http://rdf.freebase.com/ns/",
+}
+VOCABULARIES = {
+    "s": "http://schema.org/",
+    "q": "http://qudt.org/schema/qudt/",
+    "unit": "http://qudt.org/vocab/unit/",
+    "om": "http://www.ontology-of-units-of-measure.org/resource/om-2/",
+    "cdt": "http://w3id.org/lindt/custom_datatypes#",
+    "owl": "http://www.w3.org/2002/07/owl#",
+    "geo": "http://www.opengis.net/ont/geosparql#",
+    "georss": "http://www.georss.org/georss/",
+    "wd": "http://www.wikidata.org/entity/",
+    "wdt": "http://www.wikidata.org/prop/direct/",
+    "p": "http://www.wikidata.org/prop/",
+    "ps": "http://www.wikidata.org/prop/statement/",
+    "psv": "http://www.wikidata.org/prop/statement/value/",
+    "psn": "http://www.wikidata.org/prop/statement/value-normalized/",
+    "pq": "http://www.wikidata.org/prop/qualifier/",
+    "wikibase": "http://wikiba.se/ontology#",
 }
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SMALL = {
@@ -92,6 +110,11 @@ def ntriples(*statements):
     return "".join(" ".join(map(term, each.split(" ", 2))) + " .\n" for each in statements)
 
 
+def turtle(text):
+    """The statements, after the prefixes that they may use."""
+    return "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in (PREFIXES | VOCABULARIES).items()) + text
+
+
 def world(countries=24, seed=0):
     """Countries in a ring, each with towns. Returns the statements, and each country's towns by population."""
     rng = random.Random(seed)
@@ -143,6 +166,16 @@ class Built:
 
     def table(self, step, name):
         return read_table(self[step] / name)
+
+    def texts(self, property_):
+        """Pairs of an entity's last segment and a text."""
+        rows = property_values(self["normalise"], property_).collect()
+        return {(entity.rpartition("/")[2], text) for entity, text in rows.select("entity", "text").rows()}
+
+    def advice(self):
+        """What a run would end with, as one text."""
+        tables = [each for step in ("parse", "normalise") for each in self[step].manifest.tables]
+        return "\n".join(". ".join(row) for each in tables if each.title == NOT_UNDERSTOOD for row in each.rows)
 
     def triples(self):
         return set(self.table("parse", "triples").rows())

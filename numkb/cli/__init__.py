@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from numkb.cli import ask, correlate, doctor, export, inspect, manage, reproduce, run, serve
+from numkb.cli import ask, correlate, doctor, export, inspect, manage, reproduce, run, serve, values
 from numkb.cli.output import echo
 from numkb.errors import NumkbError
 
@@ -21,7 +21,7 @@ for command in (
     inspect.ls,
     inspect.show,
     inspect.path,
-    inspect.values,
+    values.values,
     reproduce.reproduce,
     export.export,
     manage.card,

@@ -1,4 +1,4 @@
-"""The commands that look into the store: `ls`, `show`, `path` and `values`."""
+"""The commands that look into the store: `ls`, `show` and `path`."""
 
 import sys
 from typing import Annotated
@@ -11,12 +11,11 @@ from numkb.storage.aliases import aliases
 from numkb.storage.manifest import Cell, Table, Version
 from numkb.storage.store import Store
 from numkb.tasks.dag import DAG
-from numkb.text.formatting import show_setting, show_value
+from numkb.text.formatting import show_setting
 
 Reference = Annotated[
     str, typer.Argument(metavar="STEP[@VERSION]", help="Or an alias. With no version, the last finished run's.")
 ]
-SHOWN_VALUES = 20
 
 
 def ls(
@@ -78,30 +77,3 @@ def echo_counts(version: Version) -> None:
 def path(reference: Reference, store: StoreOption = STORE) -> None:
     """Print the folder of a version's files. Those of a remote store are fetched first."""
     print(version_named(Store(store), reference).path)
-
-
-def values(
-    attribute: Annotated[str, typer.Argument(help="An IRI, its last segment, or the attribute's name.")],
-    json: Annotated[bool, typer.Option("--json", help="Print every row, as JSON Lines.")] = False,
-    everything: Annotated[bool, typer.Option("--all", help="Also an entity's values that do not count.")] = False,
-    store: StoreOption = STORE,
-) -> None:
-    """List an attribute's usable values, in ascending order within each unit."""
-    from numkb.kb.attribute_values import attribute_values
-
-    table = attribute_values(Store(store).current("normalise"), attribute, everything).collect(engine="streaming")
-    if json:
-        for rows in table.iter_slices(1 << 16):
-            sys.stdout.write(rows.write_ndjson())
-        return
-    cut = table.height > SHOWN_VALUES
-    ends = table.head(SHOWN_VALUES // 2).vstack(table.tail(SHOWN_VALUES // 2)) if cut else table
-    lines: list[list[Cell]] = [
-        [row["name"], show_value(row["value"], row["unit"], row["literal"]), row["literal"], row["entity"]]
-        for row in ends.to_dicts()
-    ]
-    if cut:
-        lines.insert(
-            SHOWN_VALUES // 2, [f"... {table.height - SHOWN_VALUES:,} more (--json lists all)", None, None, None]
-        )
-    echo_table(Table(title="", columns=["name", "value", "literal", "entity"], rows=lines))

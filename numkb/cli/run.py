@@ -19,11 +19,14 @@ from numkb.registry.names import check_alias_option
 from numkb.registry.promotion import promote_if_no_worse, standing
 from numkb.storage.aliases import PRODUCTION, read_alias
 from numkb.storage.lineage import best_model
-from numkb.storage.manifest import Table, Version
+from numkb.storage.manifest import NOT_UNDERSTOOD, Table, Version
 from numkb.storage.store import Store
 from numkb.tasks.dag import select
+from numkb.text.formatting import show_cell
 
 log = logging.getLogger("numkb")
+
+MOST_NOTES = 14
 
 
 def run(
@@ -112,12 +115,29 @@ def _interrupt(number: int, frame: Any) -> None:
     raise KeyboardInterrupt
 
 
+def _echo_not_understood(versions: list[Version]) -> None:
+    rows = [
+        row
+        for each in versions
+        for table in each.manifest.tables
+        if table.title == NOT_UNDERSTOOD
+        for row in table.rows
+    ]
+    if rejected := sum(each.manifest.counts.get("rejected", 0) for each in versions):
+        rows.insert(0, [f"{rejected:,} bad line{'s' * (rejected > 1)} in the dump", "`numkb show parse` says why"])
+    if rows:
+        echo()
+        echo(f"{NOT_UNDERSTOOD}:")
+    for what, remedy in rows[-MOST_NOTES:]:
+        echo(f"  {show_cell(what)}.\n    {show_cell(remedy)}")
+    if len(rows) > MOST_NOTES:
+        echo(f"  ... and {len(rows) - MOST_NOTES:,} more in `numkb show parse`.")
+
+
 def _summarise(versions: dict[str, Version], last: str, store: str) -> None:
     from numkb.cli.inspect import echo_counts
     from numkb.storage.tables import read_table
 
-    if rejected := "parse" in versions and versions["parse"].manifest.counts["rejected"]:
-        echo(f"{rejected:,} bad line{'s' * (rejected > 1)} in the dump: `numkb show parse` says why.")
     tips = [f"show {last}", "ui"]
     if last == "evaluate":
         test, dev, *others = versions[last].manifest.tables
@@ -138,6 +158,7 @@ def _summarise(versions: dict[str, Version], last: str, store: str) -> None:
         tips = [*asks, "show normalise", "ui"]
     else:
         echo_counts(versions[last])
+    _echo_not_understood([versions[step] for step in ("parse", "normalise") if step in versions])
     echo()
     echo("Try next:")
     where = "" if store == os.environ.get("NUMKB_STORE", STORE) else f" --store {shlex.quote(store)}"

@@ -14,7 +14,7 @@ from numkb.config.section import LARGEST, LAST_SEED, MOST_MADE, WIDEST, Section,
 
 class PullSettings(Section):
     dumps: list[Address] = ["geonames"]
-    """Files, folders, URLs, or the named sources geonames, freebase, dbpedia, geoquery and freebase-small."""
+    """Files, folders, URLs, or the named sources geonames, freebase, dbpedia, wikidata, geoquery and freebase-small."""
     subgraphs: str | None = None
     """Ready-made subgraphs in NSM's, GraftNet's or RoG's layout. They stand in for the dumps and the questions."""
     checksums: dict[Address, str] = {}
@@ -48,15 +48,19 @@ class ParseSettings(Section):
 
 class NormaliseSettings(Section):
     profile: str = "auto"
-    """auto, generic, freebase, dbpedia, or a YAML file that extends one of them."""
+    """auto, generic, freebase, dbpedia, wikidata, or a YAML file that extends one of them."""
     languages: Annotated[list[str], Separated] = []
     """Languages of names and aliases, best first. Empty means the profile's."""
+    names: list[str] = []
+    """Predicates that name an entity, before the profile's."""
+    keep: list[str] = []
+    """Predicates to keep as plain facts, whatever the profile says of them."""
     numeric: list[str] = []
     """Predicates to read as numbers, whatever they look like."""
     text: list[str] = []
     """Predicates never to read as numbers."""
     units: dict[str, str] = {}
-    """Predicate to the unit of its bare numbers, in pint's spelling."""
+    """A predicate, or an unknown unit, to its unit in pint's spelling, or to `code`, `day/month` or `month/day`."""
     several: Literal["median", "largest", "smallest"] = "median"
     """Which of an entity's undated values of one attribute counts."""
     shard_triples: int = Field(default=1_000_000, ge=10)

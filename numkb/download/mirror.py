@@ -61,7 +61,7 @@ def obtain(wanted: Sequence[Forms | Path], settings: PullSettings, store: Store,
     ]
     if folders and not urls:
         lacking = [each for each, found in zip(wanted, held, strict=True) if not found and not isinstance(each, Path)]
-        raise_all([_lacks(forms, mirror) for forms in lacking])
+        raise_all([_lacks(forms, mirror) for forms in lacking], kind=NotInMirror)
     files = []
     for source, found in zip(wanted, held, strict=True):
         if found:

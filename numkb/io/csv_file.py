@@ -3,8 +3,15 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from typing import Any
+
+import polars as pl
+import pyarrow as pa
 
 from numkb.errors import NumkbError
 from numkb.io.encoding import decode
@@ -12,6 +19,7 @@ from numkb.io.streams import MAX_LINE, Stream
 
 DELIMITERS = ",;\t|"
 BLANK = " \t\r\n\xa0\u200b\ufeff"
+SAMPLE = 200
 HEADER_WITHIN = 20
 """The header is looked for in so many lines, since a title may stand above it."""
 
@@ -53,11 +61,7 @@ class Csv:
                 yield place, {name: cell for name, cell in zip(names, cells, strict=False) if name}
 
     def _rows(self, problems: list[str]) -> Iterator[tuple[str, list[str]]]:
-        csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
-        # Spaces after a closing quote would be a fault, as an unclosed quote must be.
-        padding = re.compile(rf'(?<=[^"]") +(?={re.escape(self.delimiter)}|$)')
-        lines = (padding.sub("", line) for line in self.lines[self.header :])
-        reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=True)
+        reader = cell_rows(self.lines[self.header :], self.delimiter)
         while True:
             place = f"{self.name}, line {self.header + reader.line_num + 1}"
             try:
@@ -65,6 +69,37 @@ class Csv:
             except StopIteration:
                 return
             except csv.Error as error:
-                problems.append(
-                    f"{place}: this row cannot be read ({error}). Close its quotes, and double those inside a cell."
-                )
+                problems.append(_unreadable(place, error))
+
+
+def cell_rows(lines: Iterable[str], delimiter: str, strict: bool = True) -> Any:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
+    # Spaces after a closing quote would be a fault, as an unclosed quote must be.
+    unpadded = partial(re.compile(rf'(?<=[^"]") +(?={re.escape(delimiter)}|$)').sub, "")
+    return csv.reader(map(unpadded, lines), delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+
+def likeliest_delimiter(lines: list[str]) -> str | None:
+    """The one that gives most of the first lines the same number of cells. A comma may be a decimal mark."""
+
+    def evenness(delimiter: str) -> int:
+        widths = Counter(len(row) for row in cell_rows(lines[:SAMPLE], delimiter, strict=False) if len(row) > 1)
+        return max(widths.values(), default=0)
+
+    best = max(sorted(DELIMITERS, key=",".__eq__), key=evenness)
+    return best if evenness(best) else None
+
+
+def read_grid(name: str, lines: list[str], delimiter: str) -> pl.Series:
+    """Each row as a list of cells."""
+    reader, batches = cell_rows(lines, delimiter), []
+    try:
+        while batch := list(islice(reader, 1 << 16)):
+            batches.append(pl.Series(pa.array(batch, pa.list_(pa.string()))))
+    except csv.Error as error:
+        raise NumkbError(_unreadable(f"{name}, line {reader.line_num}", error)) from error
+    return pl.concat(batches)
+
+
+def _unreadable(place: str, error: csv.Error) -> str:
+    return f"{place}: this row cannot be read ({error}). Close its quotes, and double those inside a cell."

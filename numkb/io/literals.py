@@ -1,48 +1,59 @@
-"""Reads literals as numbers, quantities and dates, a column at a time."""
+"""Reads literals as numbers, quantities, dates and times, a column at a time."""
 
 import polars as pl
 
-from numkb.io.rdf import LANG_STRING, RDF, XSD
-from numkb.text.dates import fractional_year
-from numkb.text.formatting import DATE
+from numkb.io.rdf import RDF, XSD
+from numkb.io.times import (
+    SPELT_DATE,
+    UNTYPED_DATE,
+    UNTYPED_DURATION,
+    UNTYPED_TIME,
+    read_dates,
+    read_durations,
+    read_spelt_dates,
+    read_times,
+)
 from numkb.text.spellings import CURRENCY_SIGN
+from numkb.text.unit_codes import UCUM
 from numkb.text.units import text_unit
 
 NOT_A_NUMBER = "not a number"
 AMBIGUOUS = "ambiguous separator"
 
 MAX_LENGTH = 64
-_WHOLE = r"#(?:\w*[iI]nteger|\w*[iI]nt|\w*[lL]ong|\w*[sS]hort|\w*[bB]yte)$"
-_DATED = r"(?:#(?:date|dateTime|dateTimeStamp|gYear|gYearMonth|gMonthDay|gMonth|gDay)|type\.datetime)$"
+_KINDS = {
+    "date": r"(?:#(?:date|dateTime|dateTimeStamp|g[YMD]\w+)|type\.datetime|schema\.org/Date(?:Time)?)$",
+    "time": r"(?:#time|schema\.org/Time)$",
+    "duration": r"(?:#\w*[dD]uration|schema\.org/Duration)$",
+    "whole": r"(?:#(?:\w*[iI]nteger|\w*[iI]nt|\w*[lL]ong|\w*[sS]hort|\w*[bB]yte)|schema\.org/Integer)$",
+    "real": r"(?:#(?:double|float|decimal|real)|type\.(?:float|int)|schema\.org/(?:Number|Float))$",
+    "ucum": r"w3id\.org/(?:lindt/custom_datatypes#|cdt/)",
+    "other": rf"^{XSD}(?:boolean|anyURI|\w+Binary|language|token|normalizedString|\w*Name|ID\w*|NMTOKENS?)$"
+    rf"|^{RDF}[A-Z]|geosparql#|virtrdf#|w3\.org/1998/Math|schema\.org/(?:Boolean|URL)$",
+    "untyped": rf"^{XSD}|^{RDF}|schema\.org/Text$",
+}
+"""By datatype, the first that matches. Any other names a unit. A misspelt one of XML Schema counts as none."""
 _DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,3}(?: \d{3})+(?:\.\d+)?|\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _UNIT = r"[^\d\s.,:+-](?:[^\d]*[23]?(?:/\D+[23]?)?)"
 _QUANTITY = rf"^(?<money>{CURRENCY_SIGN})? ?(?<number>[-+]?{_DIGITS}) ?(?<unit>{_UNIT})?$"
 _FEET = r"""^(\d+) ?(?:ft|feet|')\.? ?(\d+(?:\.\d+)?) ?(?:in|inches|")?\.?$"""
-_DATE = r"^(?<year>[-+]?\d{1,10})(?:-(?<month>\d\d?)(?:-(?<day>\d\d?))?)?(?:[T ][\d:.]+)?(?:Z|[-+]\d\d:\d\d)?$"
-_UNTYPED_DATE = r"^-?\d{3,4}-(?:\d\d|\d\d?-\d\d?(?:[T ].*|Z|[-+]\d\d:\d\d)?)$"
 
 _NO_TEXT = pl.lit(None, pl.String)
 
 
-def read_literals(facts: pl.DataFrame) -> pl.DataFrame:
+def read_literals(facts: pl.DataFrame, untyped_are_text: bool = False) -> pl.DataFrame:
     """Add `number`, `unit`, `fault`, `kind`, `typed`, `padded` and `dotted` to a table of `literal` and `datatype`.
 
-    `unit` is `DATE`, a datatype's IRI, the text beside the number, or null. Where `number` is null, `fault` says
-    why, or is null too for ordinary text. `padded` marks leading zeros, and `dotted` the likes of `23.406`.
+    `unit` is `DATE`, `TIME`, a datatype's IRI, the text beside the number, or null. Where `number` is null, `fault`
+    says why, or is null too for ordinary text. `padded` marks leading zeros, and `dotted` the likes of `23.406`.
+    `order` and `swapped` are those of `read_spelt_dates`.
     """
     datatype = pl.col("datatype")
     kinds = facts.select(datatype.unique()).with_columns(
-        kind=pl.when(datatype.str.contains(_DATED))
-        .then(pl.lit("date"))
-        .when(datatype.str.contains(_WHOLE))
-        .then(pl.lit("whole"))
-        .when(datatype.str.contains(r"(?:#(?:double|float|decimal|real)|type\.(?:float|int))$"))
-        .then(pl.lit("real"))
-        .when(datatype.is_in([f"{XSD}string", LANG_STRING]))
-        .then(pl.lit("untyped"))
-        .when(datatype.str.starts_with(XSD) | datatype.str.starts_with(RDF))
-        .then(pl.lit("other"))
-        .otherwise(pl.lit("unit"))
+        kind=pl.coalesce(
+            *(pl.when(datatype.str.contains(pattern)).then(pl.lit(name)) for name, pattern in _KINDS.items()),
+            pl.lit("unit"),
+        ).replace("untyped", "other" if untyped_are_text else "untyped")
     )
     text, kind = pl.col("text"), pl.col("kind")
     facts = facts.join(kinds, on="datatype", maintain_order="left").with_columns(
@@ -52,21 +63,13 @@ def read_literals(facts: pl.DataFrame) -> pl.DataFrame:
     facts = facts.with_columns(
         text.str.replace_many(["−", "–", "\u00a0", "\u202f", "\u2009"], ["-", "-", " ", " ", " "]).str.strip_chars()
     )
-    form = (
-        pl.when((kind == "date") | ((kind == "untyped") & text.str.contains(_UNTYPED_DATE)))
-        .then(pl.lit("date"))
-        .when((kind != "other") & text.cast(pl.Float64, strict=False).is_not_null())
-        .then(pl.lit("plain"))
-        .when((kind != "other") & text.str.contains(rf"^{CURRENCY_SIGN}? ?[-+]?\.?\d"))
-        .then(pl.lit("quantity"))
-        .otherwise(pl.lit("text"))
-    )
-    readers = {"date": _dates, "plain": _plain, "quantity": _quantities, "text": _text}
-    facts = facts.with_columns(form=form)
     number = pl.col("number")
     read = pl.concat(
-        reader(facts.filter(pl.col("form") == name)).select(*facts.columns, "number", "unit", "fault")
-        for name, reader in readers.items()
+        (
+            _READERS[form](rows).select(*facts.columns, "number", "unit", "fault", pl.col("^(order|swapped)$"))
+            for form, rows in _by_form(facts).items()
+        ),
+        how="diagonal",
     )
     return read.with_columns(
         number=pl.when(number.is_finite()).then(number + 0.0),
@@ -76,7 +79,31 @@ def read_literals(facts: pl.DataFrame) -> pl.DataFrame:
         .otherwise("fault"),
         padded=(kind == "untyped") & text.str.contains(r"^0\d+$"),
         dotted=text.str.contains(r"^-?[1-9]\d{0,2}\.\d{3}$"),
-    ).drop("text", "form")
+    ).drop("text")
+
+
+def _by_form(facts: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    """The rows for each of `_READERS`. The rarer forms are sought only among what is no plain number."""
+    text, kind = pl.col("text"), pl.col("kind")
+
+    def sorted_by(rows: pl.DataFrame, tests: dict[str, pl.Expr], rest: str) -> dict[str, pl.DataFrame]:
+        forms = (pl.when(test).then(pl.lit(name)) for name, test in tests.items())
+        parts = rows.with_columns(form=pl.coalesce(*forms, pl.lit(rest))).partition_by("form", as_dict=True)
+        return {str(form): part for (form,), part in parts.items()}
+
+    typed = {name: kind == name for name in ("date", "time", "duration", "ucum")} | {"text": kind == "other"}
+    found = sorted_by(facts, typed | {"plain": text.cast(pl.Float64, strict=False).is_not_null()}, "rest")
+    shapes = {"date": UNTYPED_DATE, "spelt date": SPELT_DATE, "time": UNTYPED_TIME, "duration": UNTYPED_DURATION}
+    tests = {name: (kind == "untyped") & text.str.contains(pattern) for name, pattern in shapes.items()}
+    tests["quantity"] = text.str.contains(rf"^{CURRENCY_SIGN}? ?[-+]?\.?\d")
+    for form, rows in sorted_by(found.pop("rest"), tests, "text").items() if "rest" in found else ():
+        found[form] = pl.concat([found[form], rows]) if form in found else rows
+    return {"none": facts.clear()} | found
+
+
+def _none(facts: pl.DataFrame) -> pl.DataFrame:
+    """Gives the result all its columns."""
+    return _text(facts).with_columns(order=_NO_TEXT, swapped=pl.lit(None, pl.Float64))
 
 
 def _text(facts: pl.DataFrame) -> pl.DataFrame:
@@ -110,16 +137,19 @@ def _quantities(facts: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _dates(facts: pl.DataFrame) -> pl.DataFrame:
-    """The year is taken as written: a time zone never moves it."""
-    parts = pl.col("text").str.extract_groups(_DATE).struct.unnest().cast(pl.Float64, strict=False)
-    month, day = (pl.col(name).fill_null(1).clip(lower_bound=1) for name in ("month", "day"))
-    is_year = pl.col("datatype").str.ends_with("gYear")
-    value = pl.when(is_year).then("year").otherwise(fractional_year(pl.col("year"), month, day))
-    facts = facts.with_columns(parts).with_columns(
-        number=pl.when((month <= 12) & (day <= 31)).then(value), unit=pl.lit(DATE)
-    )
-    fault = (
-        pl.when(pl.col("text").str.starts_with("--")).then(pl.lit("date with no year")).otherwise(pl.lit("not a date"))
-    )
-    return facts.with_columns(fault=pl.when(pl.col("number").is_null() & pl.col("typed")).then(fault))
+def _ucum(facts: pl.DataFrame) -> pl.DataFrame:
+    number, code = (pl.col("text").str.extract(r"^(\S+)(?: +(\S+))?$", group) for group in (1, 2))
+    return _text(facts).with_columns(number=number.cast(pl.Float64, strict=False), unit=UCUM + code.replace("1", None))
+
+
+_READERS = {
+    "none": _none,
+    "text": _text,
+    "plain": _plain,
+    "quantity": _quantities,
+    "ucum": _ucum,
+    "date": read_dates,
+    "spelt date": read_spelt_dates,
+    "time": read_times,
+    "duration": read_durations,
+}

@@ -8,6 +8,9 @@ RDFS = "http://www.w3.org/2000/01/rdf-schema#"
 STRING = f"{XSD}string"
 LANG_STRING = f"{RDF}langString"
 FREEBASE = "http://rdf.freebase.com/ns/"
+WIKIBASE = "http://wikiba.se/ontology#"
+PROP = "http://www.wikidata.org/prop/"
+WDT = f"{PROP}direct/"
 
 FREEBASE_PREFIX = (
     r"^(?:https?://(?:rdf\.(?:freebase|basekb)\.com/ns|(?:www\.)?freebase\.com)/|www\.freebase\.com/|ns:|fb:|/)"

@@ -3,6 +3,8 @@
 import bz2
 import io
 import lzma
+import re
+import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -22,6 +24,7 @@ FREE_EXPANSION = 256 << 20
 MAX_LAYERS = 3
 MAX_MEMBERS = 100_000
 HEAD = 1 << 16
+WORKBOOK = re.compile(r"\.(xls[xmb]?|ods)$", re.I)
 
 _UNPACKERS: dict[bytes, Callable[[Any], Any]] = {
     b"\x1f\x8b": igzip.open,
@@ -38,6 +41,7 @@ _DAMAGE: tuple[Any, ...] = (
     zlib.error,
     isal_zlib.error,
     zipfile.BadZipFile,
+    tarfile.TarError,
     UnicodeError,
 )
 
@@ -96,8 +100,17 @@ class Stream(io.RawIOBase):
         return taken
 
 
-def open_members(name: str, path: Path, wanted: Callable[[str], bool] = lambda name: True) -> Iterator[Stream]:
-    """The file's content; for a zip archive, that of its only member, or of each `wanted` one."""
+Wanted = Callable[[str], bool]
+
+
+def open_members(
+    name: str, path: Path, wanted: Wanted = lambda name: True, else_: Wanted | None = None
+) -> Iterator[Stream]:
+    """The file's content; for a zip archive, that of its only member, or of each `wanted` one, or `else_` of those.
+
+    A tar archive cannot be listed before it is read, so it gives the members of both sorts. With `else_`, a workbook
+    is one file, though it is a zip archive.
+    """
     with path.open("rb") as file:
         unpacked = 0
 
@@ -110,22 +123,64 @@ def open_members(name: str, path: Path, wanted: Callable[[str], bool] = lambda n
                     "If it really is a dump, unpack it first."
                 )
 
-        is_zip = file.read(4) in _ZIP
+        is_archive = file.read(4) in _ZIP and not (else_ and _is_workbook(file))
         file.seek(0)
-        for member, inner in _zip_members(name, file, wanted) if is_zip else [(name, file)]:
-            yield _unwrap(member, inner, count)
+        for member, inner in _zip_members(name, file, wanted, else_) if is_archive else [(name, file)]:
+            stream = _unwrap(
+                member, inner, count, zipped=bool(else_) and (inner is file or bool(WORKBOOK.search(member)))
+            )
+            if stream.head[257:262] == b"ustar":
+                yield from _tar_members(stream, lambda name: wanted(name) or bool(else_ and else_(name)), count)
+            else:
+                yield stream
 
 
-def _zip_members(name: str, file: IO[bytes], wanted: Callable[[str], bool]) -> Iterator[tuple[str, IO[bytes]]]:
+def _is_workbook(file: IO[bytes]) -> bool:
+    return zipfile.is_zipfile(file) and bool(
+        {"[Content_Types].xml", "mimetype"} & set(zipfile.ZipFile(file).namelist())
+    )
+
+
+def _tar_members(packed: Stream, wanted: Wanted, count: Callable[[int], None]) -> Iterator[Stream]:
+    found = 0
+    try:
+        with tarfile.open(fileobj=packed, mode="r|") as archive:
+            for number, member in enumerate(archive):
+                if number >= MAX_MEMBERS:
+                    raise _too_many(packed.name)
+                if member.isfile() and wanted(member.name.rpartition("/")[2]):
+                    found += 1
+                    name, content = f"{packed.name}/{member.name}", archive.extractfile(member)
+                    yield _unwrap(name, content, count, zipped=bool(WORKBOOK.search(name)))
+    except tarfile.TarError as error:
+        raise _damaged(packed.name, error) from error
+    while block := packed.read(HEAD):  # tarfile takes a damaged header for the end, and does not read a checksum.
+        if block.strip(b"\0"):
+            raise _damaged(packed.name, EOFError("data follows its last whole file"))
+    if not found:
+        raise _nothing_known(packed.name)
+
+
+def _too_many(name: str) -> NumkbError:
+    return NumkbError(f"{name} holds more than {MAX_MEMBERS:,} files, which is past the limit.")
+
+
+def _nothing_known(name: str) -> NumkbError:
+    return NumkbError(f"{name} holds no file of a known kind. Unpack it, and name the file to read.")
+
+
+def _zip_members(name: str, file: IO[bytes], wanted: Wanted, else_: Wanted | None) -> Iterator[tuple[str, IO[bytes]]]:
     try:
         archive = zipfile.ZipFile(file)
         members = [each for each in archive.infolist() if not each.is_dir() and "__MACOSX" not in each.filename]
         if len(members) > MAX_MEMBERS:
-            raise NumkbError(f"{name} holds more than {MAX_MEMBERS:,} files, which is past the limit.")
+            raise _too_many(name)
         if len(members) != 1:
-            members = [each for each in members if wanted(each.filename.rpartition("/")[2])]
+            tests = (wanted, else_ or wanted)
+            first, second = ([each for each in members if test(each.filename.rpartition("/")[2])] for test in tests)
+            members = first or second
         if not members:
-            raise NumkbError(f"{name} holds no file of a known kind. Unpack it, and name the file to read.")
+            raise _nothing_known(name)
         for member in members:
             yield f"{name}/{member.filename}", archive.open(member)
     except _DAMAGE as error:
@@ -134,7 +189,7 @@ def _zip_members(name: str, file: IO[bytes], wanted: Callable[[str], bool]) -> I
         raise NumkbError(f"{name} is encrypted, or packed in a way that cannot be read. Unpack it first.") from error
 
 
-def _unwrap(name: str, inner: Any, count: Callable[[int], None]) -> Stream:
+def _unwrap(name: str, inner: Any, count: Callable[[int], None], zipped: bool) -> Stream:
     stream = Stream(name, inner, count)
     for layer in range(MAX_LAYERS + 1):
         unpack = next((each for magic, each in _UNPACKERS.items() if stream.head.startswith(magic)), None)
@@ -143,8 +198,8 @@ def _unwrap(name: str, inner: Any, count: Callable[[int], None]) -> Stream:
         if layer == MAX_LAYERS:
             raise NumkbError(f"{name} is packed more than {MAX_LAYERS} times over, which is past the limit.")
         stream = Stream(name, _ToTheEnd(unpack(stream), stream), count)
-    if stream.head.startswith((*_ZIP, b"7z\xbc\xaf", b"Rar!")) or stream.head[257:262] == b"ustar":
-        raise NumkbError(f"{name} is a tar, 7z or rar archive, or a zip inside another archive. Unpack it first.")
+    if stream.head.startswith((b"7z\xbc\xaf", b"Rar!", *(() if zipped else _ZIP))):
+        raise NumkbError(f"{name} is a 7z or rar archive, or a zip inside another archive. Unpack it first.")
     unmarked, encoding = without_mark(stream.head)
     stream.skip(len(stream.head) - len(unmarked))
     return stream if encoding in (None, "utf-8") else Stream(name, _AsUtf8(stream, encoding))

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 
 from numkb.io.rdf import canonical
 from numkb.kb.codes import Codes
-from numkb.kb.keys import keys_of, positions
+from numkb.kb.keys import keys_of, places_in
 from numkb.storage.arrays import Array, map_array
 from numkb.storage.manifest import Version
 from numkb.storage.tables import ENTITIES, parts, read_table, scan_table
@@ -28,17 +28,19 @@ class Catalogue:
         self._row_group = lru_cache(maxsize=16)(self._read_row_group)
 
     def ids(self, iris: Sequence[str]) -> Array:
-        """Each IRI's entity id, or -1. Short Freebase ids and angle brackets are understood."""
+        """Each IRI's entity id, or -1. Short Freebase ids, angle brackets and merged IRIs are understood."""
         ids = self._ids(iris)
         missing = np.flatnonzero(ids < 0)
         ids[missing] = self._ids([canonical(iris[index]) for index in missing.tolist()])
         return ids
 
     def _ids(self, iris: Sequence[str]) -> Array:
-        keys = map_array(self.version / "keys.npy")
         wanted = keys_of(pl.Series(iris, dtype=pl.String), self.version.manifest.settings["normalise.hash_seed"])
-        found = np.minimum(positions(keys, wanted), len(keys) - 1)
-        return np.where(keys[found] == wanted, found, -1).astype(np.int32)
+        if "other_keys.npy" in self.version.manifest.files:
+            others, kept = map_array(self.version / "other_keys.npy")
+            places = places_in(others, wanted)
+            wanted[places >= 0] = kept[places[places >= 0]]
+        return places_in(map_array(self.version / "keys.npy"), wanted)
 
     def entities(self, ids: Sequence[int] | Array) -> pl.DataFrame:
         """The `id`, `iri` and `name` of each, in the order given."""

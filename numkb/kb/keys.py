@@ -43,3 +43,11 @@ def positions(keys: Array, wanted: Array) -> Array:
     found = np.empty(len(wanted), np.int32)
     found[order] = np.searchsorted(keys, wanted[order])
     return found
+
+
+def places_in(keys: Array, wanted: Array) -> Array:
+    """As `positions`, but -1 for a key that is not there."""
+    if not len(keys):
+        return np.full(len(wanted), -1, np.int32)
+    found = np.minimum(positions(keys, wanted), len(keys) - 1)
+    return np.where(keys[found] == wanted, found, -1).astype(np.int32)

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from numkb.text.inflection import plural
-
 _UP = """most maximum max maximal top best greatest largest biggest highest tallest longest widest broadest deepest
 heaviest hottest warmest fastest quickest densest richest wealthiest strongest thickest steepest farthest furthest
 vastest hugest grandest busiest wettest loudest brightest costliest dearest priciest fattest fullest loftiest
@@ -43,6 +41,8 @@ def counted_type(question: str, types: Sequence[str], attributes: Sequence[str] 
     match = re.search(r"\b(?:most|least|fewest|number of) (?:\w+ )??(\w+s)\b", " ".join(_words(question)))
     if match is None or any(match[1] in _words(name) for name in attributes):
         return None
+    from numkb.text.inflection import plural  # The GPU benchmark imports this module, and has only torch.
+
     plurals = [plural(name.lower()) for name in types]
     fitting = [row for row, name in enumerate(plurals) if name.rpartition(" ")[2] == match[1]]
     named = [row for row in fitting if match[0].endswith(plurals[row])]

@@ -5,12 +5,17 @@ import math
 import re
 from textwrap import shorten
 
-from numkb.text.dates import calendar_date
+from numkb.text.dates import DAY, calendar_date
 
 DATE = "date"
 """The unit of dates. Their value is a fractional year."""
+TIME = "time"
+"""The unit of times of day. Their value is the seconds since midnight, in UTC if they state a zone."""
 CODE = "code"
 """The unit of codes made of digits, such as postal codes and ids. They have an order, but no size."""
+
+YEAR = 365.25 * DAY
+"""As pint has it."""
 
 _SYMBOLS = {
     "kilometer": "km",
@@ -36,12 +41,34 @@ def show_value(value: float, unit: str | None, literal: str | None = None) -> st
     if unit == CODE:
         return literal.strip() if literal else repr(float(value)).removesuffix(".0")
     if unit == DATE:
-        year, month, day = calendar_date(value)
-        return str(year) if month == day == 1 else f"{year}-{month:02}-{day:02}"
+        return _show_date(value, literal or "")
+    if unit == TIME:
+        return literal or _clock(round(value) % DAY)
+    if literal and abs(value) >= 2**53 and not unit:  # A float has lost the last digits.
+        return literal
     if unit == "meter ** 2" and abs(value) >= 1e6:
         value, unit = value / 1e6, "kilometer ** 2"
+    if unit == "second" and abs(value) >= 2 * DAY:
+        value, unit = (value / DAY, "days") if abs(value) < YEAR else (value / YEAR, "years")
     number = f"{value:,.0f}" if 1e6 <= abs(value) < 1e15 else f"{value:,.7g}"
     return f"{number} {show_unit(unit)}".strip()
+
+
+def _show_date(value: float, literal: str) -> str:
+    """No more exactly than the literal states it."""
+    if period := re.search(r"\((.+)\)$", literal):
+        return period[1]
+    year, month, day, seconds = calendar_date(value)
+    if seconds:
+        zone = " UTC" if re.search(r"(Z|[-+]\d\d:?\d\d)$", literal) else ""
+        return f"{year}-{month:02}-{day:02} {_clock(seconds)}{zone}"
+    if re.fullmatch(r"-?\d+-\d\d", literal):
+        return f"{year}-{month:02}"
+    return str(year) if month == day == 1 else f"{year}-{month:02}-{day:02}"
+
+
+def _clock(seconds: int) -> str:
+    return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
 
 
 def number_text(value: float, is_date: bool, digits: int) -> str:

@@ -28,6 +28,14 @@ def plural(noun: str) -> str:
     return f"{start} {head}{of}{after}".strip()
 
 
+def singular(noun: str) -> str:
+    """Of the last word."""
+    before, space, last = noun.rpartition(" ")
+    if _is_plural(last):
+        last = next(iter(getAllLemmas(last, "NOUN").get("NOUN", ())), last.removesuffix("s"))
+    return before + space + last
+
+
 def _is_plural(noun: str) -> bool:
     if lemmas := getAllLemmas(noun, "NOUN").get("NOUN"):
         return noun not in lemmas

@@ -37,7 +37,7 @@ DIMENSIONS = {
 ROUNDING = 0.2
 """How far a rounded conversion may stray, as a share of the value: `5 km (3 mi)`, `1 mi (2 km)`."""
 
-_OWN_STANDARD = {"mile / gallon": "kilometer / liter", "degree": "degree"}
+_OWN_STANDARD = {"mile / gallon": "kilometer / liter"}
 _RANGE = re.compile(r"\s?[-–]\s?|[\s-]to[\s-]|\sor\s")
 _ASIDE = re.compile(r"(?:[\s-][a-z]+){0,2}\s?[(\[](?:(?:about|approximately|approx\.|c\.|roughly|or)\s|[~≈])?")
 _ALTERNATIVE = re.compile(r"\s?[;/]\s?|,?\sor\s(?:about\s)?")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from numkb.text.dates import MONTHS, fractional_year
 from numkb.text.spellings import CARDINALS, CURRENCY_SIGN, ORDINALS, SCALE_LETTERS, SCALES, TENS
-from numkb.text.units import Unit, text_unit
+from numkb.text.units import Unit, text_unit, written_unit
 
 _WORD_VALUES = {word: value for words in (CARDINALS, ORDINALS) for value, word in enumerate(words)} | TENS
 _SCALE, _TENS = "|".join(SCALES), "|".join(TENS)
@@ -118,8 +118,7 @@ def unit_at(text: str, place: int = 0) -> tuple[Unit | None, int]:
         found = form.match(text, start)
         if found and (found[0].lower() != "in" or _INCH.match(text, start)):
             written = _DENSITY.sub("/", " ".join(found[0].split()).replace(" an ", " per "))
-            case_is_free = len(written) > 2 or written.lower() in ("km", "kg", "cm", "ft")  # `mM` is no millimetre.
-            unit = text_unit(written) or (text_unit(written.lower()) if case_is_free else None)
+            unit = written_unit(written)
             if unit and unit.name:
                 return unit, found.end()
     return None, place

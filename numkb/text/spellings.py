@@ -20,11 +20,11 @@ CURRENCY_SIGN = r"(?:US\$|[$€£¥])"
 CURRENCIES = _by_spelling(
     {
         "usDollar": "$|US$|USD|usd|dollar|dollars|US dollars",
-        "euro": "€|EUR|euro|euros",
-        "poundSterling": "£|GBP",
+        "euro": "€|EUR|eur|euro|euros",
+        "poundSterling": "£|GBP|gbp",
         "japaneseYen": "¥|JPY|yen",
     }
-)
+) | {code: code for code in "AUD BRL CAD CHF CNY CZK DKK HKD HUF INR KRW MXN NOK NZD PLN RUB SEK SGD ZAR".split()}
 
 UNIT_SYMBOLS = """mm cm dm m km ft yd mi in nmi ha mg g kg t lb lbs oz ml mL cl l L s ms min h hr K W kW MW GW hp J kJ
 kWh V kV Hz kHz MHz GHz Pa hPa kPa bar psi N kN mph kph kB MB GB TB nm""".split()

@@ -4,54 +4,30 @@ import re
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
+from urllib.parse import unquote
 
 import pint
 
 from numkb.text.iri_names import last_segment, words
 from numkb.text.spellings import CURRENCIES, OTHER_UNITS, SCALES, UNIT_SYMBOLS, UNIT_WORD
+from numkb.text.unit_codes import (
+    CEFACT,
+    DBPEDIA,
+    UCUM,
+    WIKIDATA,
+    WIKIDATA_UNITS,
+    WRITTEN,
+    from_qudt,
+    from_ucum,
+    without_om_sense,
+)
 
-_DBPEDIA = {
-    "calorie": "international_calorie",
-    "millicalorie": "milliinternational_calorie",
-    "kilocalorie": "kilointernational_calorie",
-    "megacalorie": "megainternational_calorie",
-    "inchPound": "inch * force_pound",
-    "footPound": "foot * force_pound",
-    "poundFoot": "foot * force_pound",
-    "poundPerSquareInch": "psi",
-    "cubicMetrePerYear": "meter ** 3 / common_year",
-    "cubicFeetPerYear": "foot ** 3 / common_year",
-    "tonneForce": "force_metric_ton",
-    "milligramForce": "milliforce_gram",
-    "pond": "force_gram",
-    "millipond": "milliforce_gram",
-    "kilopond": "force_kilogram",
-    "megapond": "force_metric_ton",
-    "rod": "inch * 198",
-    "chain": "inch * 792",
-    "furlong": "inch * 7920",
-    "fathom": "inch * 72",
-    "acre": "yard ** 2 * 4840",
-    "nautialMile": "nautical_mile",
-    "pferdestaerke": "metric_horsepower",
-    "brakeHorsepower": "horsepower",
-    "degreeCelsius": "degree_Celsius",
-    "degreeFahrenheit": "degree_Fahrenheit",
-    "degreeRankine": "degree_Rankine",
-    "inhabitantsPerSquareKilometre": "1 / kilometer ** 2",
-    "inhabitantsPerSquareMile": "1 / mile ** 2",
-    "usBarrel": "barrel",
-    "usBarrelOil": "oil_barrel",
-    "imperialBarrelOil": "imperial_gallon * 35",
-    "usGallon": "gallon",
-    "perCent": "percent",
-    "perMil": "permille",
-}
-"""Datatypes whose name pint cannot read, or would read as another unit."""
-
+_SCALE = re.compile("|".join(rf"(?<![a-z]){word}" + r"(?![a-z])" * (len(word) < 4) for word in SCALES))
+"""An abbreviation must stand alone, since `mil` also starts `mile`."""
 _STANDARD = (
     "meter, meter ** 2, meter ** 3, kilogram, second, kelvin, meter / second, kilogram / meter ** 3, "
-    "meter ** 3 / second, newton, joule, watt, pascal, volt, ampere, hertz, 1 / kilometer ** 2, byte, percent"
+    "meter ** 3 / second, newton, joule, watt, pascal, volt, ampere, hertz, 1 / kilometer ** 2, byte, percent, "
+    "coulomb, farad, ohm, degree"
 ).split(", ")
 
 
@@ -76,7 +52,7 @@ def unit_problem(name: str) -> str | None:
 def _parse(name: str) -> Unit | None:
     name, times = re.fullmatch(r"(.*?)(?: \* (\d+))?", name, re.S).groups()  # type: ignore[union-attr]
     try:
-        return Unit(str(registry().Unit(name)), multiple=float(times or 1))
+        return Unit(str(registry().Unit(name.removeprefix("1 * "))), multiple=float(times or 1))
     except Exception:  # pint's parser raises half a dozen unrelated errors.
         return None
 
@@ -88,11 +64,24 @@ def declared_unit(name: str) -> Unit:
 
 @cache
 def datatype_unit(iri: str) -> Unit:
-    """`…/kilometrePerHour` and its like. Anything else, such as a currency, compares only with itself."""
+    """The unit that an IRI names. An unknown one, or a currency, compares only with itself."""
     name = last_segment(iri)
-    if name in _DBPEDIA:
-        return declared_unit(_DBPEDIA[name])
-    return (_from_words(words(name)) if len(name) > 2 else text_unit(name)) or Unit(name, physical=False)
+    if iri.startswith(WRITTEN):
+        name = unquote(iri.removeprefix(WRITTEN))
+        unit = _parse(CEFACT[name]) if name in CEFACT else written_unit(name)
+    elif iri.startswith(UCUM):
+        name = iri.removeprefix(UCUM)
+        unit = _parse(spelt) if (spelt := from_ucum(name)) else None
+    elif iri.startswith(WIKIDATA):
+        unit = declared_unit(WIKIDATA_UNITS[name]) if name in WIKIDATA_UNITS else None
+    elif re.match(r"https?://qudt\.org/.*(unit|currency)/", iri):
+        name = name.removeprefix("CCY_")
+        unit = text_unit(name) if name in CURRENCIES else _parse(spelt) if (spelt := from_qudt(iri)) else None
+    elif name in DBPEDIA:
+        unit = declared_unit(DBPEDIA[name])
+    else:
+        unit = _from_words(words(without_om_sense(name))) if len(name) > 2 else text_unit(name)
+    return unit or Unit(name, physical=False)
 
 
 def _from_words(text: str) -> Unit | None:
@@ -110,7 +99,7 @@ def _from_words(text: str) -> Unit | None:
 @cache
 def text_unit(text: str) -> Unit | None:
     """The unit written beside a number. Only common spellings count: pint would read `3rd` as three rods."""
-    if scale := re.search(rf"(?<![a-z])({'|'.join(SCALES)})(?![a-z])", text):
+    if scale := _SCALE.search(text):
         rest = text.replace(scale[0], "", 1).strip()
         unit = text_unit(rest) if rest else Unit(None, physical=False)
         return unit and Unit(unit.name, unit.physical, unit.multiple * SCALES[scale[0]])
@@ -129,6 +118,12 @@ def text_unit(text: str) -> Unit | None:
         else:
             return None
     return _parse(" / ".join(factors).replace("inches", "inch")) if factors != ["1"] else None
+
+
+def written_unit(text: str) -> Unit | None:
+    """As `text_unit`, but in any case where that cannot mislead: `KM` is a kilometre, and `mM` is no millimetre."""
+    case_is_free = len(text) > 2 or text.lower() in ("km", "kg", "cm", "ft")
+    return text_unit(text) or (text_unit(text.lower()) if case_is_free else None)
 
 
 @cache

@@ -53,7 +53,7 @@ def _experiments(model: ModelName) -> list[Step]:
 _STEPS = (
     _step(LABELS, "labels:gather", settings=("labels.held_out",), external=("labelled_files", "wikipedia_labels")),
     _step(WIKIPEDIA, "wikipedia:resolve", external=("wikipedia_labels", "wikipedia_text")),
-    _step(KB, "kb.step:label", ("normalise",), tuple(f"kb_labels.{each}" for each in _MEASURING)),
+    _step(KB, "kb.step:label", ("normalise",), tuple(f"kb_labels.{each}" for each in _MEASURING), revision=2),
     _step(FEATURES, "features:extract", (LABELS,), _LAYERS, external=("default_base",), resumes=True),
     _step(KB_FEATURES, "features:extract", (KB,), _LAYERS, external=("default_base",), resumes=True),
     _step(TEST_FEATURES, "features:extract", (WIKIPEDIA,), _LAYERS, external=("default_base", "test_files"),

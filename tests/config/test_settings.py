@@ -115,7 +115,8 @@ def test_every_other_list_holds_paths_or_iris_and_keeps_its_commas(caplog):
     lists = {name for name in setting_names(Settings) if isinstance(value_of(Settings(), name), list)}
     others = lists - set(SEPARATED)
     assert others == set(
-        "pull.dumps normalise.numeric normalise.text labels.files labels.tests pretraining.text".split()
+        """pull.dumps normalise.names normalise.keep normalise.numeric normalise.text labels.files labels.tests
+        pretraining.text""".split()
     )
     for name in others:
         assert value_of(configure(None, [], None, [f"{name}=http://x/a,_b"]), name) == ["http://x/a,_b"]

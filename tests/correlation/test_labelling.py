@@ -216,7 +216,7 @@ def test_a_second_round_skips_the_first():
         ("labels ada.csv ada.csv", "ada.csv, line 2: ada also labelled"),
         ("labels odd.csv", "odd.csv, line 3: the label 'maybe'"),
         ("labels ada.csv bo.csv", "No sentence is left"),
-        ("labels sentences.json", "sentences.json, line 1: its `annotations`"),
+        ("labels sentences.json", "sentences.json, line 1, item 1: its `annotations`"),
         ("labels --negatives ada.csv", "ada.csv, line 2: `description` is missing"),
         ("qualify ada.csv", "ada.csv, line 2: this is no question"),
         ("labels bo.csv --qualification ada/qualification.csv", "bo is not among"),
@@ -238,7 +238,7 @@ def test_mistakes_are_named_and_change_no_file(line, cause):
 
 def test_the_commands_need_neither_torch_nor_prefect():
     code = (
-        "import sys, pathlib; from numkb.cli import labelling; import numkb.correlation.labelling.voting;"
-        "labelling.sentences([pathlib.Path('text.txt')]); assert not {'torch', 'prefect'} & set(sys.modules)"
+        "import sys, pathlib; from numkb.cli import label; import numkb.correlation.labelling.voting;"
+        "label.sentences([pathlib.Path('text.txt')]); assert not {'torch', 'prefect'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)

@@ -56,10 +56,10 @@ def hub(files, tmp_path, monkeypatch):
     embedder._load.cache_clear()
 
 
-def located(folder, patience=QUICK, **encoder):
+def located(folder, patience=QUICK, **settings):
     """As a new process finds it."""
     encoder._settled.clear()
-    return locate_encoder(EncoderSettings(**encoder), Store(folder / "store"), patience)
+    return locate_encoder(EncoderSettings(**settings), Store(folder / "store"), patience)
 
 
 @pytest.mark.parametrize("fault", FAULTS)
@@ -166,7 +166,7 @@ def test_the_command_ends_in_one_message_when_the_hub_is_down(hub, tmp_path):
 
 @pytest.mark.parametrize("kind", ["AutoModel", "AutoModelForMaskedLM"])
 def test_no_kernel_is_taken_from_the_hub_for_inference_or_training(hub, kind):
-    model, _ = load_pretrained(DEFAULT, None, kind)
+    model, _ = load_pretrained(DEFAULT, commit_of(DEFAULT), kind)
     assert not any([model.use_kernels, model.train().use_kernels, model.eval().use_kernels])
 
 

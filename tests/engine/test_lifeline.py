@@ -10,7 +10,7 @@ from tests.helpers import wait_for
 
 CHILD = """
 import os, sys, time
-from numkb.tasks.lifeline import when_parent_ends
+from numkb.engine.lifeline import when_parent_ends
 when_parent_ends(lambda: os._exit(7))
 print(os.getpid(), repr(sys.stdin.read()), flush=True)
 time.sleep(600)
@@ -18,7 +18,7 @@ time.sleep(600)
 PARENT = """
 import os, sys, time
 from pathlib import Path
-from numkb.tasks.lifeline import lifeline
+from numkb.engine.lifeline import lifeline
 with lifeline(Path(sys.argv[1])) as line:
     line.start("child", [], sys.stdout, os.environ, shielded=True)
     time.sleep(600)

@@ -95,7 +95,9 @@ def test_a_killed_run_resumes_to_the_same_version(copied, caplog):
     script = """
 import sys
 from numkb.storage.store import Store
-from numkb.tasks.runner import run_steps, Selection, Settings
+from numkb.config.settings import Settings
+from numkb.engine.scheduler import run_steps
+from numkb.tasks.dag import select
 run_steps(Settings.model_validate_json(sys.argv[1]), Store(".numkb"), select(only="train-reasoner"))"""
     with subprocess.Popen([sys.executable, "-c", script, settings.model_dump_json()], cwd=copied) as process:
         while process.poll() is None and not list(store.root.glob("work/*/scratch/checkpoint.safetensors")):

@@ -88,7 +88,7 @@ def test_a_run_draws_every_step_so_that_reuse_needs_no_matplotlib_and_no_file(tr
     script = """
 import sys
 from numkb.storage.store import Store
-from numkb.tasks.figures.gallery import gallery
+from numkb.reports.figures.gallery import gallery
 store = Store(sys.argv[1])
 assert gallery(store, store.current("evaluate")).sections and "matplotlib" not in sys.modules"""
     subprocess.run([sys.executable, "-c", script, store.root], check=True)

@@ -1,4 +1,4 @@
-"""Reads question files: JSON Lines, a JSON array, CSV, or WebQSP, CWQ and QALD as published."""
+"""Reads question files: JSON Lines, a JSON array, CSV, or a published set's own."""
 
 import json
 import re
@@ -59,9 +59,9 @@ def read_set(files: list[tuple[str | None, Path]], gold: bool = True) -> Questio
     for given, path in files:
         for stream in open_members(str(path), path, lambda name: bool(split_of(name) or _IN_ZIP.search(name))):
             split, found = given or _split_in_zip(stream.name.removeprefix(str(path))), []
-            for place, record in _records(stream.limited(MAX_FILE), problems, gold):
+            for number, (place, record) in enumerate(_records(stream.limited(MAX_FILE), problems, gold), 1):
                 try:
-                    found.append(_question(place, as_record(record, split, gold), split, gold))
+                    found.append(_question(place, as_record(record, number, split, gold), split, gold))
                 except (ValueError, TypeError, KeyError, OverflowError) as error:
                     problems.append(f"{place}: {f'{error} is missing' if isinstance(error, KeyError) else error}.")
                     continue

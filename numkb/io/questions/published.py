@@ -1,4 +1,4 @@
-"""Restates the records of WebQSP, CWQ and QALD in numkb's own fields."""
+"""Restates the records of WebQSP, CWQ, QALD, GrailQA, KQA Pro and LC-QuAD in numkb's own fields."""
 
 import math
 import re
@@ -10,17 +10,32 @@ from numkb.io.rdf import FREEBASE, MID, canonical
 
 Record = dict[str, Any]
 
+_TOLD_BY = [
+    ({"Parses"}, "WebQSP"),
+    ({"ID", "sparql"}, "CWQ"),
+    ({"uid", "sparql_wikidata"}, "LC-QuAD"),
+    ({"_id", "sparql_query"}, "LC-QuAD"),
+]
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 
 
-def as_record(record: Any, split: str | None = None, gold: bool = True) -> Any:
-    """Told by content. Any other record is returned as it is. Without `gold`, or in test, it may lack answers."""
+def as_record(record: Any, number: int, split: str | None, gold: bool) -> Any:
+    """Told by content. Any other record is returned as it is. Without `gold`, or in test, it may lack answers.
+
+    `number` is its place in its file.
+    """
     name = _format(record)
     try:
         if name == "WebQSP":
             return _webqsp(record)
         if name == "CWQ":
             return _cwq(record, gold and split != "test")
+        if name == "GrailQA":
+            return _grailqa(record)
+        if name == "KQA Pro":
+            return _kqa_pro(record, f"{split}-{number}" if split and gold else number)
+        if name == "LC-QuAD":
+            return _lc_quad(record, gold and split != "test")
         return _qald(record, split, gold) if name else record
     except (AttributeError, TypeError) as error:
         raise ValueError(f"this looks like a question of {name}, but is not laid out as {name}'s are") from error
@@ -28,16 +43,18 @@ def as_record(record: Any, split: str | None = None, gold: bool = True) -> Any:
 
 def lacks_dev(record: Any) -> bool:
     """Whether the record is of a set that is published as train and test only."""
-    return _format(record) in ("WebQSP", "QALD")
+    return _format(record) in ("WebQSP", "QALD", "LC-QuAD")
 
 
 def _format(record: Any) -> str | None:
     if not isinstance(record, dict):
         return None
-    if "Parses" in record:
-        return "WebQSP"
-    if "ID" in record and "sparql" in record:
-        return "CWQ"
+    if name := next((name for fields, name in _TOLD_BY if record.keys() >= fields), None):
+        return name
+    if "id" not in record and record.keys() >= {"qid", "question"}:
+        return "GrailQA"
+    if "id" not in record and "question" in record and record.keys() & {"choices", "program"}:
+        return "KQA Pro"
     texts = record.get("question")
     return "QALD" if isinstance(texts, list) and any(isinstance(each, dict) for each in texts) else None
 
@@ -94,6 +111,54 @@ def _cwq(record: Record, needs_answers: bool) -> Record:
         **order,
         "compositionality_type": type_,
     }
+
+
+def _grailqa(record: Record) -> Record:
+    """Its public test file has only ids and questions."""
+    nodes, function = (record.get("graph_query") or {}).get("nodes") or [], record.get("function")
+    kinds = {"argmax": "ordinal", "argmin": "ordinal", "count": "count", "none": "plain"}
+    restated = {
+        "id": record["qid"],
+        "question": record["question"],
+        "topic_entities": [canonical(node["id"]) for node in nodes if node["node_type"] == "entity"],
+        "kind": function and kinds.get(function, "comparative"),
+    }
+    if record.get("answer") is not None:
+        restated |= _freebase_answers([str(each["answer_argument"]) for each in record["answer"]])
+    return restated | {name: record[name] for name in ("level", "s_expression") if name in record}
+
+
+def _kqa_pro(record: Record, id_: str | int) -> Record:
+    """It has no ids, and its topics and answers are names. The kind is the last function of the program."""
+    program, answer = record.get("program") or [{}], record.get("answer")
+    restated = {"id": id_, "question": record["question"], "kind": program[-1].get("function")}
+    if answer in ("yes", "no"):
+        restated |= _answers([], []) | {"boolean": answer == "yes"}
+    elif answer is not None:
+        restated |= _answers([], [str(answer)])
+    return restated | {name: record[name] for name in ("choices",) if name in record}
+
+
+def _lc_quad(record: Record, needs_answers: bool) -> Record:
+    """Version 1 or 2. Where a question of version 2 is missing, its paraphrase or its template's text stands in."""
+    answers = record.get("answers") or record.get("answer") or None
+    if answers is None and needs_answers:
+        raise ValueError("LC-QuAD is published without answers. Run its query on your KB, and add the `answers`")
+    texts = [record.get(name) for name in ("corrected_question", "question", "paraphrased_question", "NNQT_question")]
+    text = next((each for each in texts if isinstance(each, str) and len(each.strip()) > len("n/a")), "")
+    sparql = record.get("sparql_wikidata") or record["sparql_query"]
+    order = ordering(sparql)
+    restated = {
+        "id": record["uid" if "uid" in record else "_id"],
+        "question": re.sub("[{}<>]", "", text),
+        "topic_entities": resources(sparql),
+        "kind": "ordinal" if order else "plain",
+    }
+    if answers is not None:
+        listed = [str(each) for each in (answers if isinstance(answers, list) else [answers])]
+        iris = [each for each in listed if "://" in each]
+        restated |= _answers(iris, [each for each in listed if "://" not in each])
+    return restated | order
 
 
 def _qald(record: Record, split: str | None, gold: bool) -> Record:

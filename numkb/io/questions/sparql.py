@@ -14,6 +14,9 @@ _PREFIXES = {
     "res": "http://dbpedia.org/resource/",
     "wd": "http://www.wikidata.org/entity/",
     "wdt": "http://www.wikidata.org/prop/direct/",
+    "p": "http://www.wikidata.org/prop/",
+    "ps": "http://www.wikidata.org/prop/statement/",
+    "pq": "http://www.wikidata.org/prop/qualifier/",
 }
 """Endpoints know these, so queries use them undeclared."""
 _TYPING = {"a", f"<{RDF}type>", f"<{RDFS}subClassOf>", f"<{FREEBASE}type.object.type>"} | {

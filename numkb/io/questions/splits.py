@@ -13,12 +13,14 @@ _NAMES = (
     rf"{_SPLIT}\.(?:jsonl|json|ndjson|csv|tsv)",
     rf"WebQSP\.{_SPLIT}\.json",
     rf"ComplexWebQuestions_{_SPLIT}(?:_\w+)?\.json",
+    rf"grailqa_v[\d.]+_{_SPLIT}(?:_public)?\.json",
+    rf"{_SPLIT}-data\.json",
     rf"qald[\w-]*?[-_]{_SPLIT}(?:[-_][\w-]+)?\.json",
 )
 
 
 def split_of(name: str) -> str | None:
-    """For `train.jsonl` and the like, and for the names under which WebQSP, CWQ and QALD are published."""
+    """For `train.jsonl` and the like, and for the names under which the known sets are published."""
     matches = (re.fullmatch(f"{pattern}{PACKED}?", name, re.I) for pattern in _NAMES)
     return next((SPLITS[match[1].lower()] for match in matches if match), None)
 

@@ -45,7 +45,7 @@ def bound_of(quantity: Quantity, attribute: str, unit: str | None, median: float
     if quantity.is_date and quantity.until is None:
         return None
     if unit == DATE:
-        return None if stated else Bound(value - 1e-6, (quantity.until or value + 1) - 1e-6)
+        return None if stated else Bound(value - SLACK, (quantity.until or value + 1) - SLACK)
     if unit == CODE:
         return None if stated else Bound(value, value)
     if stated is None and unit == "meter ** 2" and median >= 1e6 > value:  # Such areas are shown in km².

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from numkb.tasks.prepare.normalise.profile import Profile, matches
-from numkb.text.formatting import CODE, DATE
+from numkb.io.times import EITHER
+from numkb.tasks.prepare.normalise.profile import NO_UNITS, Profile, matches
+from numkb.text.formatting import CODE, DATE, TIME
 from numkb.text.iri_names import schema_name
+from numkb.text.spellings import CURRENCIES
 from numkb.text.units import Unit, comparable, conversion, datatype_unit, declared_unit, standard_unit, text_unit
 
 _CODE = re.compile(
@@ -36,6 +38,7 @@ READINGS = pl.Schema(
         "offset": pl.Float64,
         "whole_numbers": pl.Boolean,
         "years": pl.Boolean,
+        "date_order": pl.String,
     }
 )
 """How to read the numbers of one predicate that are written in one unit."""
@@ -46,6 +49,7 @@ class Decisions:
     readings: pl.DataFrame
     as_text: list[tuple[str, int, str]]
     """Predicates that have number-like literals and stay text: IRI, how many, and why."""
+    unknown_units: list[str]
 
 
 def decide(classes: pl.DataFrame, profile: Profile) -> Decisions:
@@ -70,8 +74,9 @@ def decide(classes: pl.DataFrame, profile: Profile) -> Decisions:
         whole=total(bare & pl.col("whole") & ~pl.col("dotted")),
         fractional=total(bare & ~pl.col("whole") & ~pl.col("dotted")),
         typed_dotted=total(pl.col("dotted") & pl.col("typed")),
+        orders=pl.col("order").filter(pl.col("order") != EITHER).unique(),
     )
-    rows, as_text = [], []
+    rows, as_text, unknown = [], [], set[str]()
     for each in properties.filter(pl.col("numbers") > 0).sort("iri").iter_rows(named=True):
         iri, name = each["iri"], schema_name(each["iri"])[0]
         years = bool(10 * each["dates"] >= each["numbers"] or (each["padded"] and _DATED.search(name)))
@@ -83,21 +88,23 @@ def decide(classes: pl.DataFrame, profile: Profile) -> Decisions:
             as_text.append((iri, each["numbers"], why))
             continue
         if code:
-            rows += [(*written.values(), iri, CODE, 1.0, 0.0, False, False) for written in each["written"]]
+            rows += [(*written.values(), iri, CODE, 1.0, 0.0, False, False, None) for written in each["written"]]
             continue
         mostly_whole = each["whole"] > 0 and each["whole"] >= 9 * each["fractional"]
         whole_numbers = bool(_COUNTED.search(name)) or (mostly_whole and not each["typed_dotted"])
-        units = {written["unit"]: _unit(written["unit"]) for written in each["written"]}
+        units = {written["unit"]: _unit(written["unit"], profile) for written in each["written"]}
+        unknown |= {str(unit.name) for written, unit in units.items() if _is_unknown(written, unit)}
         declared = _declared(iri, profile, units)
         whole_numbers &= declared is None
+        order = stated if stated in NO_UNITS else each["orders"][0] if len(each["orders"]) == 1 else None
         for written in each["written"]:
             unit = units[written["unit"]]
             if unit.name is None and declared:
                 unit = Unit(declared.name, declared.physical, declared.multiple * unit.multiple)
             stored = _stored_unit(unit, None if profile.class_specific else declared)
             bare_years = years and written["unit"] is None
-            rows.append((*written.values(), iri, stored, *conversion(unit, stored), whole_numbers, bare_years))
-    return Decisions(pl.DataFrame(rows, READINGS, orient="row"), as_text)
+            rows.append((*written.values(), iri, stored, *conversion(unit, stored), whole_numbers, bare_years, order))
+    return Decisions(pl.DataFrame(rows, READINGS, orient="row"), as_text, sorted(unknown))
 
 
 def _is_code(counts: dict[str, int], name: str, years: bool) -> bool:
@@ -115,15 +122,24 @@ def _why_text(counts: dict[str, int], code: bool) -> str | None:
     return None
 
 
-def _unit(written: str | None) -> Unit:
-    if written is None or written == DATE:
+def _unit(written: str | None, profile: Profile) -> Unit:
+    """The profile may say what a unit is that numkb does not know."""
+    if written in (None, DATE, TIME):
         return Unit(written, physical=False)
-    return text_unit(written) or datatype_unit(written)
+    unit = text_unit(str(written)) or datatype_unit(str(written))
+    stated = unit.name and not unit.physical and profile.units.get(unit.name)
+    return declared_unit(stated) if stated else unit
+
+
+def _is_unknown(written: str | None, unit: Unit) -> bool:
+    """Currencies are known, though they do not convert. All of DBpedia's other datatypes are such."""
+    is_currency = unit.name in CURRENCIES.values() or "dbpedia.org/datatype/" in str(written)
+    return not (unit.physical or is_currency or unit.name in (None, DATE, TIME))
 
 
 def _declared(iri: str, profile: Profile, units: dict[str | None, Unit]) -> Unit | None:
     """The unit of a property's bare numbers: the profile's, or in DBpedia the standard unit of its typed twin."""
-    if name := profile.unit(iri):
+    if (name := profile.unit(iri)) and name not in NO_UNITS:
         return declared_unit(name)
     standards = {standard_unit(unit.name) for unit in units.values() if unit.physical and unit.name}
     if profile.class_specific and "/ontology/" in iri and len(standards) == 1:

@@ -23,7 +23,12 @@ def gather_entities(space: Workspace, any_names: bool, bucket: int) -> dict[str,
         )
     counts: dict[str, int] = {}
     names = _names(space.from_splits("labels", bucket), len(space.profile.languages), counts)
-    types = _types(space.from_splits("typings", bucket), read_table(space.temporary("types")), counts)
+    types = _types(
+        space.from_splits("typings", bucket),
+        read_table(space.temporary("types")),
+        read_table(space.temporary("above")),
+        counts,
+    )
     entities = nodes.join(names, on="key", how="left", maintain_order="left")
     entities = entities.join(types, on="key", how="left", maintain_order="left")
 
@@ -64,11 +69,15 @@ def _names(labels: pl.DataFrame, untagged: int, counts: dict[str, int]) -> pl.Da
     return names.drop("foreign")
 
 
-def _types(typings: pl.DataFrame, types: pl.DataFrame, counts: dict[str, int]) -> pl.DataFrame:
+def _types(typings: pl.DataFrame, types: pl.DataFrame, above: pl.DataFrame, counts: dict[str, int]) -> pl.DataFrame:
     distinct = typings.unique().join(types, on="type_key")
     counts["left out: duplicate"] += typings.height - distinct.height
     counts["left out: noise"] = distinct["id"].null_count()
     counts["kept as types"] = distinct["id"].count()
+    if not above.is_empty():
+        implied = typings.join(above, on="type_key").select("key", type_key="above_key")
+        stated, distinct = distinct["id"].count(), pl.concat([typings, implied]).unique().join(types, on="type_key")
+        counts["types from superclasses"] = distinct["id"].count() - stated
     return (
         distinct.sort("id")
         .group_by("key")

@@ -12,16 +12,21 @@ from pydantic import BaseModel, ValidationError, field_validator
 
 from numkb.config.section import Section, Separated
 from numkb.config.settings import NormaliseSettings
+from numkb.config.table_profile import TableProfile
 from numkb.config.yaml_file import problems_of, read_yaml
 from numkb.errors import NumkbError, raise_all
 from numkb.io.rdf import FREEBASE
+from numkb.io.times import DAY_FIRST, MONTH_FIRST
 from numkb.storage.files import digest_of
 from numkb.storage.paths import expanded
 from numkb.text.formatting import CODE
 from numkb.text.iri_names import last_segment
 
-FAMILIES = ("generic", "freebase", "dbpedia")
-Role = Literal["name", "alias", "type", "noise", "fact"]
+FAMILIES = ("generic", "freebase", "dbpedia", "wikidata")
+_SETTINGS = ("languages", "names", "keep", "numeric", "text", "units")
+NO_UNITS = (CODE, DAY_FIRST, MONTH_FIRST)
+"""What `units` may give besides a unit."""
+Role = Literal["name", "alias", "type", "same", "redirect", "noise", "fact"]
 
 
 class Profile(BaseModel):
@@ -29,10 +34,15 @@ class Profile(BaseModel):
 
     model_config = Section.model_config
 
-    extends: Literal["auto", "generic", "freebase", "dbpedia"] = "auto"
+    extends: Literal["auto", "generic", "freebase", "dbpedia", "wikidata"] = "auto"
     names: list[str] = []
     aliases: list[str] = []
     types: list[str] = []
+    subclasses: list[str] = []
+    same_as: list[str] = []
+    redirects: list[str] = []
+    quantity_values: list[str] = []
+    quantity_units: list[str] = []
     noise: list[str] = []
     keep: list[str] = []
     noise_types: list[str] = []
@@ -45,6 +55,8 @@ class Profile(BaseModel):
     never_mediator_types: list[str] = []
     unnamed_are_mediators: bool = False
     class_specific: bool = False
+    wikibase: bool = False
+    tables: dict[str, TableProfile] = {}
 
     @field_validator("mediator_iris")
     @classmethod
@@ -76,9 +88,15 @@ class Profile(BaseModel):
             ("name", self.names),
             ("alias", self.aliases),
             ("type", self.types),
+            ("same", self.same_as),
+            ("redirect", self.redirects),
             ("noise", self.noise),
         ]
         return next((role for role, patterns in roles if matches(patterns, predicate)), "fact")
+
+    def among(self, patterns: list[str], predicates: Iterable[str]) -> list[str]:
+        """The predicates that match, less those that are to be kept as plain facts."""
+        return [iri for iri in predicates if matches(patterns, iri) and not matches(self.keep, iri)]
 
     def name_rank(self, predicate: str) -> int:
         return next((rank for rank, each in enumerate(self.names) if matches([each], predicate)), len(self.names))
@@ -109,17 +127,24 @@ class Profiles:
 
     @property
     def digest(self) -> str:
-        dumps = [[each.model_dump(), list(each.units)] for each in self.by_family.values()]
+        dumps = [[each.model_dump(exclude={"tables"}), list(each.units)] for each in self.by_family.values()]
         return digest_of(dumps)[:16]
 
+    @property
+    def tables(self) -> dict[str, TableProfile]:
+        """No built-in profile has any, so all families agree."""
+        return next(iter(self.by_family.values())).tables
+
     def choose(self, predicates: Iterable[str]) -> tuple[str, Profile]:
-        """By the namespace that a sample of the KB's predicates comes from."""
+        """By the namespace that most of the KB's predicates come from."""
         votes = dict.fromkeys(self.by_family, 0)
         for iri in predicates if len(votes) > 1 else ():
             if iri.startswith(FREEBASE):
                 votes["freebase"] += 1
             elif re.match(r"https?://(\w+\.)?dbpedia\.org/", iri):
                 votes["dbpedia"] += 1
+            elif iri.startswith(("http://www.wikidata.org/prop/", "http://wikiba.se/")):
+                votes["wikidata"] += 1
         family = max(votes, key=lambda name: votes[name])
         return family, self.by_family[family]
 
@@ -131,9 +156,9 @@ def load_profiles(settings: NormaliseSettings) -> Profiles:
         own = _read(path)
     else:
         raise NumkbError(f"normalise.profile: {settings.profile} is neither a file nor auto, {', '.join(FAMILIES)}.")
-    given = {name: value for name in ("languages", "numeric", "text", "units") if (value := getattr(settings, name))}
+    given = {name: value for name in _SETTINGS if (value := getattr(settings, name))}
     overrides = Profile.model_validate(given)
-    if units := {each: unit for each, unit in (own.units | overrides.units).items() if unit != CODE}:
+    if units := {each: unit for each, unit in (own.units | overrides.units).items() if unit not in NO_UNITS}:
         from numkb.text.units import unit_problem
 
         raise_all([f"The unit of {each}: {why}" for each, unit in units.items() if (why := unit_problem(unit))])

@@ -13,9 +13,10 @@ from numkb.storage.manifest import Cell, Table
 from numkb.storage.tables import ATTRIBUTES, SUSPECTS, read_table, scan_table, write_table
 from numkb.tasks.prepare.normalise.values import EXAMPLES, write_examples
 from numkb.tasks.prepare.normalise.workspace import Workspace
-from numkb.text.formatting import CODE, DATE, show_unit, show_value
+from numkb.text.formatting import CODE, DATE, TIME, show_unit, show_value
 
 BINS = 12
+SIZELESS = (DATE, TIME, CODE)
 OUTLIER = "far from the other values"
 _BARS = "▁▂▃▄▅▆▇█"
 
@@ -29,8 +30,12 @@ def describe_attributes(context: Context, space: Workspace, attributes: pl.DataF
     )
     attributes = attributes.join(summaries.collect(), on="id", how="left", maintain_order="left")
     scales = [
-        _scale(np.asarray(sample), low, high, unit in (DATE, CODE)) if sample else ([], 0.0, 0.0)
-        for sample, low, high, unit in attributes.select("sample", "minimum", "maximum", "unit").iter_rows()
+        _scale(np.asarray(sample), low, high, unit in SIZELESS or _is_numbering(sample, low, high, count))
+        if sample
+        else ([], 0.0, 0.0)
+        for sample, low, high, unit, count in attributes.select(
+            "sample", "minimum", "maximum", "unit", "count"
+        ).iter_rows()
     ]
     schema = {"bin_edges": pl.List(pl.Float64), "floor": pl.Float64(), "ceiling": pl.Float64()}
     attributes = attributes.drop("sample").hstack(pl.DataFrame(scales, schema, orient="row"))
@@ -51,11 +56,17 @@ def describe_attributes(context: Context, space: Workspace, attributes: pl.DataF
     return [_attribute_table(attributes, space.out / "values"), _suspect_table(suspects)]
 
 
+def _is_numbering(sample: list[float], low: float, high: float, count: int) -> bool:
+    """As in 1, 2, 3 and so on, where the first are small beside the median but no mistakes."""
+    distinct = np.unique(sample)
+    return high - low < 2 * count and 10 * len(distinct) > 9 * len(sample) and not (distinct % 1).any()
+
+
 def _scale(sample: Array, low: float, high: float, sizeless: bool) -> tuple[list[float], float, float]:
     """Bin edges, and the sizes beyond which a value is suspect.
 
     A number is suspect if it lies both a hundredfold and five robust standard deviations from the median size, on
-    a log scale. Only too large a size is suspect where values of both signs occur. Dates and codes have no size.
+    a log scale. Only too large a size is suspect where values of both signs occur. Dates, times and codes have no size.
     """
     if sizeless or low < 0 or high < 100 * max(low, np.min(sample, where=sample > 0, initial=high)):
         edges = low * np.linspace(1, 0, BINS + 1) + high * np.linspace(0, 1, BINS + 1)
@@ -93,7 +104,7 @@ def _attribute_table(attributes: pl.DataFrame, values: Path, most: int = 200) ->
     ends = ("minimum", "maximum")
     written = as_written(values, [(each["id"], each[end]) for each in shown if each["unit"] == CODE for end in ends])
     for each in shown:
-        tallest, unit = max(each["bin_counts"]), each["unit"] if each["unit"] in (DATE, CODE) else None
+        tallest, unit = max(each["bin_counts"]), each["unit"] if each["unit"] in SIZELESS else None
         bars = "".join(_BARS[(len(_BARS) - 1) * count // tallest] if count else "·" for count in each["bin_counts"])
         low, high = (show_value(each[end], unit, written.get((each["id"], each[end]))) for end in ends)
         rows.append([each["name"], show_unit(each["unit"]), each["count"], low, high, bars, each["outliers"]])
@@ -105,3 +116,10 @@ def _suspect_table(suspects: pl.DataFrame) -> Table:
     few = suspects.filter(pl.int_range(pl.len()).over("attribute", "reason") < 3).head(40)
     rows = few.with_columns(pl.col("literal").str.head(80)).select(SUSPECTS.names).rows()
     return Table(title="Suspect values (more: suspects.parquet)", columns=SUSPECTS.names, rows=rows)
+
+
+def text_table(properties: pl.DataFrame, most: int = 50) -> Table:
+    title = "Text properties" if properties.height <= most else f"The {most} commonest text properties"
+    return Table(
+        title=title, columns=["property", "kind", "texts"], rows=properties["name", "kind", "count"].head(most).rows()
+    )

@@ -5,14 +5,16 @@ import re
 
 import polars as pl
 
-from numkb.errors import NumkbError
 from numkb.kb.keys import keys_of
-from numkb.storage.tables import RELATIONS, TYPES, read_table, scan_table, write_table
+from numkb.storage.tables import RELATIONS, TEXT_PROPERTIES, TYPES, read_table, scan_table, write_table
 from numkb.tasks.prepare.normalise.attributes import decide
+from numkb.tasks.prepare.normalise.huge_numbers import told_apart
 from numkb.tasks.prepare.normalise.profile import matches
+from numkb.tasks.prepare.normalise.rewrites.points import SUFFIXES
 from numkb.tasks.prepare.normalise.split import type_roles
+from numkb.tasks.prepare.normalise.subclasses import superclasses
 from numkb.tasks.prepare.normalise.workspace import Workspace
-from numkb.text.formatting import DATE
+from numkb.text.formatting import CODE, DATE
 from numkb.text.iri_names import schema_name
 
 log = logging.getLogger("numkb")
@@ -27,19 +29,25 @@ class Schema:
         self.space = space
         self.relations = _numbered(self._iris("relation"))
         types = self._iris("type")
+        above = superclasses(self.totals("subclass-counts"), types["iri"]).filter(
+            ~pl.col("above").str.starts_with("_:")
+        )
+        types = pl.concat([types, above.select(iri="above")]).unique().sort("iri")
         types = types.hstack(type_roles(types["iri"], space.profile))
         types = types.with_columns(id=pl.when(~pl.col("noise")).then((~pl.col("noise")).cum_sum().cast(pl.Int32) - 1))
         self.types = types.drop_nulls("id").select("id", "iri")
 
-        classes = self._totals("literal-counts")
+        classes = self.totals("literal-counts")
         self.decisions = decide(classes, space.profile)
         readings = self.decisions.readings
-        if readings.is_empty() and not space.imported:
-            raise self.no_numbers()
-        self._warn_of_unused_settings(classes["predicate"].unique().to_list())
-        words = classes.filter(~pl.col("readable") & pl.col("fault").is_null())
-        self.unreadable = int(words.join(readings, on="predicate", how="semi")["count"].sum())
-        """Literals of numeric properties that are words."""
+        self._warn_of_unused_settings([*classes["predicate"].unique(), *classes["unit"].drop_nulls().unique()])
+        measured = readings.filter(pl.col("stored_unit").ne_missing(CODE))
+        self.text_properties = _numbered(
+            classes.join(measured, on="predicate", how="anti").select(iri=pl.col("predicate").unique().sort())
+        )
+        told_apart(self.totals("huge-counts").join(measured, on="predicate", how="semi")).write_parquet(
+            space.temporary("huge")
+        )
 
         as_years = readings.filter("years").with_columns(stored_unit=pl.lit(DATE))
         self.attributes = _numbered(
@@ -55,15 +63,30 @@ class Schema:
         self._keyed(readings, "predicate", "predicate_key").write_parquet(space.temporary("readings"))
         self._keyed(self.relations, "iri", "predicate_key").drop("iri").write_parquet(space.temporary("relations"))
         self._keyed(types, "iri", "type_key").drop("iri").write_parquet(space.temporary("types"))
-        iris = pl.concat(table.select("iri") for table in (self.relations, self.types, self.attributes)).unique()
+        above = self._keyed(self._keyed(above, "iri", "type_key"), "above", "above_key")
+        above.drop("iri", "above").write_parquet(space.temporary("above"))
+        texts = self._keyed(self.text_properties, "iri", "predicate_key")
+        texts.select("predicate_key", property="id").write_parquet(space.temporary("text-properties"))
+        tables = (self.relations, self.types, self.attributes, self.text_properties)
+        iris = pl.concat(table.select(pl.col("iri").str.replace(SUFFIXES, "")) for table in tables).unique()
         self._keyed(iris, "iri", "key").drop("iri").write_parquet(space.temporary("schema-keys"))
 
-    def no_numbers(self) -> NumkbError:
-        near = "; ".join(f"{iri} stays text because {why}" for iri, _, why in self.decisions.as_text[:3])
-        return NumkbError(
-            f"The KB has no usable numbers or dates, so there is nothing to rank{f' ({near})' if near else ''}. "
-            "Add the dump that holds its literals, or name a numeric property with --set normalise.numeric=IRI."
+    def finish_texts(self, labels: dict[str, str]) -> pl.DataFrame:
+        """Write the text properties, and return them with how many `distinct` texts each has, at most."""
+        counts = scan_table(self.space.scratch / "text-counts").group_by("id").agg(pl.all().cast(pl.Int64).sum())
+        described = _named(self.text_properties, labels).join(
+            counts.collect(), on="id", how="left", maintain_order="left"
         )
+        count = pl.col("count")
+        described = described.fill_null(0).with_columns(
+            kind=pl.when((pl.col("truths") == count) & (count > 0))
+            .then(pl.lit("boolean"))
+            .when(2 * pl.col("short") < count)
+            .then(pl.lit("prose"))
+            .otherwise(pl.lit("text"))
+        )
+        write_table(self.space.out / "text_properties.parquet", described, TEXT_PROPERTIES)
+        return described.filter(count > 0).sort("count", "id", descending=[True, False])
 
     def finish(self, labels: dict[str, str], pairs: set[tuple[int, int]]) -> pl.DataFrame:
         """Write the types and relations. Return the attributes, with one more for each (relation, attribute) pair."""
@@ -71,7 +94,7 @@ class Schema:
             (self.types, "type", "types", TYPES),
             (self.relations, "relation", "relation", RELATIONS),
         ]:
-            counts = self._totals(f"final-{name}-counts").rename({column: "id"})
+            counts = self.totals(f"final-{name}-counts").rename({column: "id"})
             described = _named(table, labels).join(counts, on="id", how="left", maintain_order="left")
             if self.space.stated:
                 described = described.update(read_table(self.space.stated / f"{name}s.parquet"), on="iri")
@@ -98,12 +121,12 @@ class Schema:
 
     def _iris(self, name: str) -> pl.DataFrame:
         """An export keeps its whole schema, also what none of its subgraphs uses."""
-        iris = self._totals(f"{name}-counts").select("iri")
+        iris = self.totals(f"{name}-counts").select("iri")
         if self.space.stated:
             iris = pl.concat([iris, read_table(self.space.stated / f"{name}s.parquet", ["iri"])]).unique()
         return iris.sort("iri")
 
-    def _totals(self, table: str) -> pl.DataFrame:
+    def totals(self, table: str) -> pl.DataFrame:
         rows = scan_table(self.space.scratch / table)
         return rows.group_by(pl.exclude("count")).agg(pl.col("count").cast(pl.Int64).sum()).collect()
 
@@ -122,7 +145,10 @@ def _numbered(table: pl.DataFrame) -> pl.DataFrame:
 
 
 def _named(table: pl.DataFrame, labels: dict[str, str]) -> pl.DataFrame:
-    names = [
-        (labels.get(iri, "").lower() or name, domain) for iri in table["iri"] for name, domain in [schema_name(iri)]
-    ]
+    names = []
+    for iri in table["iri"]:
+        (name, domain), (labelled, *coordinate) = schema_name(iri), re.split(SUFFIXES, iri)
+        names.append(
+            (" ".join([labels[labelled].lower(), *coordinate]).strip() if labelled in labels else name, domain)
+        )
     return table.hstack(pl.DataFrame(names, {"name": pl.String, "domain": pl.String}, orient="row"))

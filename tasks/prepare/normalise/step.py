@@ -2,14 +2,12 @@
 
 import math
 import shutil
-from collections import Counter
 from dataclasses import replace
 from functools import partial
 from itertools import accumulate, pairwise
 from pathlib import Path
 
 import numpy as np
-import polars as pl
 import pyarrow.parquet as pq
 
 from numkb.engine.context import Context
@@ -17,11 +15,14 @@ from numkb.errors import NumkbError
 from numkb.storage.arrays import write_array
 from numkb.storage.manifest import Report, Table
 from numkb.storage.tables import parts, read_table
+from numkb.tasks.prepare.normalise.advice import Advice
 from numkb.tasks.prepare.normalise.entities import gather_entities, write_entities_and_edges
-from numkb.tasks.prepare.normalise.profile import Profiles
-from numkb.tasks.prepare.normalise.report import describe_attributes
+from numkb.tasks.prepare.normalise.profile import Profile, Profiles
+from numkb.tasks.prepare.normalise.report import describe_attributes, text_table
+from numkb.tasks.prepare.normalise.rewrites.run import rewrite
 from numkb.tasks.prepare.normalise.schema import Schema
 from numkb.tasks.prepare.normalise.split import split_triples
+from numkb.tasks.prepare.normalise.texts import write_index
 from numkb.tasks.prepare.normalise.values import choose_values, convert_values, take_stated_values
 from numkb.tasks.prepare.normalise.workspace import Workspace
 
@@ -32,20 +33,20 @@ def normalise(context: Context) -> Report:
     settings = context.settings.normalise
     files = parts(context.inputs["parse"] / "triples")
     profiles: Profiles = context.external["profile"]
-    family, profile = profiles.choose(_some_predicates(files))
-    groups = _grouped(files, settings.shard_triples)
-    space = Workspace(context.out, context.scratch, settings, profile, splits=len(groups))
+    predicates = _predicates(files)
+    family, profile = profiles.choose(predicates)
+    rewritten = rewrite(context, files, Profile() if profiles.imported else profile, predicates)
+    space = Workspace(context.out, context.scratch, settings, profile, len(rewritten.groups), same=rewritten.same)
     space = replace(space, imported=profiles.imported, stated=profiles.stated)
 
-    split: Counter[str] = Counter()
-    for result in context.shards("triples", partial(split_triples, space), enumerate(groups)):
-        split.update(result)
-    space = replace(space, buckets=max(1, math.ceil(split["rows"] / settings.shard_triples)))
+    counts = rewritten.counts
+    for result in context.shards("triples", partial(split_triples, space), enumerate(rewritten.groups)):
+        counts.update(result)
+    rows, any_names = counts.pop("rows"), counts.pop("labels") > 0
+    space = replace(space, buckets=max(1, math.ceil(rows / settings.shard_triples)))
     schema = Schema(space)
-    counts = Counter({"left out: noise": split["noise"], "left out: text": split["text"] - schema.unreadable})
-    counts["left out: not a number"] = schema.unreadable
 
-    gathered = context.shards("entities", partial(gather_entities, space, split["labels"] > 0), range(space.buckets))
+    gathered = context.shards("entities", partial(gather_entities, space, any_names), range(space.buckets))
     bounds = [0, *accumulate(each["counts"]["entities"] for each in gathered)]
     if bounds[-1] > MAX_ENTITIES:
         raise NumkbError(f"The KB has {bounds[-1]:,} entities, and the limit is {MAX_ENTITIES:,}.")
@@ -63,8 +64,10 @@ def normalise(context: Context) -> Report:
     converted = context.shards("values", partial(convert_values, space), jobs)
     for result in [each["counts"] for each in gathered + converted] + edges:
         counts.update(result)
-    if not counts["kept as values"] and not space.imported:
-        raise schema.no_numbers()
+    context.shards("text index", partial(write_index, space), range(space.buckets))
+    points = counts.pop("points", 0)  # A point is one triple, though it gives two values.
+    once = min(points, counts["kept as values"] // 2)
+    counts.subtract({"kept as values": once, "left out: duplicate": points - once})
     labels = {iri: name for each in gathered for iri, name in each["labels"].items()}
     attributes = schema.finish(labels, {tuple(pair) for each in converted for pair in each["pairs"]})
     if space.stated:
@@ -72,10 +75,15 @@ def normalise(context: Context) -> Report:
     else:
         counts["values from behind mediators"] = sum(context.shards("choice", partial(choose_values, space), jobs))
     tables = describe_attributes(context, space, attributes)
+    texts = schema.finish_texts(labels)
+    advice = Advice(schema, counts, texts)
+    if not (counts["kept as values"] or counts["kept as texts"] or space.imported):
+        raise advice.nothing_to_ask()
+    tables += [text_table(texts), advice.table()]
 
     text = sorted(schema.decisions.as_text, key=lambda row: -row[1])[:50]
-    tables.append(
-        Table(title="Number-like properties kept as text", columns=["property", "values", "because"], rows=text)
+    tables.insert(
+        -1, Table(title="Number-like properties kept as text", columns=["property", "values", "because"], rows=text)
     )
     sizes = {"entities": bounds[-1], "relations": schema.relations.height, "attributes": attributes.height}
     return Report(
@@ -87,19 +95,10 @@ def normalise(context: Context) -> Report:
     )
 
 
-def _some_predicates(files: list[Path]) -> list[str]:
-    sample = files[:: max(1, len(files) // 20)]
-    return pl.concat(read_table(path, ["predicate"]).unique() for path in sample)["predicate"].unique().to_list()
-
-
-def _grouped(files: list[Path], rows: int) -> list[list[Path]]:
-    groups: list[list[Path]] = []
-    room = 0
+def _predicates(files: list[Path]) -> list[str]:
+    """From the dictionaries of the files, which spares reading their rows as text."""
+    found: set[str] = set()
     for path in files:
-        size = pq.read_metadata(path).num_rows
-        if size > room or not groups:
-            groups.append([])
-            room = rows
-        groups[-1].append(path)
-        room -= size
-    return groups
+        column = pq.ParquetFile(path, read_dictionary=["predicate"]).read(["predicate"], use_threads=False)[0]
+        found.update(*(chunk.dictionary.to_pylist() for chunk in column.chunks))
+    return sorted(found)

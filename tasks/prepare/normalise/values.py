@@ -1,19 +1,24 @@
 """The stages that convert one bucket's values, bring values out from behind mediators, and choose which count."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from numkb.io.literals import AMBIGUOUS, NOT_A_NUMBER
+from numkb.io.times import EITHER, MONTH_FIRST
 from numkb.kb.keys import positions
 from numkb.storage.arrays import map_array
 from numkb.storage.spill import write_spill
 from numkb.storage.tables import VALUES, read_table, write_table
 from numkb.tasks.prepare.normalise.imported import stated_values
+from numkb.tasks.prepare.normalise.split import TEXT_COLUMNS
+from numkb.tasks.prepare.normalise.texts import write_texts
 from numkb.tasks.prepare.normalise.workspace import Workspace
 from numkb.text.formatting import CODE
 
+AMBIGUOUS_DATE = "ambiguous day and month"
 EXAMPLES = 20
 """Suspect values that are kept per attribute and reason."""
 SAMPLE = 20_000
@@ -23,15 +28,26 @@ _DIGITS = r"^\s*[-+]?[0-9]+(?:\.[0-9]+)?\s*$"
 
 
 def convert_values(space: Workspace, job: tuple[int, range]) -> dict[str, Any]:
-    """Returns counts, and the (relation, attribute) pairs that lead through a mediator to a value."""
+    """Also writes the texts. Returns counts, and the (relation, attribute) pairs that lead through a mediator."""
     bucket, ids = job
     readings = read_table(space.temporary("readings"))
     literals = space.from_splits("literals", bucket)
     predicates = readings.select("predicate_key", "predicate").unique()
     rows = literals.join(predicates, on="predicate_key")
-    counts = {"left out: text": literals.height - rows.height}
+    others = literals.join(predicates, on="predicate_key", how="anti")
+    rows = _with_exact_order(rows, read_table(space.temporary("huge")))
     rows = rows.join(readings.drop("predicate"), on=["predicate_key", "unit"], how="left", nulls_equal=True)
 
+    codes = readings.filter(stored_unit=CODE)
+    is_lettered = pl.col("predicate").is_in(codes["predicate"].implode()) & ~pl.col("literal").str.contains(_DIGITS)
+    as_text = pl.concat(each.select(TEXT_COLUMNS) for each in (others, rows.filter(is_lettered)))
+    texts = pl.concat([space.from_splits("texts", bucket), as_text])
+    counts, rows = Counter(write_texts(space, bucket, texts)), rows.filter(~is_lettered)
+    words = texts.join(predicates.join(codes, on="predicate", how="anti"), on="predicate_key")
+    rows = pl.concat([rows, words.with_columns(fault=pl.lit(NOT_A_NUMBER))], how="diagonal")
+
+    is_either = pl.col("order") == EITHER
+    rows = rows.with_columns(number=pl.when(is_either, date_order=MONTH_FIRST).then("swapped").otherwise("number"))
     number, bare = pl.col("number"), pl.col("unit").is_null()
     converted = (pl.col("factor") != 1) | (pl.col("offset") != 0)
     is_year = pl.col("years") & (number == number.floor()) & (number.abs() < 10_000)
@@ -43,8 +59,8 @@ def convert_values(space: Workspace, job: tuple[int, range]) -> dict[str, Any]:
         .otherwise(number),
         attribute=pl.when(is_year).then("date_attribute").otherwise("attribute"),
     ).with_columns(
-        fault=pl.when((pl.col("stored_unit") == CODE) & ~pl.col("literal").str.contains(_DIGITS))
-        .then(pl.lit(NOT_A_NUMBER))
+        fault=pl.when(is_either & pl.col("date_order").is_null())
+        .then(pl.lit(AMBIGUOUS_DATE))
         .when(pl.col("dotted") & bare & (pl.col("whole_numbers") | (pl.col("kind") == "whole")))
         .then(pl.lit(AMBIGUOUS))
         .when(~pl.col("value").is_finite())
@@ -52,18 +68,25 @@ def convert_values(space: Workspace, job: tuple[int, range]) -> dict[str, Any]:
         .otherwise("fault")
     )
     faulty = rows.drop_nulls("fault").select("entity", "literal", attribute="predicate", reason="fault")
-    counts |= {f"left out: {reason}": count for reason, count in faulty["reason"].value_counts().rows()}
+    counts.update({f"left out: {reason}": count for reason, count in faulty["reason"].value_counts().rows()})
     write_examples(space, "faults", bucket, faulty.sort(pl.all()))
 
-    usable = rows.filter(pl.col("fault").is_null()).select("entity", "attribute", "value", "literal", "datatype")
-    values = usable.sort(pl.all()).unique(["entity", "attribute", "value"], keep="first", maintain_order=True)
-    counts |= {"kept as values": values.height, "left out: duplicate": usable.height - values.height}
+    usable = rows.filter(pl.col("fault").is_null()).select(
+        "entity", "attribute", "value", "literal", "datatype", "as_of"
+    )
+    values = usable.sort(pl.all()).unique(["entity", "attribute", "value", "as_of"], keep="first", maintain_order=True)
+    counts.update({"kept as values": values.height, "left out: duplicate": usable.height - values.height})
     values.write_parquet(space.temporary("own-values", bucket), compression="lz4")
 
-    codes = readings.filter(stored_unit=CODE)["attribute"].unique().to_list()
-    mediated = _behind_mediators(space.from_buckets("fronts", ids), values, _date_attributes(space), codes)
+    mediated = _behind_mediators(
+        space.from_buckets("fronts", ids), values, _date_attributes(space), codes["attribute"].to_list()
+    )
     write_spill(space.temporary("mediated", bucket), mediated)
     return {"counts": counts, "pairs": mediated.select("relation", "attribute").unique().rows()}
+
+
+def _with_exact_order(rows: pl.DataFrame, huge: pl.DataFrame) -> pl.DataFrame:
+    return rows if huge.is_empty() else rows.update(huge, on=["predicate", "literal"])
 
 
 def write_examples(space: Workspace, table: str, bucket: int, suspects: pl.DataFrame) -> None:
@@ -85,7 +108,7 @@ def _behind_mediators(fronts: pl.DataFrame, values: pl.DataFrame, dates: list[in
     """
     is_date = pl.col("attribute").is_in(dates)
     held = values.join(fronts, left_on="entity", right_on="key", how="semi").with_columns(
-        as_of=pl.when(~is_date).then(pl.col("value").filter(is_date).max().over("entity"))
+        as_of=pl.when(~is_date).then(pl.coalesce("as_of", pl.col("value").filter(is_date).max().over("entity")))
     )
     held = held.filter(~is_date | (is_date | pl.col("attribute").is_in(codes)).all().over("entity"))
     return held.join(fronts, left_on="entity", right_on="key").drop("entity").rename({"head": "key"})

@@ -9,6 +9,7 @@ from numkb.config.settings import NormaliseSettings
 from numkb.kb.keys import key_range
 from numkb.storage.spill import read_spill
 from numkb.tasks.prepare.normalise.profile import Profile
+from numkb.tasks.prepare.normalise.rewrites.stage import Stage
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Workspace:
     imported: bool = False
     stated: Path | None = None
     """As in `Profiles`."""
+    same: Stage | None = None
+    """As in `Rewritten`."""
 
     def temporary(self, table: str, number: int = 0) -> Path:
         (self.scratch / table).mkdir(exist_ok=True)

@@ -1,19 +1,25 @@
 """Parses a block of N-Triples or N-Quads: the fast path first, then a conforming parser for the lines it left."""
 
+import hashlib
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyoxigraph as ox
 
+from numkb.io.rdf import RDF
 from numkb.storage.tables import TRIPLES
 from numkb.tasks.prepare.parse.columns import to_table
 from numkb.tasks.prepare.parse.scanner import scan
 
 Row = tuple[str, str, str, str | None, str | None]
 KEPT_TEXT = 2000
+TRIPLE_TERM = f"{RDF}TripleTerm"
+"""The datatype under which a quoted triple of RDF-star is kept, as a text."""
 
 
 @dataclass
@@ -35,7 +41,10 @@ def parse_lines(block: bytearray, strict: bool, quads: bool) -> Parsed:
         line = bytes(block[start:end])
         try:
             line.decode()
-            rows += [as_row(quad) for quad in list(ox.parse(line, syntax))]
+            if b"<<" in line and not strict:  # RDF-star's shorthand is Turtle's alone since RDF 1.2.
+                rows += [as_row(quad, partial(_own_label, line)) for quad in list(ox.parse(line, ox.RdfFormat.TURTLE))]
+            else:
+                rows += [as_row(quad) for quad in list(ox.parse(line, syntax))]
         except (SyntaxError, UnicodeDecodeError) as error:
             parsed.rejected.append((index + 1, reason_of(error), line[:KEPT_TEXT].decode(errors="backslashreplace")))
     if rows:
@@ -43,18 +52,29 @@ def parse_lines(block: bytearray, strict: bool, quads: bool) -> Parsed:
     return parsed
 
 
+def _own_label(line: bytes, label: str) -> str:
+    return label if f"_:{label}".encode() in line else hashlib.sha256(line).hexdigest()[:32]
+
+
+def numbered_labels() -> Callable[[str], str]:
+    """Oxigraph names anonymous nodes at random, and two runs must agree."""
+    labels: dict[str, str] = {}
+    return lambda label: labels.setdefault(label, f"b{len(labels)}")
+
+
 def as_row(quad: ox.Quad, label: Callable[[str], str] = str) -> Row:
     """A statement as a row of the triples table. `label` renames blank nodes."""
 
-    def text(term: object) -> str:
+    def text(term: Any) -> str:
         if isinstance(term, ox.BlankNode):
             return f"_:{label(term.value)}"
-        if isinstance(term, ox.NamedNode | ox.Literal):
-            return term.value
-        raise SyntaxError("Triple terms (RDF 1.2) are not supported")
+        if isinstance(term, ox.Triple):
+            return f"{text(term.subject)} {term.predicate.value} {text(term.object)}"
+        return str(term.value)
 
     term = quad.object
     datatype, language = (term.datatype.value, term.language) if isinstance(term, ox.Literal) else (None, None)
+    datatype = TRIPLE_TERM if isinstance(term, ox.Triple) else datatype
     return text(quad.subject), quad.predicate.value, text(term), datatype, language
 
 

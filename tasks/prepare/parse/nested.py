@@ -1,4 +1,4 @@
-"""Streams Turtle and RDF/XML through Oxigraph, behind guards for the stated limits.
+"""Streams Turtle, TriG and RDF/XML through Oxigraph, behind guards for the stated limits.
 
 Neither Oxigraph nor the guards ever open an address or a file that the document names.
 """
@@ -9,52 +9,57 @@ from collections.abc import Iterator
 from typing import Any
 from xml.parsers import expat
 
-import numpy as np
 import pyoxigraph as ox
 
 from numkb.errors import NumkbError
-from numkb.io.streams import MAX_LINE, Stream, blocks
-from numkb.tasks.prepare.parse.lines import Parsed, Row, as_row, reason_of, rows_to_table
+from numkb.io.streams import MAX_LINE, Stream
+from numkb.tasks.prepare.parse.lines import Parsed, Row, as_row, numbered_labels, reason_of, rows_to_table
+from numkb.tasks.prepare.parse.turtle import MAX_NESTING, Turtle, own_tag, too_deep, too_long
 
-MAX_NESTING = 500
 MAX_ENTITY = 4096
 """Characters in the expansion of one XML entity. Real files use entities to shorten namespaces."""
 BASE = "urn:numkb:base/"
 """What relative IRIs are resolved against when a file states no base."""
 
-_NOT_STRUCTURE = re.compile(
-    rb'''"""(?:[^"\\]++|\\.|"(?!""))*+(?:"""|(?P<double>\Z))|\'\'\'(?:[^'\\]++|\\.|'(?!\'\'))*+(?:\'\'\'|(?P<single>\Z))'''
-    rb"""|"(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?|<[^<>\s]*+>?|\#[^\r\n]*+|\\.""",
-    re.S,
-)
+
+_FORMATS = {"turtle": ox.RdfFormat.TURTLE, "trig": ox.RdfFormat.TRIG, "rdfxml": ox.RdfFormat.RDF_XML}
+NESTED = tuple(_FORMATS)
 
 
-def parse_nested(stream: Stream, xml: bool, strict: bool, rows_per_shard: int) -> Iterator[Parsed]:
+def parse_nested(stream: Stream, syntax: str, strict: bool, rows_per_shard: int) -> Iterator[Parsed]:
     """Shards of triples, in file order. Rejections carry their line number in the file, and `lines` is zero."""
-    guarded = _Pieces(_xml_pieces(stream) if xml else _turtle_pieces(stream))
-    quads = ox.parse(io.BufferedReader(guarded), ox.RdfFormat.RDF_XML if xml else ox.RdfFormat.TURTLE, base_iri=BASE)
-    labels: dict[str, str] = {}  # Oxigraph names anonymous nodes at random, and two runs must agree.
+    xml, turtle, label = syntax == "rdfxml", Turtle(stream), numbered_labels()
+    guarded = _Pieces(_xml_pieces(stream) if xml else turtle.pieces())
+    grammar = _FORMATS["trig" if syntax == "turtle" and not strict else syntax]  # A graph may start anywhere.
     rows: list[Row] = []
     rejected: list[tuple[int, str, str]] = []
-    while True:
-        try:
-            rows.append(as_row(next(quads), lambda label: labels.setdefault(label, f"b{len(labels)}")))
-        except StopIteration:
-            break
-        except MemoryError as error:
-            raise _too_long(stream.name, "a term") from error
-        except SyntaxError as error:
-            line = error.lineno or 0
-            # A fault that runs over lines, such as an open quote, swallows statements that cannot be counted.
-            if xml or strict or (error.end_lineno or line) > line:
-                place = f"{stream.name}, line {line}" if line else stream.name
-                raise NumkbError(f"{place}: {reason_of(error)}. Mend the file there.") from error
-            if not rejected or rejected[-1][0] != line:
-                rejected.append((line, reason_of(error), ""))
+    fault = None
+    for found in _statements(ox.parse(io.BufferedReader(guarded), grammar, base_iri=BASE), stream.name, xml or strict):
+        rejected += turtle.lost(fault) if fault else []
+        fault = found if isinstance(found, SyntaxError) else None
+        if isinstance(found, ox.Quad):
+            row = as_row(found, label)
+            rows.append((*row[:4], own_tag(row[4])) if row[4] else row)
         if len(rows) + len(rejected) >= rows_per_shard:
             yield Parsed(rows_to_table(rows), 0, rejected)
             rows, rejected = [], []
-    yield Parsed(rows_to_table(rows), 0, rejected)
+    yield Parsed(rows_to_table(rows), 0, rejected + (turtle.lost(fault) if fault else []))
+
+
+def _statements(quads: Iterator[ox.Quad], name: str, strict: bool) -> Iterator[ox.Quad | SyntaxError]:
+    while True:
+        try:
+            yield from quads
+            return
+        except MemoryError as error:
+            raise too_long(name, "a term") from error
+        except SyntaxError as error:
+            line = error.lineno or 0
+            # A fault that runs over lines, such as an open quote, swallows statements that cannot be counted.
+            if strict or (error.end_lineno or line) > line:
+                place = f"{name}, line {line}" if line else name
+                raise NumkbError(f"{place}: {reason_of(error)}. Mend the file there.") from error
+            yield error
 
 
 class _Pieces(io.RawIOBase):
@@ -70,37 +75,6 @@ class _Pieces(io.RawIOBase):
         size = min(len(buffer), len(self._current))
         buffer[:size], self._current = self._current[:size], self._current[size:]
         return size
-
-
-def _too_deep(name: str, line: int) -> NumkbError:
-    return NumkbError(f"{name}, near line {line}: nested more than {MAX_NESTING} deep, which is past the limit.")
-
-
-def _too_long(name: str, what: str) -> NumkbError:
-    return NumkbError(f"{name}: {what} is longer than the limit of {MAX_LINE >> 20} MiB. Is a quote left open?")
-
-
-def _turtle_pieces(stream: Stream) -> Iterator[bytes]:
-    depth, line, open_quote, quoted = 0, 1, b"", 0
-
-    def blank(match: re.Match[bytes]) -> bytes:
-        nonlocal open_quote
-        if match.lastgroup:
-            open_quote = match[0][:3]
-        return b"\n" * match[0].count(b"\n")
-
-    for block in blocks(stream, 1 << 20):
-        text, open_quote = open_quote + block, b""
-        structure = np.frombuffer(_NOT_STRUCTURE.sub(blank, text), np.uint8)
-        quoted = quoted + len(block) if open_quote and (structure == ord("\n")).all() else 0
-        if quoted > MAX_LINE:
-            raise _too_long(stream.name, f"the text before line {line}")
-        change = np.isin(structure, list(b"[(")).astype(np.int32) - np.isin(structure, list(b"])"))
-        depths = depth + np.cumsum(change)
-        if depths.max(initial=0) > MAX_NESTING:
-            raise _too_deep(stream.name, line + int((structure[: np.argmax(depths > MAX_NESTING)] == ord("\n")).sum()))
-        depth, line = max(0, depth + int(change.sum())), line + block.count(b"\n")
-        yield bytes(block)
 
 
 class _XmlGuard:
@@ -122,12 +96,12 @@ class _XmlGuard:
             cause = expat.ErrorString(error.code)
             raise NumkbError(f"{self.name}, line {error.lineno}: {cause}. Mend the XML there.") from error
         if self.seen - self.last_tag > MAX_LINE:
-            raise _too_long(self.name, f"the text at line {self.parser.CurrentLineNumber}")
+            raise too_long(self.name, f"the text at line {self.parser.CurrentLineNumber}")
 
     def _tag(self, change: int) -> None:
         self.depth, self.last_tag = self.depth + change, self.parser.CurrentByteIndex
         if self.depth > MAX_NESTING:
-            raise _too_deep(self.name, self.parser.CurrentLineNumber)
+            raise too_deep(self.name, self.parser.CurrentLineNumber)
 
     def _entity(self, name: str, is_parameter: bool, value: str | None, *where: str | None) -> None:
         place = f"{self.name}, line {self.parser.CurrentLineNumber}: the entity {name}"

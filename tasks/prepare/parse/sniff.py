@@ -1,17 +1,16 @@
 """Tells a dump's syntax from its first bytes."""
 
 import re
-from dataclasses import dataclass
-from typing import Literal
 
 import pyoxigraph as ox
 
 from numkb.errors import NumkbError
 from numkb.io.rdf import FREEBASE, FREEBASE_PREFIX, MID
+from numkb.tasks.prepare.parse.delimited import delimited_dialect
+from numkb.tasks.prepare.parse.dialect import Dialect
 
-Syntax = Literal["ntriples", "nquads", "turtle", "rdfxml", "tabs"]
-
-_EXTENSIONS: dict[str, Syntax] = {"nt": "ntriples", "nq": "nquads", "ttl": "turtle", "rdf": "rdfxml", "owl": "rdfxml"}
+_EXTENSIONS = {"nt": "ntriples", "nq": "nquads", "ttl": "turtle", "trig": "trig", "rdf": "rdfxml", "owl": "rdfxml"}
+_MAGIC = {b"SQLite format 3\0": "sqlite", b"PAR1": "parquet", b"PK\3\4": "workbook", b"\xd0\xcf\x11\xe0": "workbook"}
 _NODE = r"(?:<[^<>]*>|_:[^\s<]+)"
 _OBJECT = rf'(?:{_NODE}|"(?:[^"\\]|\\.)*"(?:@[\w-]+|\^\^<[^<>]*>)?)'
 _STATEMENT = re.compile(rf"{_NODE}\s*<[^<>]*>\s*{_OBJECT}\s*(?:{_NODE}\s*)?\.\s*(?:#.*)?")
@@ -20,15 +19,8 @@ _WHOLE = 1 << 15
 """A shorter head is the whole file."""
 _TABS = re.compile(r"[^\t]+\t[^\t]+\t.+")
 _XML = re.compile(r"\s*<(?:\?xml|!--|!DOCTYPE\s+(?!html)|[\w:.-]+\s[^>]*xmlns)", re.I)
+_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 _HTML = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!DOCTYPE\s+html|html)\b", re.I)
-
-
-@dataclass(frozen=True)
-class Dialect:
-    syntax: Syntax
-    freebase: bool = False
-    """Whether ids are Freebase's in a shortened form, to be written out in full."""
-    prefixes: tuple[tuple[str, str], ...] = ()
 
 
 def sniff(name: str, head: bytes, strict: bool) -> Dialect:
@@ -36,21 +28,40 @@ def sniff(name: str, head: bytes, strict: bool) -> Dialect:
     named = [_EXTENSIONS[part] for part in name.lower().split(".")[1:] if part in _EXTENSIONS]
     if strict and named:
         return Dialect(named[-1])
+    if head.startswith(b"$HDT"):
+        raise NumkbError(f"{name} is in HDT, which numkb does not read. Convert it with `hdt2rdf FILE.hdt FILE.nt`.")
+    if syntax := next((syntax for magic, syntax in _MAGIC.items() if head.startswith(magic)), None):
+        return Dialect(syntax)
     text = head.decode(errors="replace")
     if _HTML.match(text):
         raise NumkbError(f"{name} is a web page, not a dump. The link may be dead: download the file again.")
     if _XML.match(text):
         return Dialect("rdfxml")
-    sample = _Sample(text, is_whole=len(head) < _WHOLE)
+    return _json(name, text) if _JSON.match(text) else _of_lines(name, head, _Sample(text, len(head) < _WHOLE))
+
+
+def _json(name: str, text: str) -> Dialect:
+    if re.search(r'"(claims|labels)"\s*:', text) and re.search(r'"id"\s*:\s*"[QPL]\d+"', text):
+        return Dialect("wikidata json")
+    if re.search(r'"@(context|graph|id|type)"', text):
+        return Dialect("json-ld")
+    raise NumkbError(
+        f"{name} is JSON, but neither JSON-LD nor Wikidata's. Add an @context, or save its records as CSV."
+    )
+
+
+def _of_lines(name: str, head: bytes, sample: "_Sample") -> Dialect:
     is_turtle = bool(sample.directives) or (sample.has_odd_lines and _reads_as_turtle(head))
-    if sample.is_tabbed and (sample.mids or not is_turtle):
-        return Dialect("tabs", bool(sample.mids), sample.prefixes)
-    if not is_turtle and sample.is_foreign:
-        raise NumkbError(
-            f"{name} is not N-Triples, N-Quads, Turtle, RDF/XML or tab-separated triples. "
-            f"It starts {sample.body[0][:60]!r}."
-        )
-    return Dialect("turtle" if is_turtle else "nquads", any(not each.startswith(FREEBASE) for each in sample.mids))
+    if sample.is_tabbed and sample.mids:
+        return Dialect("tabs", True, sample.prefixes)
+    is_rdf = is_turtle or not (sample.is_foreign or sample.is_tabbed)
+    if is_rdf:
+        return Dialect("turtle" if is_turtle else "nquads", any(not each.startswith(FREEBASE) for each in sample.mids))
+    if "\0" not in sample.body[0] and (dialect := delimited_dialect(name, sample.body)):
+        return dialect
+    if sample.is_tabbed or re.search(r"\.csv\b[^/]*$", name, re.I):
+        return Dialect("tabs" if sample.is_tabbed else "csv")
+    raise NumkbError(f"{name} is not RDF, delimited triples or a table. It starts {sample.body[0][:60]!r}.")
 
 
 class _Sample:
@@ -79,6 +90,6 @@ class _Sample:
 def _reads_as_turtle(head: bytes) -> bool:
     """Whether the head parses, except perhaps in its last line, where it may be cut."""
     try:
-        return bool(list(ox.parse(head, ox.RdfFormat.TURTLE, base_iri="urn:any/")))
+        return bool(list(ox.parse(head, ox.RdfFormat.TRIG, base_iri="urn:any/")))
     except SyntaxError as error:
         return len(head) >= _WHOLE and (error.end_lineno or 0) > head.count(b"\n")

@@ -1,7 +1,7 @@
 """The `parse` step: streams each dump file into shards of Parquet, and accounts for every line."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import count
@@ -16,16 +16,20 @@ import pyarrow.parquet as pq
 from numkb.config.settings import ParseSettings
 from numkb.engine.context import Context
 from numkb.errors import NumkbError
-from numkb.io.streams import blocks, open_members
+from numkb.io.streams import Stream, blocks, open_members
 from numkb.storage.manifest import Cell, Report, Table
-from numkb.storage.source_files import stamps_of
+from numkb.storage.source_files import SourceFile, stamps_of
 from numkb.storage.stamps import expect_unchanged
 from numkb.storage.tables import REJECTED
+from numkb.tasks.prepare.parse.dialect import Dialect
+from numkb.tasks.prepare.parse.json_dumps import parse_json
 from numkb.tasks.prepare.parse.lines import Parsed, parse_lines
-from numkb.tasks.prepare.parse.nested import parse_nested
-from numkb.tasks.prepare.parse.sniff import Dialect, sniff
+from numkb.tasks.prepare.parse.nested import NESTED, parse_nested
+from numkb.tasks.prepare.parse.sniff import sniff
+from numkb.tasks.prepare.parse.tables.database import Database
+from numkb.tasks.prepare.parse.tables.files import SYNTAXES
 from numkb.tasks.prepare.parse.tabs import lengthen_freebase, parse_tabs
-from numkb.tasks.prepare.pull.sources import is_dump_name
+from numkb.tasks.prepare.pull.sources import is_dump_name, is_table_name
 from numkb.tasks.prepare.pull.step import pulled_files
 
 TYPICAL_LINE = 128
@@ -47,7 +51,8 @@ def parse(context: Context) -> Report:
     settings = context.settings.parse
     (context.out / "triples").mkdir(exist_ok=True)
     results: list[dict[str, Any]] = []
-    with closing(context.each_shard("lines", parse_shard, _shards(context))) as finished:
+    database = Database(context.external["table_profiles"])
+    with closing(context.each_shard("lines", parse_shard, _shards(context, database))) as finished:
         for result in finished:
             previous = results[-1] if results and results[-1]["file_number"] == result["file_number"] else None
             result["before"] = previous["before"] + previous["lines"] if previous else 0
@@ -74,35 +79,63 @@ def parse(context: Context) -> Report:
         tables=[
             Table(title="Files", columns=["file", "syntax", "triples", "rejected", "blank or comment"], rows=rows),
             Table(title="First rejected lines", columns=REJECTED.names, rows=examples),
+            *database.report(),
         ],
     )
 
 
-def _shards(context: Context) -> Iterator[Shard]:
+def _shards(context: Context, database: Database) -> Iterator[Shard]:
+    shard_numbers = count()
+    for file_number, (name, dialect, contents) in enumerate(_files(context, database)):
+        for content in contents:
+            part = f"{next(shard_numbers):06}.parquet"
+            triples, rejected = context.out / "triples" / part, context.scratch / part
+            yield Shard(name, file_number, dialect, content, context.settings.parse.strict, triples, rejected)
+
+
+def _files(context: Context, database: Database) -> Iterator[tuple[str, Dialect, Iterable[bytearray | Parsed]]]:
+    """Tables come last, since each may refer to any other."""
     settings = context.settings.parse
-    shard_numbers, file_numbers = count(), count()
+    rows = settings.shard_bytes // TYPICAL_LINE
     for file in pulled_files(context.inputs["pull"], context.store):
         assert file.path
-        for stream in open_members(file.name, file.path, is_dump_name):
-            dialect, file_number = sniff(stream.name, stream.head, settings.strict), next(file_numbers)
-            contents: Iterator[bytearray | Parsed]
-            if dialect.syntax in ("turtle", "rdfxml"):
-                xml = dialect.syntax == "rdfxml"
-                contents = parse_nested(stream, xml, settings.strict, settings.shard_bytes // TYPICAL_LINE)
+        for stream in open_members(file.name, file.path, is_dump_name, is_table_name):
+            dialect = sniff(stream.name, stream.head, settings.strict)
+            if dialect.syntax in SYNTAXES:
+                _refuse_open_database(file.path)
+                database.add(stream, dialect.syntax)
             else:
-                contents = blocks(stream, settings.shard_bytes)
-            for content in contents:
-                expect_unchanged(stamps_of([file]))  # The runner would notice too, but maybe hours later.
-                part = f"{next(shard_numbers):06}.parquet"
-                triples, rejected = context.out / "triples" / part, context.scratch / part
-                yield Shard(stream.name, file_number, dialect, content, settings.strict, triples, rejected)
+                yield stream.name, dialect, _watched(file, _contents(stream, dialect.syntax, settings, rows))
+    yield from ((name, Dialect(syntax), shards) for name, syntax, shards in database.parsed(rows))
+
+
+def _contents(stream: Stream, syntax: str, settings: ParseSettings, rows: int) -> Iterator[bytearray | Parsed]:
+    if syntax in NESTED:
+        return parse_nested(stream, syntax, settings.strict, rows)
+    if syntax in ("json-ld", "wikidata json"):
+        return parse_json(stream, syntax == "wikidata json", rows)
+    return blocks(stream, settings.shard_bytes)
+
+
+def _watched(file: SourceFile, contents: Iterator[bytearray | Parsed]) -> Iterator[bytearray | Parsed]:
+    for content in contents:
+        expect_unchanged(stamps_of([file]))  # The runner would notice too, but maybe hours later.
+        yield content
+
+
+def _refuse_open_database(path: Path) -> None:
+    if (log := path.with_name(f"{path.name}-wal")).is_file() and log.stat().st_size:
+        raise NumkbError(
+            f"{path} has changes that are only in {log.name}. Close the program that uses it, "
+            "or run `PRAGMA wal_checkpoint(TRUNCATE)` on it."
+        )
 
 
 def parse_shard(shard: Shard) -> dict[str, Any]:
     syntax = shard.dialect.syntax
     if isinstance(shard.content, Parsed):
         parsed = shard.content
-    elif syntax == "tabs":
+    elif syntax in ("tabs", "kgtk"):
         parsed = parse_tabs(shard.content, shard.dialect)
     else:
         parsed = parse_lines(shard.content, shard.strict, quads=syntax == "nquads")

@@ -1,12 +1,14 @@
-"""Parses a block of tab-separated triples: FastRDFStore's file, Freebase's prefixed dumps, and plain tables."""
+"""Parses a block of delimited triples: FastRDFStore's file, Freebase's prefixed dumps, MetaQA's and KGTK's files."""
 
 import polars as pl
 import pyarrow as pa
 
 from numkb.io.rdf import FREEBASE, FREEBASE_PREFIX, MID, RDF, RDFS, STRING, XSD
+from numkb.io.times import SPELT_DATE, UNTYPED_DATE, UNTYPED_DURATION
 from numkb.storage.tables import TRIPLES
+from numkb.tasks.prepare.parse.dialect import Dialect
+from numkb.tasks.prepare.parse.kgtk import from_kgtk
 from numkb.tasks.prepare.parse.lines import KEPT_TEXT, Parsed, parse_lines
-from numkb.tasks.prepare.parse.sniff import Dialect
 
 _KNOWN_PREFIXES = {"xsd:": XSD, "rdf:": RDF, "rdfs:": RDFS}
 _HEADER = r"(?i)^(subject|head|source|s|h)\t(predicate|relation|property|p|r)\t(object|tail|target|value|o|t)$"
@@ -22,7 +24,7 @@ def parse_tabs(block: bytearray, dialect: Dialect) -> Parsed:
     A bare object is a node unless it looks like a number or date, or its predicate gives a name. In Freebase's
     files it is a node only if it is a MID or a type.
     """
-    lines = _lines(block)
+    lines = _in_tabs(_lines(block), dialect)
     text, subject, predicate, object_ = pl.col("text"), pl.col("subject"), pl.col("predicate"), pl.col("object")
     table = (
         lines.filter(~text.str.contains(rf"^\s*(#|@prefix|@base|$)|{_HEADER}") | pl.col("invalid"))
@@ -40,13 +42,21 @@ def parse_tabs(block: bytearray, dialect: Dialect) -> Parsed:
     rejected = table.drop_nulls("reason").select("line", "reason", text.str.head(KEPT_TEXT)).rows()
     table = table.filter(pl.col("reason").is_null())
 
+    if dialect.syntax == "kgtk":
+        return Parsed(from_kgtk(table).to_arrow().cast(TRIPLES), lines.height, rejected)
     prefixes = _KNOWN_PREFIXES | dict(dialect.prefixes)
     bracketed = object_.str.contains(rf"^<.*>$|^(?:_:|{'|'.join(map(pl.escape_regex, prefixes))})")
     bracketed &= ~object_.str.contains(" ")
     if dialect.freebase:
+        several = object_.str.contains(f"^(?:{FREEBASE_PREFIX[1:]}?{MID}(?: +|$)){{2,}}$")  # As in FB2M.
+        if not (listed := table.filter(several)).is_empty():
+            listed = listed.with_columns(object_.str.extract_all(r"\S+")).explode("object", empty_as_null=False)
+            table = pl.concat([table.filter(~several), listed])
         is_node = object_.str.replace(FREEBASE_PREFIX, "").str.contains(f"^{MID}$") | predicate.str.contains(_TYPING)
     else:
-        is_node = ~object_.str.contains(_NUMBER_OR_DATE) & ~predicate.str.contains(_NAMING)
+        table = table.with_columns(pl.col("subject", "predicate", "object").str.normalize("NFC"))
+        is_value = object_.str.contains(f"{_NUMBER_OR_DATE}|{SPELT_DATE}|{UNTYPED_DATE}|{UNTYPED_DURATION}")
+        is_node = (~is_value | dialect.numeric_ids) & ~predicate.str.contains(_NAMING)
     is_node = ~pl.col("quoted") & (is_node | bracketed)
     literals, refused = _quoted_literals(table.filter("quoted"), prefixes)
     triples = (
@@ -89,6 +99,25 @@ def _lines(block: bytearray) -> pl.DataFrame:
         invalid = pl.col("text").str.contains("\ufffd")
     lines = pl.read_lines(raw, name="text", row_index_name="line", row_index_offset=1)
     return lines.with_columns(pl.col("text").str.strip_prefix("\ufeff"), invalid=invalid)
+
+
+def _in_tabs(lines: pl.DataFrame, dialect: Dialect) -> pl.DataFrame:
+    """Each line as subject, predicate and object between tabs. The header becomes an empty line."""
+    if dialect.delimiter == "\t" and not dialect.header:
+        return lines
+    text = pl.col("text")
+    if dialect.delimiter in "\t|":
+        cells = text.str.split(dialect.delimiter)
+    else:
+        cells = text.str.extract_all(rf'(?:\s*"(?:[^"]|"")*"\s*|[^{dialect.delimiter}]*)(?:{dialect.delimiter}|$)')
+        unquoted = pl.element().str.strip_suffix(dialect.delimiter).str.replace(r'^\s*"(.*)"\s*$', "$1")
+        cells = cells.list.eval(unquoted.str.replace_all('""', '"', literal=True))
+    is_header = cells.list.eval(pl.element().str.strip_chars(' "')).list.join("\t") == "\t".join(dialect.header)
+    if dialect.columns:
+        fits = cells.list.len() <= len(dialect.header)
+        cells = pl.when(fits).then(cells.list.gather(list(dialect.columns), null_on_oob=True)).otherwise(cells)
+    joined = pl.when(text.str.starts_with("#")).then(text).otherwise(cells.list.join("\t"))
+    return lines.with_columns(text=pl.when(is_header).then(pl.lit("")).otherwise(joined))
 
 
 def _unquoted(text: pl.Expr) -> pl.Expr:

@@ -16,7 +16,7 @@ from numkb.download.mirror import as_path as as_path
 from numkb.download.mirror import is_url as is_url
 from numkb.download.transfer import Remote
 from numkb.errors import NumkbError
-from numkb.io.questions.splits import PACKED
+from numkb.io.questions.splits import PACKED, split_of
 from numkb.storage.files import digest_of
 from numkb.storage.source_files import SourceFile, checksummed
 from numkb.storage.store import Store
@@ -29,16 +29,45 @@ FREEBASE = Remote(
     "freebase-rdf-latest.gz",
     "sha1:d1950f3c966932358a79a02cd1d56ae3165b26f4",
 )
+WIKIDATA = [
+    Remote("https://dumps.wikimedia.org/wikidatawiki/entities/latest-all.nt.gz", "latest-all.nt.gz"),
+    *(
+        Remote("", f"latest-{form}.{packing}")
+        for form in ("all.nt", "all.ttl", "all.json", "truthy.nt")
+        for packing in ("gz", "bz2")
+        if (form, packing) != ("all.nt", "gz")
+    ),
+]
+"""N-Triples is the quickest to parse. A mirror may hold any of the others."""
 GEONAMES = "geonames.nt.gz"
 GEONAMES_REVISION = 1
-NAMED_DUMPS = ("geonames", "freebase", "dbpedia", *benchmarks.DUMPS)
+NAMED_DUMPS = ("geonames", "freebase", "dbpedia", "wikidata", *benchmarks.DUMPS)
 
-_DUMP = re.compile(rf"(\.(nt|nq|ttl|n3|rdf|owl|xml|tsv|txt|ntriples|nquads|turtle){PACKED}?|{PACKED})$", re.I)
-_NOT_DUMP = re.compile(r"^(\.|readme|licen[cs]e|notice|(sha\d+|md5|check)sums?)|\.(jsonl?|csv|md)\b", re.I)
+_RDF = re.compile(rf"\.(nt|nq|ttl|trig|n3|rdf|owl|xml|jsonld|ntriples|nquads|turtle){PACKED}?$", re.I)
+_DELIMITED = re.compile(rf"(\.(tsv|txt|tar|tgz){PACKED}?|{PACKED})$", re.I)
+_TABLE = re.compile(rf"\.(csv|xls[xmb]?|ods|parquet|sqlite3?|db){PACKED}?$", re.I)
+_JSON = re.compile(rf"\.(nd)?jsonl?{PACKED}?$", re.I)
+_NOT_DATA = re.compile(r"^(\.|~\$|readme|licen[cs]e|notice|(sha\d+|md5|check)sums?)|\.md\b", re.I)
 
 
 def is_dump_name(name: str) -> bool:
-    return bool(_DUMP.search(name)) and not _NOT_DUMP.search(name)
+    is_other = _NOT_DATA.search(name) or _TABLE.search(name) or _JSON.search(name)
+    return bool(_RDF.search(name) or _DELIMITED.search(name)) and not is_other
+
+
+def is_table_name(name: str) -> bool:
+    return bool(_TABLE.search(name)) and not _NOT_DATA.search(name)
+
+
+def _dumps_among(names: list[str]) -> list[str]:
+    """Beside RDF, a table is taken for something else, as is one named like a question file beside any dump."""
+    dumps, tables = list(filter(is_dump_name, names)), list(filter(is_table_name, names))
+    if any(map(_RDF.search, dumps)):
+        return dumps
+    plain = [name for name in tables if not (split_of(name) or (dumps and "question" in name.lower()))]
+    return (
+        sorted(dumps + plain) or tables or [name for name in names if _JSON.search(name) and not _NOT_DATA.search(name)]
+    )
 
 
 def path_problems(settings: PullSettings, questions: str | None) -> list[str]:
@@ -97,6 +126,8 @@ def dump_files(settings: PullSettings, store: Store, fetch: bool = True) -> list
             files.append(checksummed(benchmarks.built(benchmarks.DUMPS[text], settings, store, fetch) / "kb.nt", store))
         elif text == "freebase":
             wanted.append([FREEBASE])
+        elif text == "wikidata":
+            wanted.append(WIKIDATA)
         elif text == "dbpedia":
             wanted += dbpedia(settings, store)
         else:
@@ -110,7 +141,9 @@ def _shut(path: Path) -> bool:
 
 def _dump_paths(text: str) -> list[Path]:
     path = existing(text, "Dump", NAMED_DUMPS)
-    paths = sorted(each for each in path.glob("*") if each.is_file() and is_dump_name(each.name))
+    paths = [path / name for name in _dumps_among(sorted(each.name for each in path.glob("*") if each.is_file()))]
     if path.is_dir() and not paths:
-        raise NumkbError(f"Dump {text}: this folder holds no dump file (.nt, .ttl, .rdf, .tsv, .gz, ...). Name a file.")
+        raise NumkbError(
+            f"Dump {text}: this folder holds no dump file (.nt, .ttl, .csv, .xlsx, .gz, ...). Name a file."
+        )
     return paths or [path]

@@ -174,7 +174,7 @@ def test_tab_separated_triples(build):
     ("content", "message"),
     [
         (b"<!DOCTYPE html><html>404</html>", "web page"),
-        (b'{"id": 1}\n', "is not N-Triples"),
+        (b'{"id": 1}\n', "neither JSON-LD"),
         (b"", "no triple in kb.nt"),
         (XML.format("utf-8").replace("</rdf:RDF>", "").encode(), "line 6"),
     ],

@@ -8,7 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from numkb.config.settings import NormaliseSettings
-from numkb.errors import NumkbError
 from numkb.io.literals import read_literals
 from numkb.io.rdf import FREEBASE, STRING, XSD
 from numkb.kb.attribute_values import attribute_values
@@ -99,8 +98,8 @@ def test_signs_and_zero(build):
 
 
 def test_ordinals_and_decades_are_not_quantities(build):
-    with pytest.raises(NumkbError, match="no usable numbers"):
-        build(facts("note", '"1st"', '"2nd"', '"3rd"', '"4th"', '"1980s"'))
+    built = build(facts("note", '"1st"', '"2nd"', '"3rd"', '"4th"', '"1980s"'))
+    assert len(built.texts("note")) == 5 and "The KB has no usable numbers" in built.advice()
 
 
 @pytest.mark.parametrize(("rule", "expected"), [("median", 20), ("largest", 900), ("smallest", 10)])

@@ -1,7 +1,6 @@
 extends: generic
 noise:
   - wikiPage*
-  - abstract
   - thumbnail
   - http://purl.org/dc/terms/subject
   - http://purl.org/linguistics/gold/hypernym

@@ -9,7 +9,6 @@ noise:
   - http://rdf.freebase.com/key/*
   - type.*
   - common.topic.article
-  - common.topic.description
   - common.topic.properties
   - common.topic.social_media_presence
   - common.topic.*web*

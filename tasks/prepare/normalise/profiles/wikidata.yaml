@@ -1,0 +1,2 @@
+extends: generic
+wikibase: true
