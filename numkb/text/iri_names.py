@@ -5,7 +5,8 @@ from urllib.parse import unquote
 
 
 def last_segment(iri: str) -> str:
-    return re.split("[/#]" if "/" in iri else ":", iri.rstrip("/#"))[-1]
+    stem = iri.rstrip("/#")
+    return stem.rpartition("/")[2].rpartition("#")[2] if "/" in iri else stem.rpartition(":")[2]
 
 
 def words(text: str) -> str:

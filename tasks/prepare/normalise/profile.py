@@ -106,8 +106,13 @@ class Profile(BaseModel):
 
 
 def matches(patterns: Iterable[str], iri: str) -> bool:
-    compiled = _compiled(tuple(patterns))
-    return bool(compiled.match(iri) or compiled.match(last_segment(iri)))
+    return _matches(tuple(patterns), iri)
+
+
+@lru_cache(maxsize=1 << 18)  # Every shard asks about the same predicates.
+def _matches(patterns: tuple[str, ...], iri: str) -> bool:
+    compiled = _compiled(patterns)
+    return bool(patterns and (compiled.match(iri) or compiled.match(last_segment(iri))))
 
 
 @lru_cache(maxsize=4096)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from pathlib import Path
+from typing import get_args
 
 import polars as pl
 
@@ -9,7 +10,7 @@ from numkb.io.literals import read_literals
 from numkb.kb.keys import keys_of
 from numkb.storage.spill import write_spill
 from numkb.tasks.prepare.normalise.imported import TYPE, unescaped
-from numkb.tasks.prepare.normalise.profile import Profile, matches
+from numkb.tasks.prepare.normalise.profile import Profile, Role, matches
 from numkb.tasks.prepare.normalise.rewrites.points import split_points
 from numkb.tasks.prepare.normalise.rewrites.run import TYPICAL_TRIPLE
 from numkb.tasks.prepare.normalise.rewrites.same_as import merged
@@ -48,7 +49,7 @@ def _split(triples: pl.DataFrame, space: Workspace, counts: Counter[str]) -> dic
     predicates = pl.DataFrame(
         {
             "predicate": iris,
-            "role": pl.Series([profile.role(iri) for iri in iris], dtype=pl.String),
+            "role": pl.Series([profile.role(iri) for iri in iris], dtype=pl.Enum(get_args(Role))),
             "rank": pl.Series([profile.name_rank(iri) for iri in iris], dtype=pl.Int16),
             "is_subclass": iris.is_in([] if space.imported else profile.among(profile.subclasses, iris)),
         }
@@ -58,7 +59,8 @@ def _split(triples: pl.DataFrame, space: Workspace, counts: Counter[str]) -> dic
     is_subclass = pl.col("is_subclass") & is_node
     ready_made = is_node & (pl.col("predicate") != TYPE) & space.imported
     is_kept = ready_made | ~role.is_in(["noise", "same", "redirect"])
-    kept, others = triples.filter(is_kept), triples.filter(~is_kept)
+    others = triples.filter(~is_kept)
+    kept = triples if others.is_empty() else triples.filter(is_kept)
     noise = others.filter(~is_subclass & ((role == "noise") | ~is_node))
     counts["left out: noise"] += noise.height
     counts["kept as subclass and sameAs links"] += others.height - noise.height
@@ -70,6 +72,7 @@ def _split(triples: pl.DataFrame, space: Workspace, counts: Counter[str]) -> dic
     typings = typings.with_columns(type_key=keys_of(typings["object"], seed))
     edges = edges.with_columns(tail_key=keys_of(edges["object"], seed))
     subjects = kept.select("key", iri="subject", is_subject=pl.lit(True))
+    subjects = subjects.filter(pl.col("iri").ne_missing(pl.col("iri").shift()))  # Most dumps are in order.
     objects = edges.select(key="tail_key", iri="object", is_subject=pl.lit(False))
     return _literals(kept.filter(~is_node & ~labelling), space, counts) | {
         "nodes": _distinct(pl.concat([subjects, objects])),
@@ -110,7 +113,9 @@ def _literals(stated: pl.DataFrame, space: Workspace, counts: Counter[str]) -> d
 
 def _distinct(nodes: pl.DataFrame) -> pl.DataFrame:
     """`to_arrow` copies the IRIs, which would otherwise keep the whole shard's text alive."""
-    distinct = nodes.group_by("key", "iri").agg(pl.col("is_subject").any())
+    # Two hashes are quicker to compare than a text, and still keep apart the IRIs whose keys collide.
+    grouped = nodes.group_by("key", check=pl.col("iri").hash()).agg(pl.first("iri"), pl.col("is_subject").any())
+    distinct = grouped.drop("check")
     return pl.DataFrame(distinct.to_arrow(compat_level=pl.CompatLevel.oldest()))
 
 
