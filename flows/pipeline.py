@@ -1,6 +1,7 @@
 """The pipeline flow, its three subflows, and the flow that reruns one step."""
 
 import logging
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -11,7 +12,7 @@ from numkb.config.settings import Settings
 from numkb.engine.context import stop
 from numkb.engine.dag import Selection
 from numkb.engine.runner import Outcome, Outcomes, reused, versions_of
-from numkb.engine.scheduler import record, schedule
+from numkb.engine.scheduler import record, run_selection
 from numkb.engine.step import FlowName, Step
 from numkb.flows.dispatch import dispatch, heartbeat, local_settings, training_deployment
 from numkb.flows.parameters import DEFAULTS, STORE, StepName, open_store
@@ -63,6 +64,7 @@ def pipeline(
         stop.clear()
         patiently(lambda: check(here, opened, selection, trains=elsewhere is None))
         done = _in_subflow("prepare", here, opened, selection, {})
+        selection = selection.after(settings, opened, versions_of(done))
         rest = DAG.select(set(selection.steps) - set(done), selection.forced)
         made = already_made(settings, opened, rest.steps, versions_of(done))
         if set(rest.steps) <= set(made) - rest.forced:  # With nothing to do, two subflows are quicker than many.
@@ -121,6 +123,7 @@ def _subflow(name: FlowName, description: str) -> Any:
             prepared = as_prepared(settings, opened, wanted) if deployed_run() and not versions else None
             settings = adapted_to_steps(settings, opened, wanted, prepared or versions)
             selection = DAG.select(wanted & set(STEPS), rerun or (), named=steps or ()).under(settings)
+            selection = replace(selection, named=())  # The pipeline lists steps that may turn out to have no work.
             if versions is not None and (versions or not deployed_run()):  # An empty form field is no list.
                 return run_tasks(settings, opened, selection, reused(versions))
             stop.clear()
@@ -153,7 +156,7 @@ def _train_here(settings: Settings, store: Store, selection: Selection, prepared
     def run(step: Step, done: Outcomes) -> Outcome:
         return _in_subflow(step.flow, settings, store, DAG.select([step.name], selection.forced), done)[step.name]
 
-    return schedule(selection.wired(settings), run, prepared)
+    return run_selection(settings, store, selection, run, prepared)
 
 
 def _checked(store: str, alias: str) -> Store:

@@ -16,7 +16,7 @@ from numkb.engine.context import stop
 from numkb.engine.dag import Selection
 from numkb.engine.memory import release_memory
 from numkb.engine.runner import Outcome, Outcomes, run_step, versions_of
-from numkb.engine.scheduler import schedule
+from numkb.engine.scheduler import run_selection
 from numkb.engine.step import Step
 from numkb.errors import Retryable
 from numkb.flows.artifacts import publish
@@ -83,5 +83,4 @@ def run_tasks(
         inputs = {need: done[need] for need in step.needs}
         return named(step.name, settings, store.address, inputs, step.name in selection.forced)
 
-    with store.leasing():
-        return schedule(selection.wired(settings), run, earlier, side_by_side)
+    return run_selection(settings, store, selection, run, earlier, side_by_side)

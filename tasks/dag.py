@@ -3,13 +3,15 @@
 The flows, dry runs and the README's picture all follow from it.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
+from numkb.config.settings import Settings
 from numkb.engine.dag import Condition, Dag, Selection
 from numkb.engine.step import Step
 from numkb.errors import NumkbError
+from numkb.storage.store import Store
 from numkb.tasks.correlate import dag as correlation
 
 _RETRIEVAL = ("normalise", "graph", "questions", "embed-schema", "embed-questions")
@@ -72,7 +74,21 @@ _CONDITIONS = [
     Condition(_TRANSFORMER, lambda s: s.plugin.transformer, "plugin.transformer is false"),
 ]
 
-DAG = Dag(STEPS | correlation.STEPS, [*_CONDITIONS, *correlation.CONDITIONS], correlation.rewired)
+
+def _needless(settings: Settings, store: Store, versions: Mapping[str, str]) -> dict[str, str]:
+    """A KB whose entities do not link to each other, such as one table, gives the paper's models no question."""
+    counts = store.get("questions", versions["questions"]).manifest.counts if "questions" in versions else {}
+    if not counts or counts["given"] or counts["generated"]:
+        return {}
+    if not settings.plans:
+        raise NumkbError(
+            "There is no question to train on: none is given, and none was generated. "
+            "Give --questions, or set planner.enabled=true, since the planner composes its own."
+        )
+    return dict.fromkeys(set(STEPS) - DAG.upstream("train-planner"), "no question is given, and none was generated")
+
+
+DAG = Dag(STEPS | correlation.STEPS, [*_CONDITIONS, *correlation.CONDITIONS], correlation.rewired, _needless)
 """The steps of `numkb run`, and then those of `numkb correlate run`."""
 
 

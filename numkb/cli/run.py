@@ -55,8 +55,8 @@ def run(
 
     selection, opened = select(until, only, from_), Store(store)
     check_alias_option(alias)
-    last = last_settings(opened) if (only or from_) and not (config or dump or subgraphs) else None
-    settings = configure(config, dump or [], questions, set_ or [], last, subgraphs)
+    before = last_settings(opened) if (only or from_) and not (config or dump or subgraphs) else None
+    settings = configure(config, dump or [], questions, set_ or [], before, subgraphs)
     settings = adapted_to_source(settings, opened, fetch=not dry_run)
     settings = adapted_to_steps(settings, opened, [only] if only else [])
     planned = check(settings, opened, selection, load=not dry_run)
@@ -76,7 +76,10 @@ def run(
         echo(f"Nothing to do: all {len(outcomes)} steps are up to date.")
     if alias and "evaluate" in outcomes:
         echo(standing(alias, read_alias(opened, alias), best_model(opened, versions_of(outcomes))))
-    _summarise({name: opened.get(name, each.version) for name, each in outcomes.items()}, selection.steps[-1], store)
+    last = selection.after(settings, opened, versions_of(outcomes)).steps[-1]
+    if last != selection.steps[-1]:
+        echo("No question is given or was generated, so only the planner was trained: it composes its own.")
+    _summarise({name: opened.get(name, each.version) for name, each in outcomes.items()}, last, store)
 
 
 def all_reusable(planned: Plan) -> Outcomes | None:
@@ -158,6 +161,10 @@ def _summarise(versions: dict[str, Version], last: str, store: str) -> None:
         tips = [*asks, "show normalise", "ui"]
     else:
         echo_counts(versions[last])
+        if last == "train-planner":
+            composed = read_table(versions["compose"] / "questions.parquet", ["kind", "question"])
+            asked = composed.filter(kind="superlative")["question"].head(1)
+            tips = [*(shlex.join(["ask", each]) for each in asked), "show normalise", "ui"]
     _echo_not_understood([versions[step] for step in ("parse", "normalise") if step in versions])
     echo()
     echo("Try next:")

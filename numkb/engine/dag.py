@@ -7,6 +7,7 @@ from typing import NamedTuple
 from numkb.config.settings import Settings
 from numkb.engine.step import Step
 from numkb.errors import NumkbError, suggest
+from numkb.storage.store import Store
 
 
 class Condition(NamedTuple):
@@ -25,6 +26,8 @@ class Dag:
     conditions: Sequence[Condition] = ()
     rewired: Callable[[Settings], Mapping[str, Step]] = lambda settings: {}
     """The steps whose inputs depend on the settings."""
+    needless: Callable[[Settings, Store, Mapping[str, str]], Mapping[str, str]] = lambda settings, store, versions: {}
+    """The steps that the versions made so far leave nothing to do, each with the reason."""
 
     def __getitem__(self, name: str) -> Step:
         if name not in self.steps:
@@ -74,7 +77,13 @@ class Selection:
 
     def under(self, settings: Settings) -> "Selection":
         """The selection without the steps that these settings do not call for."""
-        out = self.dag.left_out(settings)
+        return self._without(self.dag.left_out(settings))
+
+    def after(self, settings: Settings, store: Store, versions: Mapping[str, str]) -> "Selection":
+        """The selection without the steps that these versions leave nothing to do."""
+        return self._without(self.dag.needless(settings, store, versions))
+
+    def _without(self, out: Mapping[str, str]) -> "Selection":
         for name in self.named:
             if name in out:
                 raise NumkbError(f"This run has no step {name}, because {out[name]}.")

@@ -20,6 +20,8 @@ def plan(settings: Settings, store: Store, selection: Selection) -> Plan:
     planned: Plan = {}
     for step in selection.wired(settings):
         found = {name: each.version for name, each in reusable(planned).items()}
+        if step.name not in selection.after(settings, store, found).steps:
+            continue
         if step.name in selection.forced:
             planned[step.name] = "asked for"
         elif waiting := [need for need in step.needs if need not in found]:

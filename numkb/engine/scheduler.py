@@ -1,6 +1,6 @@
 """The one loop that runs a DAG's steps, with Prefect or without."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextvars import copy_context
 
@@ -18,14 +18,22 @@ def schedule(
     run: Callable[[Step, Outcomes], Outcome],
     earlier: Mapping[str, Outcome] | None = None,
     side_by_side: bool = True,
+    wanted: Callable[[Outcomes], Collection[str]] | None = None,
 ) -> Outcomes:
     """Run each step as soon as all that it needs is done, and return the outcomes in the order of `steps`.
 
-    `run` is given the outcomes so far, `earlier` among them. A failure stops the steps that run beside it.
+    `run` is given the outcomes so far, `earlier` among them. From those, `wanted` says which steps are still to be
+    started. A failure stops the steps that run beside it.
     """
-    names, waiting, running = [step.name for step in steps], list(steps), set[Future[Outcome]]()
+    names, running = [step.name for step in steps], set[Future[Outcome]]()
     done = {name: outcome for name, outcome in (earlier or {}).items() if name not in names}
-    if lacking := {need for step in steps for need in step.needs} - {*names, *done}:
+
+    def still_wanted(steps: Sequence[Step]) -> list[Step]:
+        kept = wanted(done) if wanted else names
+        return [step for step in steps if step.name in kept]
+
+    waiting = still_wanted(steps)
+    if lacking := {need for step in waiting for need in step.needs} - {*names, *done}:
         raise NumkbError(f"`versions` has none of {', '.join(sorted(lacking))}. Add them, or leave it empty.")
     with ThreadPoolExecutor(len(steps) or 1) as threads:
         try:
@@ -42,11 +50,29 @@ def schedule(
                     stop.set()
                     raise_cause([future.exception() for future in (*finished, *running)])
                 done |= {future.result().step: future.result() for future in finished}
+                waiting = still_wanted(waiting)
         except BaseException:
             if running:
                 stop.set()
             raise
-    return {name: done[name] for name in names}
+    return {name: done[name] for name in names if name in done}
+
+
+def run_selection(
+    settings: Settings,
+    store: Store,
+    selection: Selection,
+    run: Callable[[Step, Outcomes], Outcome],
+    earlier: Mapping[str, Outcome] | None = None,
+    side_by_side: bool = True,
+) -> Outcomes:
+    """Schedule those of the selected steps that the settings call for, and that turn out to have work."""
+
+    def wanted(done: Outcomes) -> Collection[str]:
+        return selection.after(settings, store, versions_of(done)).steps
+
+    with store.leasing():
+        return schedule(selection.wired(settings), run, earlier, side_by_side, wanted)
 
 
 def raise_cause(results: Iterable[object]) -> None:
@@ -64,7 +90,7 @@ def run_steps(
         return run_step(step, settings, store, versions_of(done), step.name in selection.forced, pool, quiet=trial)
 
     with store.leasing():
-        outcomes = schedule(selection.wired(settings), run, side_by_side=False)
+        outcomes = run_selection(settings, store, selection, run, side_by_side=False)
         if not trial:
             record(settings, store, outcomes)
     return outcomes

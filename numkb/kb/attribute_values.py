@@ -27,7 +27,7 @@ def property_values(version: Version, wanted: str, everything: bool = False, tex
         with suppress(_NoSuchProperty):
             return attribute_values(version, wanted, everything)
     properties = facts.properties.with_columns(unit=_NONE, via=_NONE, sources=pl.concat_list("iri"))
-    known = read_table(version / "attributes.parquet")["iri"] if text is None else []
+    known = read_table(version / "attributes.parquet")["iri"].to_list() if text is None else []
     ids = _matching(properties, wanted, known)["id"].to_list()
     rows = (facts.all() if text is None else facts.find(text)).filter(pl.col("property").is_in(ids))
     entities = scan_table(version / "entities").select("id", "name", "iri")

@@ -48,7 +48,7 @@ def questions(context: Context) -> Report:
         found = catalogue.entities(list(chain.from_iterable(lists)))["iri"].to_list()
         generated = [row | {iris: each} for row, each in zip(generated, _split_like(lists, found), strict=True)]
     rows += [row | {"source": "generated", "values": []} for row in generated]
-    if not any(row["split"] == "train" for row in rows):
+    if (rows or isinstance(source, Imported)) and not any(row["split"] == "train" for row in rows):
         remedy = "Give --questions, or a KB whose entities are linked to each other."
         if isinstance(source, Imported):
             remedy = "Add a train file to the subgraphs, name one file to have it split, or raise questions.generated."

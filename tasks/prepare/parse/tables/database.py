@@ -63,7 +63,7 @@ class Database:
         yield Parsed(held.to_arrow().cast(TRIPLES), 0)
 
     def report(self) -> list[manifest.Table]:
-        rows = [
+        rows: list[list[manifest.Cell]] = [
             [
                 table.name,
                 table.cells.height,
