@@ -1,5 +1,6 @@
 """The frozen text encoder."""
 
+import math
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,8 @@ from numkb.models.device import seeded
 
 MAX_TOKENS = 96
 TOKENS_PER_BATCH = 2048
+FEWEST_TOKENS = 32
+"""A smaller batch is repeated. BLAS rounds small products differently, so a vector would depend on its batch."""
 _COMMON = (
     "name, place, person, number, date, size, country, owner, part of, kind of thing, time of day, "
     "total amount, what is it, who was there, where did it happen, which one is that, when did it start, "
@@ -69,8 +72,9 @@ class Encoder:
         for length, indices in by_length.items():
             size = max(1, TOKENS_PER_BATCH // length)
             for batch in (indices[start : start + size] for start in range(0, len(indices), size)):
-                states = self._model(input_ids=torch.tensor([ids[index] for index in batch], device=self.device))
-                vectors.update(zip(batch, states.last_hidden_state.cpu().numpy(), strict=True))
+                rows = [ids[index] for index in batch] * math.ceil(FEWEST_TOKENS / length / len(batch))
+                states = self._model(input_ids=torch.tensor(rows, device=self.device))
+                vectors.update(zip(batch, states.last_hidden_state[: len(batch)].cpu().numpy(), strict=True))
         return [vectors[index] for index in range(len(texts))]
 
     def pool(self, tokens: list[Vectors]) -> Vectors:

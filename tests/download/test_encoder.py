@@ -22,6 +22,12 @@ def test_a_question_is_nearest_to_its_attribute(tmp_path, pooling):
     assert [len(each) for each in tokens] == [len(text.split()) + 2 for text in texts]
 
 
+def test_a_words_cached_vector_does_not_depend_on_what_is_encoded_beside_it(tmp_path):
+    words = "town river lake hill year size name area mass road ship bird tree city king film".split()
+    alone = np.concatenate([embedder(tmp_path / "alone").cached([word]) for word in words])
+    assert np.array_equal(alone, embedder(tmp_path / "together").cached(words))
+
+
 @pytest.mark.parametrize(
     "damage",
     [
