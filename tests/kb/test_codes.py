@@ -78,7 +78,7 @@ def test_a_code_is_told_by_its_name_or_its_zeros_and_holds_only_digits(build):
     assert units(built) == {"zip": CODE, "item id": CODE, "ward": CODE, "imdb rating": None, "lines of code": None}
     literals = attribute_values(built["normalise"], "zip").collect()["literal"].to_list()
     assert literals == ["3", "5", "00412", "10115", "98101", "99999999"]
-    assert built.counts("normalise")["left out: not a number"] == 3
+    assert set(built.table("normalise", "texts")["text"]) - {"E4", "DX", "24"} == {"4E2", "606,712", "2 m"}
     report = {row[0]: row[1:] for row in built["normalise"].manifest.tables[0].rows}
     assert list(report["ward"][:4]) == ["code", 2, "007", "120"]
     assert (report["zip"][3], report["zip"][-1]) == ("99999999", 0), "a code is never an outlier"

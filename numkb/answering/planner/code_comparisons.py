@@ -1,7 +1,8 @@
-"""Keeps the planner from ordering codes where the question does not ask for it.
+"""Holds the planner to the comparison of a code that the question asks for.
 
 "Which country has calling code 590" names one value. A model that has mostly seen numbers as bounds reads it as
-"above 590", so the search is held to equality unless the question has a comparing word.
+"above 590", so the search is held to equality unless the question has a comparing word. Where each number follows such
+a word, it is held to the inequalities.
 """
 
 import re
@@ -33,16 +34,23 @@ def has_comparing_word(question: str) -> bool:
     return _COMPARING.search(" ".join(question.split())) is not None
 
 
-def unasked_orderings(state: State, question: str, codes: Collection[int]) -> list[Op]:
-    """The ops that would order a code in this state, though the question has no word for them."""
+def _has_only_bounds(question: str) -> bool:
+    before = re.findall(r"((?:\w+\s+){0,2})(?<!\S)\+?\d", question)
+    return bool(before) and all(map(has_comparing_word, before))
+
+
+def unasked_comparisons(state: State, question: str, codes: Collection[int]) -> list[Op]:
+    """The ops that would compare a code in this state, though the question has no word for them."""
     measure = next((things.measure for things in reversed(state.stack) if things.measure), None)
     if measure is None or measure.attribute not in codes:
         return []
-    inequalities = () if has_comparing_word(question) else INEQUALITIES
-    return [*inequalities, *((Op.LARGEST, Op.SMALLEST) if state.numbers and not is_ordinal(question) else ())]
+    equality = (Op.EQUAL,) if state.numbers and _has_only_bounds(question) else ()
+    comparisons = equality if has_comparing_word(question) else INEQUALITIES
+    return [*comparisons, *((Op.LARGEST, Op.SMALLEST) if state.numbers and not is_ordinal(question) else ())]
 
 
-def prefer_equality(log_probs: Array, orderings: list[Op]) -> None:
-    """Gives the probability of these ops to `EQUAL`, in place. An op with no argument is its own action number."""
-    log_probs[Op.EQUAL] = np.logaddexp.reduce(log_probs[[Op.EQUAL, *orderings]])
-    log_probs[orderings] = -np.inf
+def reassign(log_probs: Array, unasked: list[Op]) -> None:
+    """Gives their probability to the other comparisons, in place. An op with no argument is its own action number."""
+    heirs = list(INEQUALITIES) if Op.EQUAL in unasked else [Op.EQUAL]
+    log_probs[heirs] += np.logaddexp.reduce(log_probs[[*heirs, *unasked]]) - np.logaddexp.reduce(log_probs[heirs])
+    log_probs[unasked] = -np.inf

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from numkb.answering.planner.code_comparisons import prefer_equality, unasked_orderings
+from numkb.answering.planner.code_comparisons import reassign, unasked_comparisons
 from numkb.answering.planner.environment import Environment
 from numkb.answering.planner.reading import LinkedQuestion
 from numkb.answering.planner.tensors import Situation, questions_of, situation_of, situations_of
@@ -48,10 +48,10 @@ class BeamSearch:
                 repeated, self.schema, Situations(*(each.to(self.device) for each in batch)), memory
             )
             scores = log_probs[:, 0].cpu().numpy() + np.array([each.log_probability for each in alive])[:, None]
-            unasked = [unasked_orderings(each.state, question.text, env.schema.catalogue.codes.ids) for each in alive]
-            for own_scores, situation, orderings in zip(scores, situations, unasked, strict=True):
-                if orderings and Op.EQUAL in situation.ops:
-                    prefer_equality(own_scores, orderings)
+            unasked = [unasked_comparisons(each.state, question.text, env.schema.catalogue.codes.ids) for each in alive]
+            for own_scores, situation, ops in zip(scores, situations, unasked, strict=True):
+                if ops and Op.EQUAL in situation.ops:
+                    reassign(own_scores, ops)
             rows: list[int] = []
             kept: list[Hypothesis] = []
             for place in np.argsort(-scores, axis=None)[: 3 * beam].tolist():
