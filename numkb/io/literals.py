@@ -46,7 +46,7 @@ def read_literals(facts: pl.DataFrame, untyped_are_text: bool = False) -> pl.Dat
 
     `unit` is `DATE`, `TIME`, a datatype's IRI, the text beside the number, or null. Where `number` is null, `fault`
     says why, or is null too for ordinary text. `padded` marks leading zeros, and `dotted` the likes of `23.406`.
-    `order` and `swapped` are those of `read_spelt_dates`.
+    `order` and `swapped` are those of `read_spelt_dates` and `read_times`.
     """
     datatype = pl.col("datatype")
     kinds = facts.select(datatype.unique()).with_columns(

@@ -7,8 +7,11 @@ from numkb.text.formatting import DATE, TIME, YEAR
 
 DAY_FIRST, MONTH_FIRST, EITHER = "day/month", "month/day", "either"
 """The orders that a date like 03/04/1999 may be in."""
+MINUTES_FIRST, MAYBE_MINUTES = "minutes:seconds", "hours or minutes"
+"""The orders of 59:30, and of 9:30."""
 
-_CLOCK = r"(?<hour>\d{1,3}):(?<minute>[0-5]?\d)(?::(?<second>[0-6]?\d(?:\.\d+)?))?"
+_CLOCK = r"(?<hour>\d{1,3}):(?<minute>[0-5]?\d)(?::(?<second>[0-6]?\d(?:\.\d+)?|\.\d+))?"
+_TWO_PARTS = r"^(?<minutes>\d{1,3}):(?<seconds>[0-5]\d(?:\.\d+)?)$"
 _ZONE = r"(?:Z| ?UTC|(?<east>[-+])(?<hours>\d\d):?(?<minutes>\d\d))?"
 _ISO = (
     rf"^(?<year>[-+]?\d{{1,12}})(?:-(?<month>\d\d?)(?:-(?<day>\d\d?))?)?(?:[T ](?:{_CLOCK}|\d\d))?{_ZONE}(?: \(.+\))?$"
@@ -28,7 +31,7 @@ _DURATION = "^-?P{Y}{M}{W}{D}(?:T{h}{m}{s})?$".format(**_PARTS)
 
 UNTYPED_DATE = r"^(?:-\d{1,4}|\d{3,4})-(?:\d\d|\d\d?-\d\d?(?:[T ].*|Z|[-+]\d\d:\d\d)?)$|^-?\d{4}-\d$"
 SPELT_DATE = "|".join([_NUMERIC, *_REWRITES])
-UNTYPED_TIME = r"^\d{1,3}:[0-5]?\d:[0-5]?\d(?:\.\d+)?(?:Z|[-+]\d\d:\d\d)?$"
+UNTYPED_TIME = r"^\d{1,3}:(?:[0-5]\d(?:\.\d+)?|[0-5]?\d:(?:[0-5]?\d(?:\.\d+)?|\.\d+)(?:Z|[-+]\d\d:\d\d)?)$"
 UNTYPED_DURATION = r"^-?P(?:\d+[YMWD])*T\d[\d.HMS]*[HMS]$|^P\d+[YMWD]\d+[MD](?:\d+D)?$"
 """`P3M` alone may as well be a product's code."""
 
@@ -86,8 +89,15 @@ def read_spelt_dates(facts: pl.DataFrame) -> pl.DataFrame:
 
 
 def read_times(facts: pl.DataFrame) -> pl.DataFrame:
-    seconds = _parts(facts["text"], f"^{_CLOCK}{_ZONE}$").select(_since_midnight()).to_series()
-    return facts.with_columns(number=seconds, unit=pl.lit(TIME), fault=_NO_FAULT)
+    """Where an untyped time has two parts, it gets an `order`, and `swapped` takes them as minutes and seconds."""
+    clock = _parts(facts["text"], f"^{_CLOCK}{_ZONE}$").select(_since_midnight()).to_series()
+    short = _parts(facts["text"], _TWO_PARTS).select(60 * pl.col("minutes") + pl.col("seconds")).to_series()
+    facts = facts.with_columns(number=clock.fill_null(short), swapped=pl.when(~pl.col("typed")).then(short))
+    is_no_clock = clock.is_null() | (clock > DAY)
+    order = pl.when(is_no_clock).then(pl.lit(MINUTES_FIRST)).otherwise(pl.lit(MAYBE_MINUTES))
+    return facts.with_columns(
+        order=pl.when(pl.col("swapped").is_not_null()).then(order), unit=pl.lit(TIME), fault=_NO_FAULT
+    )
 
 
 def read_durations(facts: pl.DataFrame) -> pl.DataFrame:

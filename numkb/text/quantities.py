@@ -33,7 +33,7 @@ _PATTERN = re.compile(
           | (?P<units>\d{{0,6}})(?P<vulgar>[¼-¾⅐-⅞])
           | 10\^(?P<exponent>[-−+]?\d\d?)\b
           | (?P<digits>(?>{_DIGITS}))(?![.,:]?\d)(?:(?:\s?×\s?10\^|[eE])(?P<power>[-−+]?\d\d?)\b)?)
-        (?P<scales>(?:[\s-]?(?ai:{_SCALE})\b){{0,2}})
+        (?P<scales>(?:[\s-]?(?ai:{_SCALE})(?:\b|(?=sq|cu))){{0,2}})
         (?P<letter>(?(money)\s?[kKmMbB]|(?:\s?k|[KM]))\b)?)
     | (?P<spelt>(?ai:(?:(?:half\ )?a(?=\ (?:{_SCALE})\b)|{_SMALL})
         (?:[ -](?:{_SCALE})\b(?:(?:\ and)?\ {_SMALL})?){{0,4}}))

@@ -75,7 +75,7 @@ def test_a_value_comes_with_its_unit(model):
     ("question", "reason"),
     [
         ("What is the largest town in Quinbelnor?", "nothing named Quinbelnor"),
-        ("Who is the mayor of Town7_0?", "for Town7_0"),
+        ("What is the budget of Town7_0?", "for Town7_0"),
         ("Which towns in Land7 have more than 90 million people?", "nothing in the KB fits"),
         ("Which towns in Land7 are higher than 500 kg?", "500 kg cannot be compared"),
     ],

@@ -71,7 +71,7 @@ def test_every_setting_is_in_some_key_or_cannot_change_a_result():
         "bases.",
         "pretraining.text",
         *(f"labels.{n}" for n in ("files", "starter", "wikipedia", "tests")),
-        *(f"normalise.{n}" for n in ("profile", "languages", "numeric", "text", "units")),
+        *(f"normalise.{n}" for n in ("profile", "languages", "names", "keep", "numeric", "text", "units")),
     )
     loose = [name for name in setting_names(Settings) if not keyed & {name, name.split(".")[0]}]
     by_steps = ("kb_labels.source", "kb_labels.train", "probing.models", "finetuning.models", "unsupervised.enabled")

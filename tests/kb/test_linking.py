@@ -46,6 +46,7 @@ def test_a_name_is_spelt_alike_in_the_index_and_word_by_word(name):
         ("the 3rd longest", 3, None),
         ("the twenty-third longest", 23, None),
         ("one hundred and five", 105, None),
+        ("300 thousandsq mi", 300_000, "mile ** 2"),
         ("two hundred and fifty km", 250, "kilometer"),
         ("2,5 km", 2.5, "kilometer"),
         ("5 gallons", 5, "gallon"),

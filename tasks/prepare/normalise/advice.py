@@ -82,7 +82,7 @@ class Advice:
             )
             yield (
                 f"{what}, so questions must use the end of an IRI",
-                _set("names", best[0] if len(best) else "PREDICATE"),
+                _set("names", best[0] if len(best) and 10 * unnamed > 9 * entities else "PREDICATE"),
             )
         terms = pl.concat(self._stored(name).select("iri", "name") for name in ("attributes", "relations"))
         if bare := terms.filter(pl.col("iri").str.starts_with(WDT), pl.col("name").str.contains(r"^p\d+"))[

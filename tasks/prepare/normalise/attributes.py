@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from numkb.io.times import EITHER
+from numkb.io.times import EITHER, MAYBE_MINUTES, MINUTES_FIRST
 from numkb.tasks.prepare.normalise.profile import NO_UNITS, Profile, matches
 from numkb.text.formatting import CODE, DATE, TIME
 from numkb.text.iri_names import schema_name
@@ -23,6 +23,7 @@ _MEASURE = re.compile(
     r"|rate|share|percent|percentage|users|subscribers|lines|calls|sales|date|year)$"
 )
 """A name that ends in a measure is no code, whatever else it says: `imdb rating`."""
+_LASTING = re.compile(r"\b(?:duration|length|runtime|(?:run|running|elapsed|lap) time|pace)\b")
 _DATED = re.compile(r"\b(date|year|born|died|birth|death|founded|established)\b")
 _COUNTED = re.compile(r"\b(population|inhabitants|count|number of)\b(?!.*\b(density|growth|rate|share|percent))")
 _CLASS_SPECIFIC = re.compile(r"^(https?://dbpedia\.org/ontology/)[A-Z]\w*/(\w+)$")
@@ -38,7 +39,7 @@ READINGS = pl.Schema(
         "offset": pl.Float64,
         "whole_numbers": pl.Boolean,
         "years": pl.Boolean,
-        "date_order": pl.String,
+        "usual_order": pl.String,
     }
 )
 """How to read the numbers of one predicate that are written in one unit."""
@@ -74,7 +75,7 @@ def decide(classes: pl.DataFrame, profile: Profile) -> Decisions:
         whole=total(bare & pl.col("whole") & ~pl.col("dotted")),
         fractional=total(bare & ~pl.col("whole") & ~pl.col("dotted")),
         typed_dotted=total(pl.col("dotted") & pl.col("typed")),
-        orders=pl.col("order").filter(pl.col("order") != EITHER).unique(),
+        orders=pl.col("order").filter(~pl.col("order").is_in([EITHER, MAYBE_MINUTES])).unique(),
     )
     rows, as_text, unknown = [], [], set[str]()
     for each in properties.filter(pl.col("numbers") > 0).sort("iri").iter_rows(named=True):
@@ -97,6 +98,8 @@ def decide(classes: pl.DataFrame, profile: Profile) -> Decisions:
         declared = _declared(iri, profile, units)
         whole_numbers &= declared is None
         order = stated if stated in NO_UNITS else each["orders"][0] if len(each["orders"]) == 1 else None
+        if TIME in units and (declared or order == MINUTES_FIRST or _LASTING.search(name)):
+            units[TIME], order = Unit("second"), MINUTES_FIRST
         for written in each["written"]:
             unit = units[written["unit"]]
             if unit.name is None and declared:

@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from numkb.io.literals import AMBIGUOUS, NOT_A_NUMBER
-from numkb.io.times import EITHER, MONTH_FIRST
+from numkb.io.times import EITHER, MINUTES_FIRST, MONTH_FIRST
 from numkb.kb.keys import positions
 from numkb.storage.arrays import map_array
 from numkb.storage.spill import write_spill
@@ -45,7 +45,8 @@ def convert_values(space: Workspace, job: tuple[int, range]) -> dict[str, Any]:
     rows = rows.join(readings.drop("predicate"), on=["predicate_key", "unit"], how="left", nulls_equal=True)
 
     is_either = pl.col("order") == EITHER
-    rows = rows.with_columns(number=pl.when(is_either, date_order=MONTH_FIRST).then("swapped").otherwise("number"))
+    swaps = (is_either & (pl.col("usual_order") == MONTH_FIRST)) | (pl.col("usual_order") == MINUTES_FIRST)
+    rows = rows.with_columns(number=pl.coalesce(pl.when(swaps).then("swapped"), "number"))
     number, bare = pl.col("number"), pl.col("unit").is_null()
     converted = (pl.col("factor") != 1) | (pl.col("offset") != 0)
     is_year = pl.col("years") & (number == number.floor()) & (number.abs() < 10_000)
@@ -57,7 +58,7 @@ def convert_values(space: Workspace, job: tuple[int, range]) -> dict[str, Any]:
         .otherwise(number),
         attribute=pl.when(is_year).then("date_attribute").otherwise("attribute"),
     ).with_columns(
-        fault=pl.when(is_either & pl.col("date_order").is_null())
+        fault=pl.when(is_either & pl.col("usual_order").is_null())
         .then(pl.lit(AMBIGUOUS_DATE))
         .when(pl.col("dotted") & bare & (pl.col("whole_numbers") | (pl.col("kind") == "whole")))
         .then(pl.lit(AMBIGUOUS))

@@ -105,14 +105,15 @@ def _in_tabs(lines: pl.DataFrame, dialect: Dialect) -> pl.DataFrame:
     """Each line as subject, predicate and object between tabs. The header becomes an empty line."""
     if dialect.delimiter == "\t" and not dialect.header:
         return lines
-    text = pl.col("text")
+    text = pl.col("text").str.strip_chars_end(dialect.delimiter)
     if dialect.delimiter in "\t|":
         cells = text.str.split(dialect.delimiter)
     else:
         cells = text.str.extract_all(rf'(?:\s*"(?:[^"]|"")*"\s*|[^{dialect.delimiter}]*)(?:{dialect.delimiter}|$)')
         unquoted = pl.element().str.strip_suffix(dialect.delimiter).str.replace(r'^\s*"(.*)"\s*$', "$1")
         cells = cells.list.eval(unquoted.str.replace_all('""', '"', literal=True))
-    is_header = cells.list.eval(pl.element().str.strip_chars(' "')).list.join("\t") == "\t".join(dialect.header)
+    titles = "\t".join(dialect.header).rstrip("\t")
+    is_header = cells.list.eval(pl.element().str.strip_chars(' "')).list.join("\t") == titles
     if dialect.columns:
         fits = cells.list.len() <= len(dialect.header)
         cells = pl.when(fits).then(cells.list.gather(list(dialect.columns), null_on_oob=True)).otherwise(cells)

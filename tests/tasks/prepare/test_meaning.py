@@ -222,6 +222,21 @@ def test_times_and_durations_are_in_their_true_order(build):
     ]
 
 
+@pytest.mark.parametrize(
+    ("name", "written", "seconds", "unit"),
+    [
+        ("opens", ["9:30", "22:45:10"], [34_200, 81_910], "time"),
+        ("length", ["3:20", "1:02:03"], [200, 3723], "second"),
+        ("time", ["9:30", "59:30", "1:02:03"], [570, 3570, 3723], "second"),
+        ("best", ["1:23.45", "1:24"], [83.45, 84], "second"),
+    ],
+)
+def test_a_time_of_two_parts_is_read_as_its_property_calls_for(build, name, written, seconds, unit):
+    built = build(turtle("".join(f'x:e{n} x:{name} "{each}" .' for n, each in enumerate(written))))
+    assert built.values(name) == approx({f"e{n}": each for n, each in enumerate(seconds)})
+    assert built.table("normalise", "attributes.parquet")["unit"].to_list() == [unit]
+
+
 @given(
     st.datetimes(datetime(100, 1, 1), datetime(9000, 1, 1)),
     st.lists(st.tuples(st.integers(-200_000, 200_000), st.integers(-56, 56)), min_size=2, max_size=8),

@@ -114,6 +114,8 @@ DELIMITED = {
         "\t".join(row) + "\n" for row in [("Head Entity", " Relation Type", "Tail Entity "), *ROWS]
     ),
     "another order": "".join(f"{s}\t{o}\t{p}\n" for s, p, o in [("head", "relation", "tail"), *ROWS]),
+    "a tab at the end": "".join(f"{s}\t{o}\t{p}\t\n" for s, p, o in [("head", "relation", "tail"), *ROWS]),
+    "a comma at the end": "".join(f"{s},{p},{o},\n" for s, p, o in [("subject", "predicate", "object"), *ROWS]),
     "commas": "".join(f'{s},"{p}",{o}\r\n' for s, p, o in [("subject", "predicate", "object"), *ROWS]),
 }
 

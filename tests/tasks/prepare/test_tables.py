@@ -75,6 +75,8 @@ SAVED = {
     .replace("2345.25", "2345.25cm")
     .replace(",90,", ",900 mm,"),
     "a row of units": CLEAN.replace(" (cm)", "").replace("Style\n", "Style\n,,cm,,,,\n"),
+    "dashes for no unit": CLEAN.replace(" (cm)", "").replace("Style\n", "Style\n-,,cm,-,,,\n"),
+    "full-width": CLEAN.replace(" (cm)", "\uff08cm\uff09").replace("180.5", "\uff11\uff18\uff10\uff0e\uff15"),
     "excel": workbook(),
     "parquet": parquet(),
     "sqlite, packed": gzip.compress(
@@ -111,6 +113,12 @@ def test_a_row_is_an_entity_and_a_column_a_property(clean):
 @pytest.mark.parametrize("form", SAVED)
 def test_however_it_is_saved_it_gives_the_same_kb(build, clean, form):
     assert kb(build(SAVED[form], name="towers.data")) == kb(clean)
+
+
+def test_negatives_as_accounts_write_them(build):
+    built = build('name,profit,since\na,"($1,310.50)",1990-\nb,$12-,1985\nc,-$3,1970\nd,$7,1960\n', name="firms.csv")
+    assert built.values("profit") == {"a": -1310.5, "b": -12, "c": -3, "d": 7}
+    assert built.values("since") == {"d": 1960, "c": 1970, "b": 1985}
 
 
 @pytest.mark.parametrize(

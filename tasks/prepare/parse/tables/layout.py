@@ -13,7 +13,7 @@ from numkb.text.units import written_unit
 MOST_TOTALS = 1000
 _NUMBER = re.compile(r"[-+−]?[\d.,' ]*\d")
 _YEAR = re.compile(r"(1[5-9]|20)\d\d")
-_FOOTNOTE = r"(?i)^(?:(?:sources?|notes?|quelle)\b|[*†©#])|(?: \S+){7}"
+_FOOTNOTE = r"(?i)^(?:(?:sources?|notes?|quelle)\b|[*†©#`])|(?: \S+){7}"
 _TOTAL = r"(?i)\b(?:(?:sub)?totals?|sum|summe|gesamt|insgesamt|totale)\b|^(?:all|overall|average|mean):?$"
 _ROW = "\0row"
 
@@ -29,7 +29,8 @@ def laid_out(grid: pl.DataFrame, place: str, delimiter: str | None) -> pl.DataFr
     at = _header_row(top)
     titles, body = list(top[at]), grid.slice(at + 1)
     _check_header(titles, top[at + 1 :], f"{place}, row {grid[_ROW][at]}")
-    if _is_row_of_units(units := next(iter(top[at + 1 :]), ())):
+    units = tuple(cell and cell.strip("-–—") for cell in next(iter(top[at + 1 :]), ()))
+    if _is_row_of_units(units):
         titles = [
             f"{title} ({unit.strip('()[]')})" if unit else title for title, unit in zip(titles, units, strict=True)
         ]

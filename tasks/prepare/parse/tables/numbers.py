@@ -14,6 +14,9 @@ _CELL = (
     rf"^(?<before>(?:{CURRENCY_SIGN} ?)?[-+−]?)(?<digits>\d(?:[\d.,'’ \u00a0\u202f]*\d)?|\.\d+)"
     r"(?<after>(?:[eE][-+]?\d+)?(?:\s?[^\d\s.,:/+-]\D{0,24}[23]?)?)$"
 )
+_FULL_WIDTH = {chr(code + 0xFEE0): chr(code) for code in range(ord("!"), ord("~") + 1)}
+_NEGATIVES = (r"^\((.*\d.*)\)$", r"^(.*\d) ?-$")
+"""As in accounts: `(310.5)` and `310.5-`."""
 _GROUPS = r"[1-9]\d{{0,2}}(?:[{}'’ \u00a0\u202f]\d{{3}})+"
 _WITH_MARK = {
     ".": rf"^(?:{_GROUPS.format(',')}|\d*)(?:\.\d+)?$",
@@ -51,7 +54,7 @@ def read_numbers(table: Table, stated: str | None) -> None:
 
 def _numeric_parts(column: pl.Series) -> pl.DataFrame | None:
     """Each cell's `digits`, what stands around them, and the marks that they fit. None for a column of text."""
-    parts = column.str.extract_groups(_CELL).struct.unnest()
+    parts = _signed(column.str.replace_many(_FULL_WIDTH)).str.extract_groups(_CELL).struct.unnest()
     parts = parts.with_columns(
         pl.col("digits").str.contains(pattern).alias(mark) for mark, pattern in _WITH_MARK.items()
     )
@@ -63,6 +66,15 @@ def _numeric_parts(column: pl.Series) -> pl.DataFrame | None:
     parts = parts.with_columns(pl.col(".", ",") & pl.col("after").is_in(units))
     numbers = parts.select((pl.col(".") | pl.col(",")).sum()).item()
     return parts if 2 * numbers > (~column.str.contains(_MISSING)).sum() else None
+
+
+def _signed(cells: pl.Series) -> pl.Series:
+    """With a minus before the digits. It is no sign where every cell has it, or on a year, as in `1990-`."""
+    is_year = cells.str.contains(r"^\(?(?:1[5-9]|20)\d\d(?:\)| ?-)$")
+    for pattern in _NEGATIVES:
+        if not cells.str.contains(pattern).all():
+            cells = pl.select(pl.when(is_year).then(cells).otherwise(cells.str.replace(pattern, "-$1"))).to_series()
+    return cells.str.replace(rf"^[-−]({CURRENCY_SIGN} ?)", "$1-")
 
 
 def _marks_shown(parts: pl.DataFrame) -> set[str]:
@@ -87,6 +99,7 @@ def _plain(parts: pl.DataFrame, marks: set[str], place: str, table: str) -> pl.S
 
 def _unit_in(title: str, titles: list[str]) -> tuple[str, str] | None:
     """`Height (cm)`, `Height in cm` and `height_cm`. Beside a `(max)`, `(min)` is no minute."""
+    title = title.translate(str.maketrans(_FULL_WIDTH))
     for found in filter(None, (_IN_BRACKETS.fullmatch(title), _AS_SUFFIX.fullmatch(title))):
         unit = (
             re.sub(r"_(?=\d)", "", found["unit"].lower()).replace("_", " ") if found.re is _AS_SUFFIX else found["unit"]
