@@ -1,5 +1,6 @@
 """Preparing a KB, beside another checkout's: python -m benchmarks.prepare DUMP OTHER_CHECKOUT"""
 
+import os
 import statistics
 import subprocess
 import sys
@@ -16,7 +17,8 @@ def step_seconds(checkout: Path, dump: Path) -> float:
     """As the manifests record them, so that starting Python and Prefect does not hide a difference."""
     with TemporaryDirectory() as folder:
         command = [sys.executable, "-m", "numkb", "run", "--dump", str(dump), "--until", "graph", "--store", folder]
-        subprocess.run(command, cwd=checkout, check=True, capture_output=True)
+        its_code = os.environ | {"PYTHONPATH": str(checkout)}  # For the processes that the run starts, too.
+        subprocess.run(command, cwd=checkout, env=its_code, check=True, capture_output=True)
         return sum(Store(folder).current(step).manifest.seconds for step in STEPS)
 
 

@@ -22,7 +22,6 @@ from numkb.storage.lineage import best_model
 from numkb.storage.manifest import NOT_UNDERSTOOD, Table, Version
 from numkb.storage.store import Store
 from numkb.tasks.dag import select
-from numkb.text.formatting import show_cell
 
 log = logging.getLogger("numkb")
 
@@ -132,7 +131,8 @@ def _echo_not_understood(versions: list[Version]) -> None:
         echo()
         echo(f"{NOT_UNDERSTOOD}:")
     for what, remedy in rows[-MOST_NOTES:]:
-        echo(f"  {show_cell(what)}.\n    {show_cell(remedy)}")
+        echo(f"  {what}.")
+        echo(f"    {remedy}")
     if len(rows) > MOST_NOTES:
         echo(f"  ... and {len(rows) - MOST_NOTES:,} more in `numkb show parse`.")
 

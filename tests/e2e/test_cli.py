@@ -17,7 +17,7 @@ from tests.helpers import X, json_lines, numkb, write_questions
 def test_a_run_ends_with_results_and_a_command_that_works(trained):
     out = trained.first.stdout
     assert out.startswith("Ran 20 of 20 steps.")
-    assert "1 bad line" in out
+    assert "Not understood:\n  1 bad line in the dump.\n    `numkb show parse` says why\n" in out
     assert all(word in out for word in ("Hits@1", "superlative", "ordinal"))
     assert "epoch 1/" in trained.first.stderr
     tip = shlex.split(out.partition("Try next:\n")[2].splitlines()[0])

@@ -212,7 +212,7 @@ def test_a_databases_own_keys_count_and_its_names_stay_text(build):
     assert "Ada King" in built.table("normalise", "entities")["name"]
 
 
-@pytest.mark.parametrize("name", ["apartment_rentals", "aircraft"])
+@pytest.mark.parametrize("name", ["apartment_rentals", "aircraft", "debate"])
 def test_a_database_gives_the_kb_that_others_made_of_it(tmp_path, name):
     folder = shared(f"spider/train/{name}")
     assert summary(folder / f"{name}.sqlite.gz", tmp_path / "ours") == summary(folder / "kb.nt.gz", tmp_path / "theirs")

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from numkb.config.table_profile import TableProfile
 from numkb.errors import NumkbError, suggest
+from numkb.io.times import SPELT_DATE
 from numkb.tasks.prepare.parse.tables.table import ForeignKey, Table
 from numkb.text.iri_names import words
 
@@ -104,9 +105,10 @@ def _naming(table: Table, linked: set[str] | frozenset[str] = frozenset()) -> tu
 
 
 def _is_wordy(table: Table, title: str) -> bool:
-    """Whether its cells are short, and start with a letter, as dates do not."""
+    """Whether its cells are short, and mostly start with a letter and are no dates."""
     cells = table.cells[title].drop_nulls()
-    return bool((cells.str.len_chars() <= LONGEST_NAME).all() and 2 * cells.str.contains(r"^\p{L}").sum() > len(cells))
+    wordy = cells.str.contains(r"^\p{L}") & ~cells.str.contains(SPELT_DATE)
+    return bool((cells.str.len_chars() <= LONGEST_NAME).all() and 2 * wordy.sum() > len(cells))
 
 
 def _resolved(table: Table, link: ForeignKey, tables: Mapping[str, Table]) -> ForeignKey | None:
