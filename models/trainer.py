@@ -49,6 +49,8 @@ class Objective(Generic[Inputs]):
     """Given each example's length, a batch holds examples of like length, so that little of it is padding."""
     weight_decay: float = 0.0
     """Decoupled, as in AdamW."""
+    slower: tuple[nn.Module, float] | None = None
+    """A pretrained part of the model, and its share of the learning rate."""
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,8 @@ def _fit(model: nn.Module, objective: Objective[Any], schedule: Schedule, sessio
         if isinstance(module, Dropout):
             module.generator = noise
     parameters = [each for each in model.parameters() if each.requires_grad]
-    optimiser = torch.optim.AdamW(parameters, schedule.learning_rate, weight_decay=objective.weight_decay, fused=True)
+    groups = _groups(parameters, objective.slower)
+    optimiser = torch.optim.AdamW(groups, schedule.learning_rate, weight_decay=objective.weight_decay, fused=True)
     state = State(model, optimiser, torch.GradScaler(device.type, enabled=precision == torch.float16))
     per_epoch = math.ceil(objective.examples / schedule.batch_size)
 
@@ -136,6 +139,16 @@ def _fit(model: nn.Module, objective: Objective[Any], schedule: Schedule, sessio
     return state.history
 
 
+def _groups(parameters: list[nn.Parameter], slower: tuple[nn.Module, float] | None) -> list[dict[str, Any]]:
+    if slower is None:
+        return [{"params": parameters, "share": 1.0}]
+    part = set(slower[0].parameters())
+    return [
+        {"params": [each for each in parameters if each not in part], "share": 1.0},
+        {"params": [each for each in parameters if each in part], "share": slower[1]},
+    ]
+
+
 def _batches(objective: Objective[Any], schedule: Schedule, seed: int, epoch: int, start: int) -> Iterator[Any]:
     """This process's part of each batch, and the weight that makes the processes' mean that of the whole batch."""
     rank, processes = (dist.get_rank(), dist.get_world_size()) if dist.is_initialized() else (0, 1)
@@ -161,7 +174,8 @@ def _rate(done: int, updates: int) -> float:
 
 
 def _update(state: State, parameters: list[nn.Parameter], loss: Tensor, rate: float) -> None:
-    state.optimiser.param_groups[0]["lr"] = rate
+    for group in state.optimiser.param_groups:
+        group["lr"] = rate * group["share"]
     state.optimiser.zero_grad()
     state.scaler.scale(loss).backward()
     state.scaler.unscale_(state.optimiser)
