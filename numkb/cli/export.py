@@ -9,13 +9,14 @@ import typer
 
 from numkb.cli.output import STORE, StoreOption, echo
 from numkb.errors import NumkbError, suggest
-from numkb.registry.names import model_version, version_named
+from numkb.registry.names import kb_version, model_version, version_named
+from numkb.storage.files import replacing
 from numkb.storage.manifest import Version
 from numkb.storage.paths import expanded
 from numkb.storage.store import Store
 
-MODEL = "model"
-FORMATS = (MODEL, "nsm", "graftnet", "rog")
+MODEL, RDF = "model", "rdf"
+FORMATS = (MODEL, RDF, "nsm", "graftnet", "rog")
 
 
 def export(
@@ -24,14 +25,20 @@ def export(
     ] = None,
     format_: Annotated[str, typer.Option("--format", metavar="NAME", help=f"One of {', '.join(FORMATS)}.")] = MODEL,
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="A new or empty folder.  [default: export/FORMAT-VERSION]")
+        Path | None,
+        typer.Option(
+            metavar="PATH", help="A new or empty folder; for rdf, a new file.  [default: export/FORMAT-VERSION]"
+        ),
     ] = None,
     store: StoreOption = STORE,
 ) -> None:
-    """Write a model with all that it needs to answer, or subgraphs as another code base reads them."""
+    """Write a model with all that it needs to answer, the KB as N-Triples, or subgraphs for another code base."""
     if (name := format_.strip().lower()) not in FORMATS:
         raise NumkbError(f"There is no format {format_!r}. {suggest(name, FORMATS)}")
     opened = Store(store)
+    if name == RDF:
+        _export_rdf(kb_version(opened, version or ""), out)
+        return
     chosen = model_version(opened, version or "") if name == MODEL else _subgraphs(opened, version, name)
     folder = expanded(out) if out else Path("export") / f"{name}-{chosen.manifest.version}"
     if name == MODEL:
@@ -47,6 +54,19 @@ def export(
         lines = export_subgraphs(opened, chosen, name, folder)
     for line in lines:
         echo(line)
+
+
+def _export_rdf(kb: Version, out: Path | None) -> None:
+    from numkb.kb.relational.rdf_graph import write_ntriples
+
+    path = expanded(out) if out else Path("export") / f"{RDF}-{kb.manifest.version}.nt"
+    if path.suffix != ".nt":
+        raise NumkbError(f"{path}: the format {RDF} is written as N-Triples. Give --out a file that ends in .nt.")
+    if path.exists():
+        raise NumkbError(f"{path} exists. Remove it, or give another with --out.")
+    with replacing(path) as draft:
+        write_ntriples(kb, draft)
+    echo(f"Wrote {kb} to {path}")
 
 
 def _subgraphs(store: Store, reference: str | None, format_: str) -> Version:

@@ -41,6 +41,14 @@ def model_version(store: Store, name: str = "") -> Version:
     return version_named(store, name)
 
 
+def kb_version(store: Store, name: str = "") -> Version:
+    """The version of `normalise` that is named, or that the named version was made from."""
+    named = version_named(store, name or "normalise")
+    if (kb := store.lineage(named).get("normalise")) is None:
+        raise NumkbError(f"{named} was not made from a KB. Name a version of normalise, or of a later step.")
+    return kb
+
+
 def _step_of(store: Store, version: str, steps: list[str]) -> str:
     found = [step for step in steps if any(each.startswith(version) for each in store.ids(step))]
     if len(found) != 1:

@@ -1,0 +1,117 @@
+"""Runs a query with polars. `sparql.py` must give the same rows."""
+
+import operator
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import polars as pl
+
+from numkb.kb.relational.database import Database
+from numkb.kb.relational.language import Clause, Column, Condition, Period, Query, Term, Texts, period_bounds
+
+MOST_ROWS = 5_000_000
+_HALF_SECOND = 1.5e-8
+"""In years. A date and a period's end may be rounded differently."""
+_COMPARE: dict[str, Callable[[Any, Any], Any]] = {
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+class TooManyRows(Exception):
+    pass
+
+
+def label(term: Term | Column) -> str:
+    """The name of its column in a result."""
+    column, aggregate = term if isinstance(term, Term) else Term(term)
+    return f"{aggregate or ''} {tuple(column)}"
+
+
+def execute(database: Database, query: Query) -> pl.DataFrame:
+    """The distinct rows, in order, with a column for each term that is selected. None is empty throughout."""
+    return shown(query, solutions(database, query))
+
+
+def shown(query: Query, rows: pl.DataFrame) -> pl.DataFrame:
+    selected = rows.select(map(label, query.select))
+    return selected.filter(pl.any_horizontal(pl.all().is_not_null())).unique(maintain_order=True)
+
+
+def solutions(database: Database, query: Query) -> pl.DataFrame:
+    """The rows that pass, in order. They have every term, and each class's entity unless they are groups."""
+    rows = _filtered(database, _joined(database, query), query.clauses_on(groups=False))
+    if query.aggregates:
+        totals = [_aggregate(term).alias(label(term)) for term in query.aggregates]
+        keys = list(map(label, query.keys))
+        rows = rows.drop_nulls(keys[0]) if query.order and query.order.limit else rows
+        rows = rows.group_by(keys).agg(totals) if keys else rows.select(totals)
+        rows = _filtered(database, rows, query.clauses_on(groups=True))
+    rows = rows.sort(pl.all(), nulls_last=True)
+    if not (order := query.order):
+        return rows
+    key = pl.col(label(order.term))
+    if order.limit:
+        rows = rows.filter(key.rank("min", descending=order.descending) <= order.limit)
+    return rows.sort(key, descending=order.descending, nulls_last=True, maintain_order=True)
+
+
+def _joined(database: Database, query: Query) -> pl.DataFrame:
+    def entity(owner: int) -> str:
+        return label(Column(owner, "entity"))
+
+    rows = database.cells(Column(query.root, "entity")).select(pl.col("entity").alias(entity(query.root)))
+    for link in query.links:
+        pairs = database.cells(link).rename({"entity": entity(link.owner), "value": entity(link.target)})
+        rows = _join(rows, pairs, entity(link.owner if entity(link.owner) in rows else link.target), "inner")
+    for column in query.columns:
+        if column.kind != "entity":
+            cells = database.cells(column).select("entity", "value")
+            cells.columns = [entity(column.owner), label(column)]
+            rows = _join(rows, cells, entity(column.owner), "left")
+    return rows
+
+
+def _join(rows: pl.DataFrame, more: pl.DataFrame, on: str, how: Any) -> pl.DataFrame:
+    if rows.height * more.height > MOST_ROWS and rows.join(more.group_by(on).len(), on=on)["len"].sum() > MOST_ROWS:
+        raise TooManyRows
+    return rows.join(more, on=on, how=how)
+
+
+def _aggregate(term: Term) -> pl.Expr:
+    values = pl.col(label(term.column)).drop_nulls()
+    if term.aggregate == "count":
+        return values.n_unique().cast(pl.Float64)
+    totals = {"sum": values.sum(), "mean": values.mean(), "minimum": values.min(), "maximum": values.max()}
+    return pl.when(values.len() > 0).then(totals[str(term.aggregate)])
+
+
+def _filtered(database: Database, rows: pl.DataFrame, clauses: Sequence[Clause]) -> pl.DataFrame:
+    tests = [pl.any_horizontal(_test(database, condition) for condition in clause) for clause in clauses]
+    return rows.filter(tests) if tests else rows
+
+
+def _test(database: Database, condition: Condition) -> pl.Expr:
+    cell, how, value = pl.col(label(condition.term)), condition.operator, condition.value
+    if isinstance(value, Query):
+        inner = execute(database, value).to_series()
+        if how not in ("in", "not in"):
+            return pl.lit(False) if inner.is_empty() else _COMPARE[how](cell, inner.max())
+        held = cell.is_in(inner.implode())
+    elif isinstance(value, Period):
+        held = pl.all_horizontal(_COMPARE[sign](cell, end - _HALF_SECOND) for sign, end in period_bounds(how, value))
+    elif isinstance(value, Texts):
+        lower, phrase = cell.str.to_lowercase().str, value.each[0].lower()
+        tests = {
+            "=": cell.is_in(value.each),
+            "starts with": lower.starts_with(phrase),
+            "ends with": lower.ends_with(phrase),
+        }
+        held = tests.get("=" if how == "!=" else how, lower.contains(phrase, literal=True))
+    else:
+        return _COMPARE[how](cell, value)  # type: ignore[no-any-return]
+    return ~held if how in ("!=", "not in", "lacks") else held

@@ -1,0 +1,130 @@
+"""The queries of the base model. A query's rows are its classes' members, joined along its links."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Kind = Literal["entity", "name", "text", "number", "date", "code", "link"]
+Aggregate = Literal["count", "sum", "mean", "minimum", "maximum"]
+Comparison = Literal["=", "!=", "<", "<=", ">", ">="]
+TextTest = Literal["contains", "lacks", "starts with", "ends with"]
+Operator = Comparison | TextTest | Literal["in", "not in"]
+
+ENTITY_KINDS = ("entity", "link")
+NUMERIC_KINDS = ("number", "date", "code")
+TEXT_KINDS = ("name", "text")
+
+
+class Column(NamedTuple):
+    """What the members of a class have: themselves, a name, a text property, an attribute or a relation."""
+
+    owner: int
+    """The class."""
+    kind: Kind
+    property: int = -1
+    target: int = -1
+    """The class to which a link leads."""
+
+
+class Term(NamedTuple):
+    column: Column
+    aggregate: Aggregate | None = None
+    """A count is of distinct values. A sum or a mean is over the rows."""
+
+    @property
+    def kind(self) -> Kind:
+        return "number" if self.aggregate == "count" else self.column.kind
+
+
+@dataclass(frozen=True)
+class Period:
+    """In fractional years. A date equals a period that it lies in."""
+
+    start: float
+    until: float
+
+
+@dataclass(frozen=True)
+class Texts:
+    """The ways in which the KB writes one text, or a phrase of the question."""
+
+    each: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Condition:
+    """It fails where the term has no value. A compared query has one term, and its greatest value counts."""
+
+    term: Term
+    operator: Operator
+    value: "Value"
+
+
+Clause = tuple[Condition, ...]
+"""Alternatives. Either all their terms are aggregates, or none is."""
+
+
+@dataclass(frozen=True)
+class Order:
+    term: Term
+    descending: bool
+    limit: int | None = None
+    """Rows that tie with the last are kept too. Rows with no value are not, and nor is the group with no key."""
+
+
+@dataclass(frozen=True)
+class Query:
+    select: tuple[Term, ...]
+    clauses: tuple[Clause, ...] = ()
+    order: Order | None = None
+    group: Column | None = None
+    links: tuple[Column, ...] = ()
+    """A tree over the classes, in which each link starts or ends at one that an earlier link has reached."""
+
+    @property
+    def root(self) -> int:
+        return self.select[0].column.owner
+
+    @property
+    def conditions(self) -> list[Condition]:
+        return [condition for clause in self.clauses for condition in clause]
+
+    @property
+    def terms(self) -> list[Term]:
+        ordered = [self.order.term] if self.order else []
+        return list(dict.fromkeys([*self.select, *(each.term for each in self.conditions), *ordered]))
+
+    @property
+    def columns(self) -> list[Column]:
+        return list(dict.fromkeys([*(term.column for term in self.terms), *filter(None, [self.group])]))
+
+    @property
+    def aggregates(self) -> list[Term]:
+        return [term for term in self.terms if term.aggregate]
+
+    @property
+    def keys(self) -> list[Column]:
+        """What rows are grouped by, if there are aggregates. A plain term that is shown or ranked by is a key too."""
+        shown = [*self.select, *([self.order.term] if self.order else [])]
+        plain = [term.column for term in shown if not term.aggregate]
+        return list(dict.fromkeys([*filter(None, [self.group]), *plain]))
+
+    def clauses_on(self, groups: bool) -> list[Clause]:
+        return [clause for clause in self.clauses if bool(clause[0].term.aggregate) == groups]
+
+    def nested(self) -> Iterator["Query"]:
+        """This query, and all those within it."""
+        yield self
+        for condition in self.conditions:
+            if isinstance(condition.value, Query):
+                yield from condition.value.nested()
+
+
+Value = float | Period | Texts | Query
+
+
+def period_bounds(operator: Operator, period: Period) -> list[tuple[Comparison, float]]:
+    """The comparisons that all hold of a date. For `!=`, they are those of `=`."""
+    since: tuple[Comparison, float] = (">=", period.until if operator == ">" else period.start)
+    before: tuple[Comparison, float] = ("<", period.start if operator == "<" else period.until)
+    return [since] if operator in (">", ">=") else [before] if operator in ("<", "<=") else [since, before]

@@ -1,0 +1,137 @@
+"""Finds what a question's conditions could compare with: the KB's own texts, quantities, and phrases."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal
+
+import polars as pl
+
+from numkb.kb.name_index import name_similarity
+from numkb.kb.relational.database import Database
+from numkb.kb.relational.language import Column
+from numkb.kb.text_facts import LONGEST_INDEXED
+from numkb.text.demonyms import other_names
+from numkb.text.quantities import Quantity, quantities_in
+from numkb.text.words import FUNCTION_WORDS, Word, spelling, spellings
+
+LONGEST_SPAN = 14
+"""In words."""
+LEAST_LIKENESS = 0.75
+MOST_NEIGHBOURS = 60
+"""Near misses are sought among so many spellings on each side, in alphabetical order."""
+FEW_VALUES = 3
+"""A column with so few short values offers them all, since "female" may be written F, and "yes" 1."""
+
+How = Literal["exact", "other name", "near", "offered", "quantity", "ordinal", "quoted", "phrase"]
+Span = tuple[int, int]
+_QUOTED = re.compile(r"""(?<!\w)["“”'\u2018’`]+\s*([^"“”]+?)\s*["“”'\u2018’]+(?!\w)""")
+_TIMES = {"once": 1.0, "twice": 2.0, "thrice": 3.0}
+
+
+@dataclass(frozen=True)
+class Mention:
+    how: How
+    span: Span
+    """In words. It is empty for a value that is only offered."""
+    texts: tuple[str, ...] = ()
+    quantity: Quantity | None = None
+    column: Column | None = None
+    """The column that holds the value."""
+
+
+class ValueIndex:
+    def __init__(self, database: Database) -> None:
+        names = database.entities.select(entity="id", property=pl.lit(-1, pl.Int32), value="name")
+        texts = pl.concat([names, database.texts.select(names.columns)]).join(database.members, on="entity")
+        texts = texts.filter(pl.col("value").str.len_chars() <= LONGEST_INDEXED).drop("entity").unique()
+        self._texts = texts.with_columns(spelt=spellings(pl.col("value"))).sort("spelt", "owner", "property", "value")
+        self._spellings: list[str] = self._texts["spelt"].unique(maintain_order=True).to_list()
+        self._database = database
+
+    def mentions(self, question: str, words: Sequence[Word]) -> list[Mention]:
+        return [*self._known(question, words), *_quantities(question, words), *_phrases(question, words)]
+
+    def offered(self, column: Column) -> list[Mention]:
+        if column.kind not in ("text", "number"):
+            return []
+        values = self._database.cells(column)["value"].unique().sort()
+        if values.len() > FEW_VALUES:
+            return []
+        if column.kind == "text":
+            return [Mention("offered", (0, 0), (each,), column=column) for each in values if len(each) <= 8]
+        flags = values.to_list() if set(values) <= {0, 1} else []
+        return [Mention("offered", (0, 0), (f"{each:g}",), Quantity(0, 0, each), column) for each in flags]
+
+    def _known(self, question: str, words: Sequence[Word]) -> list[Mention]:
+        """Each text of the KB is taken for the span that is most like it. The likest come first."""
+        best: dict[str, tuple[float, How, Span]] = {}
+        for span, spelt in _spans(question, words):
+            for found, likeness, how in self._like(spelt, words[slice(*span)]):
+                if likeness > best.get(found, (0,))[0]:
+                    best[found] = likeness, how, span
+        held = self._texts.filter(pl.col("spelt").is_in(list(best))).select("spelt", "owner", "property", "value")
+        rows = sorted(held.rows(), key=lambda row: -best[row[0]][0])
+        exact = [best[spelt][2] for spelt in set(held["spelt"]) if best[spelt][1] == "exact"]
+        mentions = []
+        for (spelt, owner, id_), texts in groupby(rows, lambda row: row[:3]):
+            _, how, span = best[spelt]
+            column = Column(owner, "name") if id_ < 0 else Column(owner, "text", id_)
+            is_rival = how == "near" and any(_nearly_covers(each, span) for each in exact)
+            if column in self._database.sizes and not is_rival:
+                mentions.append(Mention(how, span, tuple(row[3] for row in texts), column=column))
+        return mentions
+
+    def _like(self, spelt: str, words: Sequence[Word]) -> Iterator[tuple[str, float, How]]:
+        yield spelt, 1.0, "exact"
+        if words[0].text in FUNCTION_WORDS or words[-1].text in FUNCTION_WORDS or len(words) > 6:
+            return
+        for other in (*other_names(spelt), *[spelt[:-1] if spelt.endswith("s") else spelt + "s"] * (len(spelt) > 3)):
+            yield other, 0.99, "other name"
+        if len(spelt) > 4 and not re.search(r"\d", spelt):
+            place = bisect_left(self._spellings, spelt)
+            for known in self._spellings[max(place - MOST_NEIGHBOURS, 0) : place + MOST_NEIGHBOURS]:
+                if known[:2] == spelt[:2] and (likeness := name_similarity(spelt, known, LEAST_LIKENESS)):
+                    yield known, min(likeness, 0.98), "near"
+
+
+def _spans(question: str, words: Sequence[Word]) -> Iterator[tuple[Span, str]]:
+    """Function words alone are a value only in capitals or in quotes."""
+    for start, first in enumerate(words):
+        is_value = start > 0 and (first.capital or question[first.start - 1] in "\"'“\u2018")
+        for stop in range(start, min(start + LONGEST_SPAN, len(words))):
+            is_value = is_value or words[stop].text not in FUNCTION_WORDS
+            if is_value and (spelt := spelling(question[first.start : words[stop].stop])):
+                yield (start, stop + 1), spelt
+
+
+def _nearly_covers(first: Span, second: Span) -> bool:
+    shared = min(first[1], second[1]) - max(first[0], second[0])
+    return shared >= max(second[1] - second[0] - 1, 1)
+
+
+def _span_of(words: Sequence[Word], start: int, stop: int) -> Span | None:
+    inside = [place for place, word in enumerate(words) if word.start < stop and start < word.stop]
+    return (inside[0], inside[-1] + 1) if inside else None
+
+
+def _quantities(question: str, words: Sequence[Word]) -> Iterator[Mention]:
+    for quantity in quantities_in(question):
+        if span := _span_of(words, quantity.start, quantity.stop):
+            yield Mention("ordinal" if quantity.ordinal else "quantity", span, quantity=quantity)
+    for place, word in enumerate(words):
+        if word.text in _TIMES:
+            yield Mention("quantity", (place, place + 1), quantity=Quantity(word.start, word.stop, _TIMES[word.text]))
+
+
+def _phrases(question: str, words: Sequence[Word]) -> Iterator[Mention]:
+    """What is in quotes, each run of capitalised words, and each single word."""
+    quoted = {_span_of(words, *found.span(1)): found[1] for found in _QUOTED.finditer(question)}
+    yield from (Mention("quoted", span, (text,)) for span, text in quoted.items() if span)
+    runs = [list(run) for capital, run in groupby(range(1, len(words)), lambda at: words[at].capital) if capital]
+    single = [[place] for place, word in enumerate(words) if word.text not in FUNCTION_WORDS or len(word.text) == 1]
+    for start, stop in dict.fromkeys((run[0], run[-1] + 1) for run in (*runs, *single)):
+        if not any(span and span[0] <= start and stop <= span[1] for span in quoted):
+            yield Mention("phrase", (start, stop), (question[words[start].start : words[stop - 1].stop],))
