@@ -1,9 +1,11 @@
 """Whether an answer is right."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any
 
 TOLERANCE = 1e-6
+FORMS = ("answers", "values", "texts", "rows")
 
 
 def judge(answers: Sequence[Hashable], gold: Sequence[Hashable]) -> tuple[bool, float]:
@@ -23,6 +25,20 @@ def judge_either(
 ) -> tuple[bool, float]:
     """A question that has both entities and values may be answered with either."""
     return (True, 1.0) if same_values(values, gold_values) else judge(answers, gold)
+
+
+def is_exact(predicted: Mapping[str, Any], gold: Mapping[str, Any]) -> bool:
+    """Whether they are one set in the gold's form, but for letter case and the order of columns, and to six digits."""
+
+    def plain(cell: Any) -> Hashable:
+        if isinstance(cell, list):
+            return tuple(sorted(map(plain, cell), key=repr))
+        return cell.lower() if isinstance(cell, str) else None if cell is None else float(f"{cell:.6g}")
+
+    form = next((each for each in FORMS if gold.get(each)), None)
+    if form is None:
+        return not any(map(predicted.get, FORMS))
+    return set(map(plain, predicted.get(form, ()))) == set(map(plain, gold[form]))
 
 
 def _close(first: float, second: float) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from numkb.text.formatting import show_value
+from numkb.text.formatting import cut, show_cell, show_value
 
 SHOWN = 10
 
@@ -68,7 +68,7 @@ class Reply(list[Answer]):
         self.values: Sequence[float] = ()
         self.unit: str | None = None
         self.texts: Sequence[str] = ()
-        """If `values` are codes, each as the dump has it."""
+        """Text answers. If `values` are codes, each is here as the dump has it."""
         self.basis: Sequence[Answer] = ()
         """What `values` were read from, counted or added up."""
         self.runners_up: Sequence[Evidence] = ()
@@ -114,3 +114,61 @@ class Reply(list[Answer]):
 
     def __str__(self) -> str:
         return "\n".join(self.lines())
+
+
+class QueryReply(Reply):
+    """The base model's. It is also true if it has `texts` or `rows`."""
+
+    PREDICTED = tuple("values unit texts rows columns confidence reason unused guess readings sparql".split())
+
+    def __init__(self, answers: Iterable[Answer] = (), reason: str | None = None) -> None:
+        super().__init__(answers, reason)
+        self.rows: Sequence[Sequence[float | str | None]] = ()
+        self.columns: Sequence[str] = ()
+        self.confidence = 0.0
+        """The calibrated chance that the best reading's whole answer is right."""
+        self.unused: Sequence[str] = ()
+        self.readings: Sequence[dict[str, Any]] = ()
+        self.guess: dict[str, Any] | None = None
+        """The best reading, when there is no answer."""
+        self.sparql: str | None = None
+
+    def __bool__(self) -> bool:
+        return bool(len(self) or self.values or self.texts or self.rows)
+
+    def as_json(self) -> dict[str, Any]:
+        return super().as_json() | {name: getattr(self, name) for name in self.PREDICTED}
+
+    def lines(self) -> list[str]:
+        if self.guess:
+            guessed = _listed(**{name: self.guess[name] for name in ("values", "unit", "texts", "rows", "columns")})
+            found = [f"  {line}" for line in guessed]
+            reading = f"A guess ({self.confidence:.0%}), read as: {' | '.join(self.guess['program'])}"
+            return [f"No answer: {self.reason}.", reading, *found, *self.notes]
+        if self.reason or len(self):
+            entities = Reply(self, self.reason)
+            entities.program, entities.notes = self.program, self.notes
+            return entities.lines()
+        found = _listed(self.values, self.unit, self.texts, self.rows, self.columns)
+        return [*found, f"Read as ({self.confidence:.0%}): {' | '.join(self.program)}", *self.notes]
+
+
+def _listed(
+    values: Sequence[float],
+    unit: str | None,
+    texts: Sequence[str],
+    rows: Sequence[Sequence[Any]],
+    columns: Sequence[str],
+) -> list[str]:
+    """The first few, with a table's columns aligned."""
+    rows = rows or [[each] for each in texts or [show_value(value, unit) for value in values]]
+    table = [[_cell(each) for each in row] for row in [*([columns] if columns else []), *rows[:SHOWN]]]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in table]
+    return lines + [f"... and {len(rows) - SHOWN:,} more (--json lists all)"] * (len(rows) > SHOWN)
+
+
+def _cell(cell: float | str | None) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.0f}" if cell.is_integer() and abs(cell) < 10_000 else show_value(cell, None)
+    return cut(show_cell(cell), 200)

@@ -1,0 +1,1 @@
+"""The base model: trained once, over many schemas, so that it answers on a KB that it has never seen."""

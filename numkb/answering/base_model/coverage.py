@@ -1,0 +1,73 @@
+"""Which words of a question a query does not account for. Words are given by their places."""
+
+import re
+from collections.abc import Collection, Sequence
+from itertools import groupby
+
+from numkb.answering.base_model.reading import Match, Reading
+from numkb.answering.base_model.search import Candidate
+from numkb.kb.relational.language import Column
+from numkb.kb.relational.mentions import Mention
+from numkb.text.words import FUNCTION_WORDS
+
+MISSING = -1.5
+"""The logit from which the model's own mark on a word counts."""
+_NO_OPERATION = frozenset(
+    "median ratio difference percentage percent proportion fraction variance deviation percentile".split()
+)
+"""These ask for what no query can say, unless they name a column."""
+
+
+def left_out(reading: Reading, candidate: Candidate) -> set[int]:
+    """Numbers, quotations, proper names and operations."""
+    words = reading.words
+    places = {place for place, word in enumerate(words) if word.text in _NO_OPERATION}
+    for mention in reading.mentions:
+        if mention.how in ("quantity", "ordinal", "quoted") and words[mention.span[0]].text not in ("one", "once"):
+            places.update(range(*mention.span))
+    return (places | _proper_names(reading)) - _named(reading, candidate) - _compared(candidate)
+
+
+def marked(reading: Reading, candidate: Candidate, missing: Sequence[float]) -> set[int]:
+    """Those that the model takes to ask for something that the KB lacks."""
+    places = {place for place, logit in enumerate(missing) if logit > MISSING}
+    return {place for place in places - _compared(candidate) if reading.words[place].text not in FUNCTION_WORDS}
+
+
+def unread(reading: Reading, candidate: Candidate) -> tuple[set[int], set[int]]:
+    """Those that spell a column's whole name, and those that spell a text of the KB. Either may be chance."""
+    accounted = _named(reading, candidate) | _compared(candidate)
+    matches = (pair for column in reading.columns for pair in reading.matches[column].items())
+    values = {place for each in reading.mentions if each.how == "exact" for place in range(*each.span)}
+    return {place for place, match in matches if match == Match.WHOLE} - accounted, values - accounted
+
+
+def stretches(reading: Reading, places: Collection[int]) -> list[str]:
+    """Neighbouring words, as the question has them."""
+    runs = groupby(enumerate(sorted(places)), lambda pair: pair[1] - pair[0])
+    words = [[reading.words[place] for _, place in run] for _, run in runs]
+    return [reading.question[run[0].start : run[-1].stop] for run in words]
+
+
+def _proper_names(reading: Reading) -> set[int]:
+    """Capitals within a sentence, on words that name no column."""
+    words = reading.words
+    if all(word.capital for word in words if word.text.isalpha()):
+        return set()
+    return {
+        place
+        for place, word in enumerate(words)
+        if place and word.capital and word.text not in FUNCTION_WORDS
+        if not re.search(r"[.?!:]", reading.question[words[place - 1].stop : word.start])
+        if not any(place in reading.matches[column] for column in reading.columns)
+    }
+
+
+def _named(reading: Reading, candidate: Candidate) -> set[int]:
+    columns = [column for query in candidate.query.nested() for column in (*query.columns, *query.links)]
+    classes = [Column(column.owner, "entity") for column in columns]
+    return {place for column in (*columns, *classes) for place in reading.matches[column]}
+
+
+def _compared(candidate: Candidate) -> set[int]:
+    return {place for action in candidate.actions if isinstance(action, Mention) for place in range(*action.span)}

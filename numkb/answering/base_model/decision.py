@@ -1,0 +1,62 @@
+"""Ranks a question's candidate queries, and says how likely the first one's answer is to be right."""
+
+import math
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit, softmax
+
+from numkb.answering.base_model.coverage import left_out, marked, stretches, unread
+from numkb.answering.base_model.parser import Parsed
+from numkb.answering.base_model.reading import Reading
+from numkb.answering.base_model.search import Candidate
+from numkb.kb.relational.language import Column
+
+
+@dataclass(frozen=True)
+class Decision:
+    candidates: list[Candidate]
+    """One for each result, the most believed first."""
+    unused: list[str]
+    """Stretches of the question that the first does not account for."""
+    features: list[float]
+    """The calibration relies on their order."""
+
+    def confidence(self, calibration: Sequence[float]) -> float:
+        return float(expit(np.dot(calibration, self.features)))
+
+
+def ranking_features(reading: Reading, candidate: Candidate) -> list[float]:
+    """The ranking's weights rely on this order."""
+    names, values = unread(reading, candidate)
+    unnamed = [each.kind for each in candidate.actions if isinstance(each, Column) and not reading.matches[each]]
+    return [
+        candidate.log_probability,
+        candidate.is_empty,
+        bool(left_out(reading, candidate)),
+        len(names),
+        bool(values),
+        sum(kind not in ("entity", "name") for kind in unnamed),
+        unnamed.count("name"),
+        sum(len(query.links) for query in candidate.query.nested()),
+    ]
+
+
+def decide(parsed: Parsed, ranking: Sequence[float]) -> Decision:
+    """Queries with one result pool their belief."""
+    features = np.array([ranking_features(parsed.reading, each) for each in parsed.candidates], float)
+    beliefs = softmax(features @ np.array(ranking))
+    by_result: dict[Hashable, list[int]] = {}
+    for place in np.argsort(-beliefs, kind="stable").tolist():
+        by_result.setdefault(parsed.candidates[place].result, []).append(place)
+    pools = sorted(by_result.values(), key=lambda places: -beliefs[places].sum())
+    best, belief = parsed.candidates[pools[0][0]], beliefs[pools[0]].sum()
+    probability = min(np.exp(features[pools[0], 0]).sum(), 1)
+    unused = left_out(parsed.reading, best) | marked(parsed.reading, best, parsed.missing)
+    odds = [math.log((each + 1e-3) / (1.001 - each)) for each in (belief, probability)]
+    return Decision(
+        [parsed.candidates[places[0]] for places in pools],
+        stretches(parsed.reading, unused),
+        [1.0, *odds, max(parsed.missing) / 5, len(best.actions) / 10, *features[pools[0][0], 1:].tolist()],
+    )

@@ -1,0 +1,86 @@
+"""A beam search under the grammar. Each finished query is run."""
+
+import math
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import polars as pl
+import torch
+
+from numkb.answering.base_model.grammar import KEYWORDS, Action, Expecting, Invalid, query_of
+from numkb.answering.base_model.reading import Reading
+from numkb.answering.base_model.tensors import Example
+from numkb.kb.relational.database import Database
+from numkb.kb.relational.executor import TooManyRows, shown, solutions
+from numkb.kb.relational.language import ENTITY_KINDS, Query
+from numkb.models.query_model import Encoded, QueryModel
+
+BEAM = 8
+MOST_ACTIONS = 48
+MARGIN = 9.0
+"""A partial query is dropped once its log-probability is this far below the best finished one's."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    query: Query
+    actions: Sequence[Action]
+    log_probability: float
+    solutions: pl.DataFrame
+    is_empty: bool
+    """A count of 0 is an answer, but is as doubtful as none."""
+    result: Hashable
+    """Equal for queries that find the same cells. Those that find nothing all differ."""
+
+
+def decode(
+    model: QueryModel, encoded: Encoded, example: Example, database: Database, reading: Reading, beam: int = BEAM
+) -> list[tuple[float, Query, list[Action]]]:
+    """Finished queries with their log-probabilities and actions, the likeliest first."""
+    numbers = {action: number for number, action in enumerate(example.actions)}
+    finished: list[tuple[float, Query, list[Action]]] = []
+    live: list[tuple[float, list[int], list[Action]]] = []
+    parents, state = [0], None
+
+    def advance(score: float, taken: list[int]) -> bool:
+        actions = [example.actions[number] for number in taken[1:]]
+        try:
+            finished.append((score, query_of(database, reading, actions), actions))
+        except Expecting as expecting:
+            if expecting.options:
+                live.append((score, taken, expecting.options))
+                return True
+        except Invalid:
+            pass
+        return False
+
+    advance(0.0, [KEYWORDS.index("start")])
+    while live and len(live[0][1]) <= MOST_ACTIONS:
+        scores, state = model.step(encoded, torch.tensor([taken for _, taken, _ in live]), state, parents)
+        longer = [
+            (score + row[numbers[option]], parent, [*taken, numbers[option]])
+            for parent, ((score, taken, options), row) in enumerate(zip(live, scores.tolist(), strict=True))
+            for option in options
+        ]
+        live, parents = [], []
+        for score, parent, taken in sorted(longer, reverse=True):
+            if len(live) == beam or score < max((each[0] for each in finished), default=-math.inf) - MARGIN:
+                break
+            parents += [parent] * advance(score, taken)
+    return sorted(finished, key=lambda each: -each[0])[: 2 * beam]
+
+
+def executed(database: Database, decoded: Sequence[tuple[float, Query, list[Action]]]) -> list[Candidate]:
+    candidates = []
+    for score, query, actions in decoded:
+        with suppress(TooManyRows):
+            rows = shown(query, found := solutions(database, query))
+            is_empty = rows.is_empty() or (query.select[0].aggregate == "count" and rows.head(2).rows() == [(0,)])
+            named = (
+                database.entities["name"].gather(cells) if term.kind in ENTITY_KINDS else cells
+                for term, cells in zip(query.select, rows, strict=True)
+            )
+            result = tuple(sorted((str(cells.dtype), cells.hash().sum()) for cells in named))
+            candidates.append(Candidate(query, actions, score, found, is_empty, query if is_empty else result))
+    return candidates

@@ -1,0 +1,190 @@
+"""The base model's queries: what they give, and that Oxigraph gives the same for their SPARQL."""
+
+import random
+from collections import Counter
+
+import pyoxigraph
+import pytest
+
+from numkb.answering.base_model.grammar import KEYWORDS, Expecting, Invalid, query_of
+from numkb.answering.base_model.reading import Reader
+from numkb.errors import NumkbError
+from numkb.kb.relational import database as database_module
+from numkb.kb.relational import executor
+from numkb.kb.relational.database import Database
+from numkb.kb.relational.executor import TooManyRows, execute
+from numkb.kb.relational.joins import join_tree
+from numkb.kb.relational.language import ENTITY_KINDS, Column, Condition, Order, Period, Query, Term, Texts
+from numkb.kb.relational.rdf_graph import Vocabulary, write_ntriples
+from numkb.kb.relational.sparql import sparql_of
+from numkb.text.dates import DAY, fractional_year
+from numkb.text.words import words_of
+from tests.helpers import Built, turtle
+
+GENRES = ['"folk"', '"Folk"', '"jazz"', r'"say \"hi\" \\ } #"', '"Électro"']
+QUESTION = 'Were 2 or 3 or 5 of "ol" folk, Électro or say hi in Town 1, the 1990s, 1991 or on 28 February 1991?'
+ODDS = {"where": 40, "end": 6, "first": 4, "query": 3, "per": 3, "or": 3}
+
+
+def bands(seed):
+    """With gaps, ties, several values, two links between two classes, and things of two types or none."""
+    rng, lines = random.Random(seed), []
+
+    def state(subject, **facts):
+        lines.extend(f"{subject} x:{name} {value} ." for name, value in facts.items() if rng.random() < 0.8)
+
+    def day():
+        date = rng.choice(["1989-12-31", "1990-01-01", "1991-02-28", "1991-03-01", "2000-01-01", "-0044-03-15"])
+        return f'"{date}T{rng.choice(["00:00:00", "23:59:59"])}"^^xsd:dateTime'
+
+    for n in range(4):
+        lines.append(f'x:t{n} a x:Town ; rdfs:label "Town {n}" .')
+        state(f"x:t{n}", height=rng.choice([-2, 0.5, 2, 3]), twin=f"x:t{rng.randrange(4)}", zip=f'"0{n}123"')
+    for n in range(9):
+        lines.append(f'x:b{n} a x:Band{", x:Firm" * (n < 3)} ; rdfs:label "Band {n % 7}" .')
+        state(f"x:b{n}", members=rng.randint(1, 5), formed=day(), genre=rng.choice(GENRES), home=f"x:t{n % 3}")
+        state(f"x:b{n}", genre=rng.choice(GENRES), played=f"x:t{rng.randrange(4)}", fan=f"_:fan{rng.randrange(3)}")
+    return turtle("\n".join(lines))
+
+
+def loaded(built, folder):
+    write_ntriples(built["normalise"], folder / "kb.nt")
+    graph = pyoxigraph.Store()
+    graph.load(path=folder / "kb.nt")
+    return graph
+
+
+def random_query(database, reading, rng):
+    while True:
+        actions = []
+        try:
+            while len(actions) < 26:
+                try:
+                    return query_of(database, reading, actions), actions
+                except Expecting as expecting:
+                    if not expecting.options:
+                        break
+                    actions += rng.choices(expecting.options, [ODDS.get(each, 1) for each in expecting.options])
+        except Invalid:
+            pass
+
+
+def plain(database, term, cell):
+    if cell is None or term.kind in ("name", "text"):
+        return cell
+    if term.kind in ENTITY_KINDS:
+        iri = database.entities[cell, "iri"]
+        return f"urn:numkb:{iri}" if iri.startswith("_:") else iri
+    return round(cell, 8)
+
+
+def from_rdf(term, node):
+    if node is None or term.kind in ("name", "text", *ENTITY_KINDS):
+        return node and node.value
+    if term.kind != "date":
+        return round(float(node.value), 8)
+    date, time = node.value.split("T")
+    hours, minutes, seconds = map(int, time.split(":"))
+    year, month, day = map(int, date.rsplit("-", 2))
+    return round(fractional_year(year, month, day + (3600 * hours + 60 * minutes + seconds) / DAY), 8)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_oxigraph_gives_the_same_rows_for_random_queries(seed, build, tmp_path):
+    built = build(bands(seed), name="kb.ttl")
+    database, graph, rng = Database(built["normalise"]), loaded(built, tmp_path), random.Random(seed)
+    vocabulary, reading = Vocabulary(database.catalogue, database.text_properties), Reader(database).read(QUESTION)
+    exercised = Counter()
+    for _ in range(500):
+        query, actions = random_query(database, reading, rng)
+        sparql = sparql_of(database, vocabulary, query)
+        ours = [
+            tuple(plain(database, *each) for each in zip(query.select, row, strict=True))
+            for row in execute(database, query).rows()
+        ]
+        theirs = [tuple(from_rdf(term, row[at]) for at, term in enumerate(query.select)) for row in graph.query(sparql)]
+        assert set(ours) == set(theirs), sparql
+        if query.order and query.order.term in query.select:
+            at = query.select.index(query.order.term)
+            first, second = ([row[at] for row in rows if row[at] is not None] for rows in (ours, theirs))
+            assert first == second, sparql
+        exercised.update(actions if ours else ())
+    assert set(KEYWORDS) - set(exercised) == {"start"}
+
+
+SHOPS = turtle("""
+x:oslo a x:City ; rdfs:label "Oslo" . x:bern a x:City ; rdfs:label "Bern" . x:riga a x:City ; rdfs:label "Riga" .
+x:a a x:Shop ; rdfs:label "Alfa" ; x:city x:oslo ; x:staff 9 ; x:trade "books" ; x:opened "1990-12-31"^^xsd:date .
+x:b a x:Shop ; rdfs:label "Bravo" ; x:city x:oslo ; x:staff 9 ; x:trade "food" ; x:opened "1991-01-01"^^xsd:date .
+x:c a x:Shop ; rdfs:label "Charlie" ; x:city x:bern ; x:staff 3 ; x:trade "food" .
+x:d a x:Shop ; rdfs:label "Delta" ; x:city x:bern .
+""")
+
+
+@pytest.fixture(scope="module")
+def shops(tmp_path_factory):
+    return Database(Built(tmp_path_factory.mktemp("shops"), SHOPS, name="kb.ttl")["normalise"])
+
+
+def test_queries_give_what_was_worked_out_by_reading_the_kb(shops):
+    named = {(shops.name(each), each.kind == "link"): each for each in shops.sizes}
+    shop, city, staff, trade, opened = (named[name, False] for name in ("shop", "city", "staff", "trade", "opened"))
+    name, city_name, link = Term(Column(shop.owner, "name")), Term(Column(city.owner, "name")), named["city", True]
+
+    def rows(*select, where=None, **more):
+        return execute(shops, Query(select, ((Condition(*where),),) if where else (), **more)).rows()
+
+    assert sorted(rows(name, order=Order(Term(staff), True, 1))) == [("Alfa",), ("Bravo",)]
+    assert rows(name, order=Order(Term(staff), False, 1)) == [("Charlie",)]
+    assert rows(name, where=(Term(trade), "!=", Texts(("food",)))) == [("Alfa",)]
+    assert rows(name, where=(Term(opened), ">", Period(1990, 1991))) == [("Bravo",)]
+    assert rows(name, where=(Term(opened), "=", Period(1990, 1991))) == [("Alfa",)]
+    assert rows(name, where=(Term(staff), "<", Query((Term(staff, "mean"),)))) == [("Charlie",)]
+    assert rows(city_name, where=(Term(city), "not in", Query((Term(city),), links=(link,)))) == [("Riga",)]
+    totals = rows(city_name, Term(shop, "count"), Term(staff, "mean"), group=city, links=(link,))
+    assert sorted(totals) == [("Bern", 2, 3), ("Oslo", 2, 9)]
+    assert rows(Term(staff, "sum"), where=(Term(staff), ">", 9.0)) == []
+    assert rows(Term(shop, "count"), where=(Term(staff), ">", 9.0)) == [(0,)]
+
+
+def test_what_is_too_large_is_refused(shops, monkeypatch):
+    monkeypatch.setattr(executor, "MOST_ROWS", 3)
+    link = next(each for each in shops.sizes if each.kind == "link")
+    with pytest.raises(TooManyRows):
+        execute(shops, Query((Term(Column(link.target, "name")),), links=(link,)))
+    monkeypatch.setattr(database_module, "MOST_FACTS", 10)
+    with pytest.raises(NumkbError, match="has 12 facts, and the base model holds at most 10 in memory"):
+        Database(shops.catalogue.version)
+
+
+def test_a_join_takes_the_shortest_path_unless_a_link_is_chosen():
+    direct, rival, first, second = (
+        Column(a, "link", at, b) for at, (a, b) in enumerate([(0, 1), (0, 1), (0, 2), (2, 1)])
+    )
+    links = {0: [direct, rival, first], 1: [direct, rival, second], 2: [first, second], 3: []}
+    assert join_tree(links, [0, 1]) == (direct,)
+    assert join_tree(links, [0, 1], [rival]) == (rival,)
+    assert join_tree(links, [1, 0], [first, second]) == (second, first)
+    assert join_tree(links, [0, 1], [direct, rival]) is None
+    assert join_tree(links, [0, 3]) is None
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "how"),
+    [
+        ("shops in OSLO", "Oslo", "exact"),
+        ("who sells a book", "books", "other name"),
+        ("is Charly open", "Charlie", "near"),
+    ],
+)
+def test_a_text_is_found_however_it_is_spelt(shops, question, text, how):
+    found = Reader(shops).values.mentions(question, words_of(question))
+    assert [(each.texts, each.how) for each in found if each.column] == [((text,), how)]
+
+
+def test_ids_that_are_no_iris_and_properties_that_share_one_are_exported_apart(build, tmp_path):
+    built = build("100% {pure}\tsize\t5\n100% {pure}\tpart\ta#b#c\nb\tpart\t7\nc\tpart\t8\n", name="kb.tsv")
+    graph = loaded(built, tmp_path)
+    kinds = {(each.predicate.value, type(each.object).__name__) for each in graph if "part" in each.predicate.value}
+    assert len(kinds) == len(dict(kinds)) == 2
+    assert len({each.subject for each in graph}) == built.table("normalise", "entities").height
