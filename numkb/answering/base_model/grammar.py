@@ -18,6 +18,7 @@ from numkb.kb.relational.database import Database
 from numkb.kb.relational.joins import join_tree
 from numkb.kb.relational.language import (
     ENTITY_KINDS,
+    FARTHEST_YEAR,
     NUMERIC_KINDS,
     TEXT_KINDS,
     Aggregate,
@@ -80,7 +81,7 @@ def value_of(database: Database, term: Term, operator: str, mention: Mention) ->
     if not (bound := database.bound(quantity, column)):
         return None
     if term.kind == "date":
-        return Period(bound.low + SLACK, bound.high + SLACK)
+        return Period(bound.low + SLACK, bound.high + SLACK) if abs(bound.low) < FARTHEST_YEAR else None
     return float(f"{(bound.low + bound.high) / 2:.15g}")
 
 
@@ -170,7 +171,10 @@ class _Builder:
         counts = [
             each
             for each in self.reading.mentions
-            if each.how == "quantity" and each.quantity and each.quantity.value >= 1 and each.quantity.value % 1 == 0
+            if each.how == "quantity"
+            and each.quantity
+            and 1 <= each.quantity.value < 1e9
+            and each.quantity.value % 1 == 0
         ]
         if (action := self.peek(lambda: ["first", *counts, *later])) in later:
             return Order(term, direction == "descending")

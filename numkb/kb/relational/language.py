@@ -13,6 +13,7 @@ Operator = Comparison | TextTest | Literal["in", "not in"]
 ENTITY_KINDS = ("entity", "link")
 NUMERIC_KINDS = ("number", "date", "code")
 TEXT_KINDS = ("name", "text")
+FARTHEST_YEAR = 1e11
 
 
 class Column(NamedTuple):

@@ -9,6 +9,7 @@ import polars as pl
 from numkb.io.rdf import XSD
 from numkb.kb.relational.database import Database
 from numkb.kb.relational.language import (
+    FARTHEST_YEAR,
     NUMERIC_KINDS,
     Clause,
     Column,
@@ -23,8 +24,6 @@ from numkb.kb.relational.rdf_graph import LABEL, Vocabulary, date_literal, text_
 
 _FUNCTIONS = {"sum": "SUM", "mean": "AVG", "minimum": "MIN", "maximum": "MAX"}
 _TEXT_TESTS = {"contains": "CONTAINS", "lacks": "!CONTAINS", "starts with": "STRSTARTS", "ends with": "STRENDS"}
-_FAR = 1e11
-"""In years, beyond any date."""
 
 
 def sparql_of(database: Database, vocabulary: Vocabulary, query: Query, entities: bool = False) -> str:
@@ -113,7 +112,11 @@ class _Writer:
         if function == "AVG":
             return f"SUM(COALESCE({cell}, 0)) / COUNT({cell})"
         sign = 1 if function == "MIN" else -1
-        far = self.number(term, sign * _FAR) if term.kind == "date" else f'"{"-" * (sign < 0)}INF"^^<{XSD}double>'
+        far = (
+            self.number(term, sign * FARTHEST_YEAR)
+            if term.kind == "date"
+            else f'"{"-" * (sign < 0)}INF"^^<{XSD}double>'
+        )
         return f"IF(COUNT({cell}) > 0, {function}(COALESCE({cell}, {0 if function == 'SUM' else far})), 1/0)"
 
     def filters(self, clauses: Sequence[Clause]) -> list[str]:
