@@ -31,18 +31,16 @@ if not TYPE_CHECKING:
 
 
 class Model:
-    """A trained model with its KB: the last finished run's, unless `version` names another or an alias.
+    """A trained model with its KB: the last finished run's, unless `version` names another, an alias or `base`.
 
     `store` may also be the folder of an exported model.
     """
 
     def __init__(self, store: str | Path = ".numkb", version: str | None = None) -> None:
-        from numkb.answering.loading import answerer_of
-        from numkb.registry.names import model_version
+        from numkb.registry.loading import load_model
         from numkb.storage.store import Store
 
-        opened = Store(store)
-        self._answerer = answerer_of(opened, model_version(opened, version or ""))
+        self._answerer = load_model(Store(store), version or "")
 
     def ask(self, question: str, topics: Sequence[str] = ()) -> "Reply":
         """The answers, best first. A topic is an IRI or a name; with none, it is found in the question."""

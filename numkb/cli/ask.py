@@ -7,7 +7,6 @@ import typer
 
 from numkb.cli.output import STORE, JsonOption, StoreOption, echo, echo_json
 from numkb.errors import NumkbError, raise_all
-from numkb.registry.names import model_version
 from numkb.storage.store import Store
 
 if TYPE_CHECKING:
@@ -15,16 +14,18 @@ if TYPE_CHECKING:
 
 ModelOption = Annotated[
     str,
-    typer.Option(metavar="NAME", show_default=False, help="An alias such as production, a version, or STEP[@VERSION]."),
+    typer.Option(
+        metavar="NAME",
+        show_default=False,
+        help="An alias such as production, a version, STEP[@VERSION], or base, which needs no training.",
+    ),
 ]
 
 
 def _answerer(store: str, model: str) -> "Answerer":
-    opened = Store(store)
-    version = model_version(opened, model)
-    from numkb.answering.loading import answerer_of
+    from numkb.registry.loading import load_model
 
-    return answerer_of(opened, version)
+    return load_model(Store(store), model)
 
 
 def ask(
