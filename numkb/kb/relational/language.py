@@ -14,6 +14,7 @@ ENTITY_KINDS = ("entity", "link")
 NUMERIC_KINDS = ("number", "date", "code")
 TEXT_KINDS = ("name", "text")
 FARTHEST_YEAR = 1e11
+"""Beyond any date, so it bounds the years of a query, and stands for infinity among dates in SPARQL."""
 
 
 class Column(NamedTuple):
