@@ -53,3 +53,8 @@ deployments:
     entrypoint: numkb.flows.correlate.correlate
     work_pool: *gpu
     parameters: {store: ""}
+
+  - name: train-base
+    entrypoint: numkb.flows.train_base.train_base
+    work_pool: *gpu
+    parameters: {store: ""}

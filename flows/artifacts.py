@@ -11,13 +11,11 @@ from numkb.flows.parameters import STORE
 from numkb.reports.figures.gallery import gallery
 from numkb.storage.manifest import Table, Version
 from numkb.storage.store import Store
-from numkb.tasks.dag import DAG
+from numkb.tasks.dag import COMMANDS, DAG, TRAIN_BASE
 from numkb.text.markdown import code, code_block, markdown_table, plain
 
 COUNTS_IN_A_LINE = 8
 """More go in a table, below the pictures."""
-_COMMANDS = {"correlate": "numkb correlate run"}
-"""The flows that `numkb run` does not cover."""
 
 
 def publish(store: Store, version: Version, reused: bool) -> None:
@@ -28,7 +26,7 @@ def publish(store: Store, version: Version, reused: bool) -> None:
 def render(store: Store, version: Version, reused: bool) -> str:
     """It needs no server."""
     manifest, drawn, where = version.manifest, gallery(store, version), _store_option(store)
-    command = _COMMANDS.get(DAG[manifest.step].flow, "numkb run")
+    command = COMMANDS[DAG[manifest.step].flow]
     made = f"on {manifest.created:%Y-%m-%d at %H:%M} UTC, in {manifest.seconds:,.1f} s"
     counts = Table(title="Counts", columns=["what", "count"], rows=list(manifest.counts.items()))
     is_short = len(counts.rows) <= COUNTS_IN_A_LINE
@@ -38,7 +36,7 @@ def render(store: Store, version: Version, reused: bool) -> str:
         f"Version `{manifest.version}` was " + (f"**reused**. It was made {made}." if reused else f"made {made}."),
         _in_a_line(manifest.counts) if is_short else "",
         f"Its files are in {code(f'numkb path {version}{where}')}. To rerun it:",
-        code_block(f"{command} --only {manifest.step}{where}"),
+        code_block(f"{command} {'--again' if manifest.step == TRAIN_BASE.name else f'--only {manifest.step}'}{where}"),
         *drawn.sections,
         *(markdown_table(_narrowed(table)) for table in tables if table.rows),
         drawn.lineage,

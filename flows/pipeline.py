@@ -21,7 +21,7 @@ from numkb.flows.unattended import deployed_run, result, skipped, turn
 from numkb.registry.names import check_alias_option
 from numkb.registry.promotion import promote_if_no_worse
 from numkb.reports.card import card
-from numkb.runs.preflight import adapted_to_source, adapted_to_steps, check
+from numkb.runs.preflight import adapted_to_named, adapted_to_size, adapted_to_source, adapted_to_steps, check
 from numkb.runs.upstream_versions import already_made, as_last_run, as_prepared, up_to_date
 from numkb.storage.aliases import PRODUCTION
 from numkb.storage.lineage import best_model
@@ -57,13 +57,18 @@ def pipeline(
         if not ours:
             return skipped()  # type: ignore[no-any-return]
         started = datetime.now(UTC)
-        settings = adapted_to_source(settings, opened)
+        settings = adapted_to_named(adapted_to_source(settings, opened), [until, only, from_step])
         settings = adapted_to_steps(settings, opened, [DAG[only].name] if only else [])
         selection, elsewhere = select(until, only, from_step).under(settings), training_deployment()
         here = local_settings(settings, elsewhere)
         stop.clear()
         patiently(lambda: check(here, opened, selection, trains=elsewhere is None))
         done = _in_subflow("prepare", here, opened, selection, {})
+        if (sized := adapted_to_size(settings, opened, versions_of(done))) != settings:
+            settings, here = sized, local_settings(sized, elsewhere)
+            selection = select(until, only, from_step).under(settings)
+            more = DAG.select(set(selection.steps) - set(done), selection.forced)
+            done |= _in_subflow("prepare", here, opened, more, done)
         selection = selection.after(settings, opened, versions_of(done))
         rest = DAG.select(set(selection.steps) - set(done), selection.forced)
         made = already_made(settings, opened, rest.steps, versions_of(done))
@@ -117,7 +122,7 @@ def _subflow(name: FlowName, description: str) -> Any:
         """
         opened = _checked(store, alias)
         with heartbeat(opened), opened.leasing():
-            settings = adapted_to_source(settings, opened)
+            settings = adapted_to_named(adapted_to_source(settings, opened), steps or ())
             settings = local_settings(settings, training_deployment() if name == "prepare" else None)
             wanted = {DAG[each].name for each in steps or STEPS if steps or DAG[each].flow == name}
             prepared = as_prepared(settings, opened, wanted) if deployed_run() and not versions else None
@@ -138,7 +143,7 @@ def _subflow(name: FlowName, description: str) -> Any:
 
 prepare = _subflow("prepare", "From the dump to questions, number graphs and subgraphs.")
 pretrain = _subflow(
-    "pretrain", "Pretrains the planner, NumGNN and NumTransformer, and ComplEx if the reasoner needs it."
+    "pretrain", "Readies the planner, and pretrains NumGNN and NumTransformer, and ComplEx if it is needed."
 )
 train = _subflow("train", "Trains the planner, the reasoner and the plug-in, and scores them.")
 

@@ -5,15 +5,15 @@ The encoder's attention is biased by how two tokens' nodes are related, as in RA
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from numkb.models.bert import DROPOUT, Bert
 from numkb.models.device import Dropout
 
-DROPOUT = 0.1
 HEADS = 6
 BLOCKS = 2
 _BIAS_SCALE = 8.0
@@ -38,6 +38,8 @@ class Inputs(NamedTuple):
     """(tokens, features)"""
     nodes: Tensor
     """(tokens) The word or column of each."""
+    anchors: Tensor
+    """(tokens) For a column, 1 if a named entity has a value in it, plus 2 if it leads to one."""
     relations: Tensor
     """(nodes, nodes)"""
     spans: Tensor
@@ -84,15 +86,12 @@ def _heads(x: Tensor) -> Tensor:
 
 
 class QueryModel(nn.Module):
-    def __init__(self, encoder: Any, sizes: Sizes) -> None:
-        """`encoder` is a BERT model of transformers. Its table of word pieces stays frozen."""
+    def __init__(self, encoder: Bert, sizes: Sizes) -> None:
         super().__init__()
-        width, self.sizes = encoder.config.hidden_size, sizes
-        self.encoder = _with_own_dropout(encoder)
-        encoder.pooler = None
-        encoder.get_input_embeddings().requires_grad_(False)
+        width, self.sizes, self.encoder = encoder.shape.width, sizes, encoder
         self.features = nn.Parameter(torch.zeros(sizes.features, width))
-        self.bias = nn.Parameter(torch.zeros(sizes.relations, encoder.config.num_attention_heads))
+        self.bias = nn.Parameter(torch.zeros(sizes.relations, encoder.shape.heads))
+        self.anchors = nn.Parameter(torch.zeros(4, width))
         self.settle, self.dropout = nn.LayerNorm(width), Dropout(DROPOUT)
         self.keywords, self.kinds = nn.Embedding(sizes.keywords, width), nn.Embedding(sizes.candidate_kinds, 32)
         self.candidate = nn.Sequential(nn.Linear(3 * width + 32, width), nn.LayerNorm(width))
@@ -103,19 +102,19 @@ class QueryModel(nn.Module):
         self.related = nn.Linear(width, sizes.relations + 1)
         self.missing = nn.Sequential(nn.Linear(width, 64), nn.GELU(), nn.Linear(64, 1))
 
-    def trained(self) -> dict[str, Tensor]:
-        return {name: weight.detach() for name, weight in self.named_parameters() if weight.requires_grad}
+    def freeze_below(self, layer: int) -> None:
+        """The encoder's layers under this one then need no backward pass, which is most of an update's time."""
+        for part in (self.features, self.bias, self.encoder.positions, self.encoder.norm, self.encoder.layers[:layer]):
+            part.requires_grad_(False)
 
     def encode(self, inputs: Inputs) -> Encoded:
-        pieces, real, nodes = self.encoder.get_input_embeddings(), inputs.tokens != 0, inputs.nodes
+        pieces, real, nodes = self.encoder.pieces, inputs.tokens != 0, inputs.nodes
         rows = torch.arange(len(nodes), device=nodes.device)[:, None]
         relations = inputs.relations[rows[..., None], nodes[:, :, None], nodes[:, None, :]]
         bias = functional.embedding(relations, self.bias * _BIAS_SCALE).permute(0, 3, 1, 2)
-        states = self.encoder(
-            inputs_embeds=pieces(inputs.tokens) + functional.embedding(inputs.features, self.features).sum(2),
-            attention_mask=bias.masked_fill(~real[:, None, None], _NEVER).contiguous(),
-        ).last_hidden_state
-        states = self.dropout(self.settle(states))
+        embedded = pieces[inputs.tokens] + functional.embedding(inputs.features, self.features).sum(2)
+        states = self.encoder(embedded, bias.masked_fill(~real[:, None, None], _NEVER).contiguous())
+        states = self.dropout(self.settle(states) + functional.embedding(inputs.anchors, self.anchors * _BIAS_SCALE))
 
         def mean_over(starts: Tensor, stops: Tensor) -> Tensor:
             inside = (starts[..., None] <= nodes[:, None]) & (nodes[:, None] < stops[..., None]) & real[:, None]
@@ -124,7 +123,7 @@ class QueryModel(nn.Module):
         numbers = torch.arange(inputs.relations.shape[1], device=nodes.device)[None]
         by_node = mean_over(numbers, numbers + 1)
         kind, _, owner, token = inputs.candidates.unbind(-1)
-        text = functional.layer_norm(pieces(token), states.shape[-1:])
+        text = functional.layer_norm(pieces[token], states.shape[-1:])
         candidates = self.candidate(
             torch.cat([mean_over(*inputs.spans.unbind(-1)), by_node[rows, owner], text, self.kinds(kind)], -1)
         )
@@ -172,14 +171,3 @@ class QueryModel(nn.Module):
             + functional.pad(to_last.masked_fill(node[:, None] == 0, _NEVER), (keywords, 0))
         )
         return functional.log_softmax(scores, -1)
-
-
-def _with_own_dropout(encoder: Any) -> Any:
-    """The trainer's dropout is reproducible. There is none on attention weights, where it is slow on a CPU."""
-    encoder.set_attn_implementation("eager")
-    for name, module in list(encoder.named_modules()):
-        if isinstance(module, nn.Dropout):
-            module.p = 0.0
-            if not name.endswith("self.dropout"):
-                encoder.set_submodule(name, Dropout(DROPOUT))
-    return encoder

@@ -126,6 +126,9 @@ PREDICTIONS = pa.schema(
         "f1": REAL,
         "values": REALS,
         "gold_values": REALS,
+        "exact": FLAG,
+        "answered": FLAG,
+        "answerable": FLAG,
     }
 )
 SCORES = pa.schema(
@@ -142,6 +145,7 @@ SCORES = pa.schema(
         "f1": REAL,
         "f1_low": REAL,
         "f1_high": REAL,
+        "exact": REAL,
     }
 )
 

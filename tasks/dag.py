@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
+from numkb.config.section import Training
 from numkb.config.settings import Settings
 from numkb.engine.dag import Condition, Dag, Selection
 from numkb.engine.step import Step
@@ -18,6 +19,8 @@ _RETRIEVAL = ("normalise", "graph", "questions", "embed-schema", "embed-question
 _EXAMPLES = ("normalise", "questions", "embed-schema", "embed-questions", "subgraphs")
 _PLANNING = ("normalise", "graph", "embed-schema", "names", "atlas", "compose")
 PLANNER = ("names", "atlas", "compose", "pretrain-planner", "train-planner")
+OWN_PLANNER = PLANNER[:3]
+"""The steps that only a planner that is trained for this KB needs."""
 _GNN, _TRANSFORMER = ("number-graphs", "pretrain-gnn"), ("question-graphs", "pretrain-transformer")
 _TRAINS: dict[str, Any] = {"external": ("encoder",), "resumes": True, "trains": True}
 
@@ -31,7 +34,7 @@ _STEPS = (
          revision=2, external=("profile",), resumes=True),
     Step("graph", "prepare", "graph:build_graph", ("normalise",), resumes=True),
     Step("questions", "prepare", "questions.step:questions", ("normalise", "graph"),
-         ("questions.generated", "questions.unknown_topics", "questions.seed"), revision=2,
+         ("questions.generated", "questions.unknown_topics", "questions.seed"), revision=3,
          external=("question_files",)),
     Step("embed-schema", "prepare", "embed:embed_schema", ("normalise",), external=("encoder",)),
     Step("embed-questions", "prepare", "embed:embed_questions", ("questions",), external=("encoder",)),
@@ -59,8 +62,16 @@ _STEPS = (
          ("tuning", "planner.batch_size", "seed"), external=("encoder",)),
     Step("evaluate", "train", "evaluate:evaluate",
          (*_EXAMPLES, "graph", "pretrain-complex", "train-reasoner", "train-plugin", "names", "atlas", "compose",
-          "train-planner"), revision=3, external=("encoder",)),
+          "train-planner"), revision=4, external=("encoder",)),
 )
+_WITH_BASE_MODEL = (
+    Step("pretrain-planner", "pretrain", "base_model:copy_base_model", external=("base_model",)),
+    Step("train-planner", "train", "base_model:tune_base_model", ("normalise", "questions", "pretrain-planner"),
+         ("base_model.rounds", "base_model.epochs", "base_model.learning_rate", "base_model.generated", "seed")),
+)
+TRAIN_BASE = Step("train-base", "base_model", "step:train_base",
+                  settings=(*(f"base_training.{name}" for name in (*Training.model_fields, "written")), "seed"),
+                  external=("spider_files", "bert"), resumes=True)
 # fmt: on
 
 STEPS = {step.name: step for step in _STEPS}
@@ -71,6 +82,7 @@ _CONDITIONS = [
     Condition((*_GNN, *_TRANSFORMER, "train-plugin"), lambda s: s.plugin.enabled, "plugin.enabled is false"),
     Condition((*_GNN, *_TRANSFORMER), lambda s: s.plugin.pretrained, "plugin.pretrained is false"),
     Condition(PLANNER, lambda s: s.plans, "the planner is off (planner.enabled)"),
+    Condition(OWN_PLANNER, lambda s: not s.uses_base_model, "the planner is the base model (base_model.enabled)"),
     Condition(_TRANSFORMER, lambda s: s.plugin.transformer, "plugin.transformer is false"),
 ]
 
@@ -85,11 +97,28 @@ def _needless(settings: Settings, store: Store, versions: Mapping[str, str]) -> 
             "There is no question to train on: none is given, and none was generated. "
             "Give --questions, or set planner.enabled=true, since the planner composes its own."
         )
-    return dict.fromkeys(set(STEPS) - DAG.upstream("train-planner"), "no question is given, and none was generated")
+    needed = DAG.upstream("train-planner", under=settings)
+    return dict.fromkeys(set(STEPS) - needed, "no question is given, and none was generated")
 
 
-DAG = Dag(STEPS | correlation.STEPS, [*_CONDITIONS, *correlation.CONDITIONS], correlation.rewired, _needless)
-"""The steps of `numkb run`, and then those of `numkb correlate run`."""
+def _rewired(settings: Settings) -> dict[str, Step]:
+    return {
+        **correlation.rewired(settings),
+        **{step.name: step for step in _WITH_BASE_MODEL * settings.uses_base_model},
+    }
+
+
+DAG = Dag(
+    STEPS | correlation.STEPS | {TRAIN_BASE.name: TRAIN_BASE},
+    [*_CONDITIONS, *correlation.CONDITIONS],
+    _rewired,
+    _needless,
+)
+COMMANDS = dict.fromkeys(("prepare", "pretrain", "train"), "numkb run") | {
+    "correlate": "numkb correlate run",
+    "base_model": "numkb train-base",
+}
+"""What runs each flow's steps."""
 
 
 def select(
@@ -99,8 +128,7 @@ def select(
     named = tuple(filter(None, (until, only, start)))
     for name in named:
         if DAG[name].name not in among:
-            command = "numkb correlate run" if DAG[name].flow == "correlate" else "numkb run"
-            raise NumkbError(f"{name} is a step of `{command}`. Use that command.")
+            raise NumkbError(f"{name} is a step of `{COMMANDS[DAG[name].flow]}`. Use that command.")
     if only and (until or start):
         raise NumkbError("--only names one step, so it cannot be combined with --until or --from.")
     last = only or until
@@ -108,4 +136,4 @@ def select(
     forced = {only} if only else DAG.downstream(start) & covered if start else set()
     if start and not forced:
         raise NumkbError(f"--until {until} does not depend on --from {start}, so there is nothing between them.")
-    return replace(DAG.select(covered, forced, named), only=only)
+    return replace(DAG.select(covered, forced, named), only=only, last=last)

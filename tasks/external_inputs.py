@@ -4,10 +4,16 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from numkb.answering.base_model.folder import FILES, SHIPPED
 from numkb.config.correlation import BaseSettings
-from numkb.config.settings import Settings
-from numkb.download.encoder import locate_encoder
+from numkb.config.secrets import unseal
+from numkb.config.settings import EncoderSettings, Settings
+from numkb.download.encoder import locate, locate_encoder
+from numkb.download.given import existing, remote_at, unsealed
+from numkb.download.mirror import Forms, is_url, obtain
 from numkb.engine.step import ExternalInput
+from numkb.errors import NumkbError
+from numkb.storage.paths import expanded
 from numkb.storage.source_files import checksummed, stamps_of
 from numkb.storage.stamps import Stamps, stamp_of
 from numkb.storage.store import Store
@@ -59,6 +65,31 @@ def _base(which: str, settings: Settings, store: Store, fetch: bool) -> External
     return ExternalInput(source.commit, source, _model_stamps(source.name))
 
 
+def _base_model(settings: Settings, store: Store, fetch: bool) -> ExternalInput:
+    folder = expanded(settings.base_model.path) if settings.base_model.path else SHIPPED
+    if lacking := [name for name in FILES if not (folder / name).is_file()]:
+        raise NumkbError(f"{folder} is no base model, as it has no {lacking[0]}. Check base_model.path.")
+    return _files(lambda _: [folder / name for name in FILES], settings, store, fetch)
+
+
+def _spider_files(settings: Settings, store: Store, fetch: bool) -> ExternalInput:
+    wanted: list[Forms | Path] = []
+    for text in map(unseal, settings.base_training.files):
+        if is_url(text):
+            wanted.append([remote_at(text)])
+        elif (path := existing(text, "base_training.files", ("nothing, for Spider's own",))).is_dir():
+            wanted += sorted([*path.rglob("*.sqlite"), *path.rglob("train_spider.json")])
+        else:
+            wanted.append(path)
+    files = obtain(wanted, unsealed(settings.pull), store, fetch)
+    return ExternalInput([[file.name, file.sha256] for file in files], files, stamps_of(files))
+
+
+def _bert(settings: Settings, store: Store, fetch: bool) -> ExternalInput:
+    source = locate(EncoderSettings(name=settings.base_training.encoder), [], store, settings.pull, lambda: None)
+    return ExternalInput(source.commit, source, _model_stamps(source.name))
+
+
 def _model_stamps(name: str) -> Stamps:
     """A model from the Hub is pinned by its commit, but one in a folder can be saved over."""
     folder = Path(name)
@@ -84,6 +115,9 @@ RESOLVERS: dict[str, Callable[[Settings, Store, bool], ExternalInput]] = {
     "table_profiles": _table_profiles,
     "encoder": _encoder,
     "stored_kb": _stored_kb,
+    "base_model": _base_model,
+    "spider_files": _spider_files,
+    "bert": _bert,
     **{f"{which}_base": partial(_base, which) for which in BaseSettings.model_fields},
     **{name: partial(_files, paths_of) for name, paths_of in sources.FILES.items()},
 }

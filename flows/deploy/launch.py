@@ -18,7 +18,10 @@ from numkb.storage.store import Store
 
 
 def launch(
-    flow: Literal["pipeline", "reproduce", "correlate"], settings: Settings, store: Store, **parameters: Any
+    flow: Literal["pipeline", "reproduce", "correlate", "train_base"],
+    settings: Settings,
+    store: Store,
+    **parameters: Any,
 ) -> Any:
     with prefect_server(store):
         if settings.runtime.dask:

@@ -1,12 +1,39 @@
 """Loads a stored model of any kind, ready to answer."""
 
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
 from numkb.answering.base import Answerer
+from numkb.answering.base_model.folder import is_base_model
+from numkb.answering.base_model.reading import Reader
+from numkb.kb.relational.database import Database
 from numkb.storage.manifest import Version
 from numkb.storage.store import Store
 
 
 def answerer_of(store: Store, version: Version, device: str = "auto") -> Answerer:
-    from numkb.answering.planner.answerer import PlanningAnswerer
-    from numkb.answering.reasoner.answerer import SubgraphAnswerer
+    if not version.manifest.step.endswith("planner"):
+        from numkb.answering.reasoner.answerer import SubgraphAnswerer
 
-    return (PlanningAnswerer if version.manifest.step.endswith("planner") else SubgraphAnswerer)(store, version, device)
+        return SubgraphAnswerer(store, version, device)
+    if not is_base_model(version):
+        from numkb.answering.planner.answerer import PlanningAnswerer
+
+        return PlanningAnswerer(store, version, device)
+    inputs = store.lineage(version)
+    folders = [inputs["pretrain-planner"].path, version.path]
+    kb = inputs.get("normalise") or store.current("normalise")
+    return base_answerer(kb, list(dict.fromkeys(folders)), version.manifest.version, device)
+
+
+def base_answerer(kb: Version, folders: Sequence[Path], version: str, device: str = "auto") -> Answerer:
+    """The KB is read while torch is imported."""
+    with ThreadPoolExecutor(1) as thread:
+        reading = thread.submit(lambda: Reader(Database(kb)))
+        from numkb.answering.base_model.answerer import BaseModelAnswerer
+        from numkb.answering.base_model.parser import Parser
+        from numkb.answering.base_model.weights import load
+
+        parser = Parser(*load(*folders), device)
+        return BaseModelAnswerer(reading.result(), parser, version)

@@ -27,6 +27,10 @@ def judge_either(
     return (True, 1.0) if same_values(values, gold_values) else judge(answers, gold)
 
 
+def has_answer(forms: Mapping[str, Any]) -> bool:
+    return any(map(forms.get, FORMS)) or forms.get("boolean") is not None
+
+
 def is_exact(predicted: Mapping[str, Any], gold: Mapping[str, Any]) -> bool:
     """Whether they are one set in the gold's form, but for letter case and the order of columns, and to six digits."""
 
@@ -35,9 +39,11 @@ def is_exact(predicted: Mapping[str, Any], gold: Mapping[str, Any]) -> bool:
             return tuple(sorted(map(plain, cell), key=repr))
         return cell.lower() if isinstance(cell, str) else None if cell is None else float(f"{cell:.6g}")
 
+    if gold.get("boolean") is not None:
+        return bool(predicted.get("boolean") == gold["boolean"])
     form = next((each for each in FORMS if gold.get(each)), None)
     if form is None:
-        return not any(map(predicted.get, FORMS))
+        return not has_answer(predicted)
     return set(map(plain, predicted.get(form, ()))) == set(map(plain, gold[form]))
 
 

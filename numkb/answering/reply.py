@@ -1,12 +1,17 @@
 """What `ask` gives back, and how it reads."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from numkb.answering.metrics import has_answer
+from numkb.kb.queries.bounds import converted
 from numkb.text.formatting import cut, show_cell, show_value
+from numkb.text.quantities import unit_at
 
 SHOWN = 10
+RUNNERS_UP = 3
 
 
 @dataclass(frozen=True)
@@ -59,7 +64,11 @@ class Topic:
 
 
 class Reply(list[Answer]):
-    """The entities that answer a question, best first. It is true if it has those or `values`."""
+    """The entities that answer a question, best first. It is true if it has an answer in any form, also "no"."""
+
+    PREDICTED = tuple(
+        "answers values unit texts boolean rows columns confidence reason unused guess readings sparql".split()
+    )
 
     def __init__(self, answers: Iterable[Answer] = (), reason: str | None = None) -> None:
         super().__init__(answers)
@@ -69,6 +78,16 @@ class Reply(list[Answer]):
         self.unit: str | None = None
         self.texts: Sequence[str] = ()
         """Text answers. If `values` are codes, each is here as the dump has it."""
+        self.boolean: bool | None = None
+        self.rows: Sequence[Sequence[float | str | None]] = ()
+        self.columns: Sequence[str] = ()
+        self.confidence: float | None = None
+        """The calibrated chance that the best reading's whole answer is right. Only the base model has one."""
+        self.unused: Sequence[str] = ()
+        self.readings: Sequence[dict[str, Any]] = ()
+        self.guess: dict[str, Any] | None = None
+        """The best reading, when there is no answer."""
+        self.sparql: str | None = None
         self.basis: Sequence[Answer] = ()
         """What `values` were read from, counted or added up."""
         self.runners_up: Sequence[Evidence] = ()
@@ -77,7 +96,14 @@ class Reply(list[Answer]):
         self.notes: list[str] = []
 
     def __bool__(self) -> bool:
-        return bool(len(self) or self.values)
+        return bool(len(self)) or has_answer(vars(self))
+
+    def note_in_asked_unit(self, question: str) -> None:
+        """For a question that ends like "in miles"."""
+        if self.values and (asked := re.search(r"\bin (.{1,30}?)\W*$", question)) and (unit := unit_at(asked[1])[0]):
+            values = (converted(each, self.unit, unit) for each in self.values[:SHOWN])
+            if shown := [show_value(each, unit.name) for each in values if each]:
+                self.notes.insert(0, f"That is {'; '.join(shown)}.")
 
     def as_json(self) -> dict[str, Any]:
         records: dict[str, Sequence[Any]] = {
@@ -86,19 +112,25 @@ class Reply(list[Answer]):
             "runners_up": self.runners_up,
             "topics": self.topics,
         }
-        plain = ("values", *["texts"] * bool(self.texts), "unit", "program", "notes", "reason")
+        plain = (*self.PREDICTED[1:], "program", "notes")
         return {name: [asdict(each) for each in rows] for name, rows in records.items()} | {
             name: getattr(self, name) for name in plain
         }
 
     def lines(self) -> list[str]:
         lines = [f"No answer: {self.reason}."] if self.reason else []
-        if self.values:
+        if self.guess:
+            reading = f"A guess ({self.confidence:.0%}), read as: {' | '.join(self.guess['program'])}"
+            return [*lines, reading, *(f"  {line}" for line in _listed(self.guess)), *self.notes]
+        is_numeric = bool(self.values) and not len(self)
+        if is_numeric:
             shown = self.texts[:SHOWN] or [show_value(value, self.unit) for value in self.values[:SHOWN]]
             lines.append("; ".join(shown) + "; ..." * (len(self.values) > SHOWN))
-        listed, indent = (self.basis, "  ") if self.values else (self, "")
+        elif not len(self) or self.rows:
+            lines += _listed(vars(self))
+        listed, indent = (self.basis, "  ") if is_numeric else ((), "") if self.rows else (self, "")
         for answer in listed[:SHOWN]:
-            lines.append(f"{indent}{answer.name}  <{answer.iri}>" + f"  {answer.probability:.0%}" * (not self.values))
+            lines.append(f"{indent}{answer.name}  <{answer.iri}>" + f"  {answer.probability:.0%}" * (not is_numeric))
             details = [
                 answer.evidence and answer.evidence.described(answer.name),
                 answer.path != answer.name and answer.path,
@@ -109,58 +141,19 @@ class Reply(list[Answer]):
         if self.runners_up:
             lines.append("Runners-up: " + "; ".join(f"{each.entity} ({each.shown})" for each in self.runners_up))
         if self.program:
-            lines.append(f"Read as: {' | '.join(self.program)}")
+            sure = "" if self.confidence is None or listed is self else f" ({self.confidence:.0%})"
+            lines.append(f"Read as{sure}: {' | '.join(self.program)}")
         return [*lines, *self.notes]
 
     def __str__(self) -> str:
         return "\n".join(self.lines())
 
 
-class QueryReply(Reply):
-    """The base model's. It is also true if it has `texts` or `rows`."""
-
-    PREDICTED = tuple("values unit texts rows columns confidence reason unused guess readings sparql".split())
-
-    def __init__(self, answers: Iterable[Answer] = (), reason: str | None = None) -> None:
-        super().__init__(answers, reason)
-        self.rows: Sequence[Sequence[float | str | None]] = ()
-        self.columns: Sequence[str] = ()
-        self.confidence = 0.0
-        """The calibrated chance that the best reading's whole answer is right."""
-        self.unused: Sequence[str] = ()
-        self.readings: Sequence[dict[str, Any]] = ()
-        self.guess: dict[str, Any] | None = None
-        """The best reading, when there is no answer."""
-        self.sparql: str | None = None
-
-    def __bool__(self) -> bool:
-        return bool(len(self) or self.values or self.texts or self.rows)
-
-    def as_json(self) -> dict[str, Any]:
-        return super().as_json() | {name: getattr(self, name) for name in self.PREDICTED}
-
-    def lines(self) -> list[str]:
-        if self.guess:
-            guessed = _listed(**{name: self.guess[name] for name in ("values", "unit", "texts", "rows", "columns")})
-            found = [f"  {line}" for line in guessed]
-            reading = f"A guess ({self.confidence:.0%}), read as: {' | '.join(self.guess['program'])}"
-            return [f"No answer: {self.reason}.", reading, *found, *self.notes]
-        if self.reason or len(self):
-            entities = Reply(self, self.reason)
-            entities.program, entities.notes = self.program, self.notes
-            return entities.lines()
-        found = _listed(self.values, self.unit, self.texts, self.rows, self.columns)
-        return [*found, f"Read as ({self.confidence:.0%}): {' | '.join(self.program)}", *self.notes]
-
-
-def _listed(
-    values: Sequence[float],
-    unit: str | None,
-    texts: Sequence[str],
-    rows: Sequence[Sequence[Any]],
-    columns: Sequence[str],
-) -> list[str]:
-    """The first few, with a table's columns aligned."""
+def _listed(found: Mapping[str, Any]) -> list[str]:
+    """The first few of a reply's or a reading's, with a table's columns aligned."""
+    if found["boolean"] is not None:
+        return ["Yes" if found["boolean"] else "No"]
+    values, unit, texts, rows, columns = (found[name] for name in ("values", "unit", "texts", "rows", "columns"))
     rows = rows or [[each] for each in texts or [show_value(value, unit) for value in values]]
     table = [[_cell(each) for each in row] for row in [*([columns] if columns else []), *rows[:SHOWN]]]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]

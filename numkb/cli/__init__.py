@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from numkb.cli import ask, correlate, doctor, export, inspect, manage, reproduce, run, serve, values
+from numkb.cli import ask, correlate, doctor, export, inspect, manage, reproduce, run, serve, train_base, values
 from numkb.cli.output import echo
 from numkb.errors import NumkbError
 
@@ -23,6 +23,7 @@ for command in (
     inspect.path,
     values.values,
     reproduce.reproduce,
+    train_base.train_base,
     export.export,
     manage.card,
     manage.promote,

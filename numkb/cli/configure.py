@@ -25,6 +25,8 @@ _PATHS = {
     ("questions", "path"): NAMED_QUESTIONS,
     ("normalise", "profile"): ("auto", *FAMILIES),
     ("encoder", "name"): (),
+    ("base_model", "path"): (),
+    **{("base_training", name): () for name in ("files", "encoder")},
     ("pretraining", "text"): (),
     **{("labels", name): () for name in ("files", "tests", "wikipedia")},
     **{("bases", name): () for name in ("default", "roberta", "bert", "bart")},
@@ -69,7 +71,7 @@ def last_settings(store: Store) -> dict[str, Any] | None:
     if (last := next(store.runs(), None)) is None:
         return None
     log.info("using the settings of the last run")
-    return last.settings
+    return Settings.of_run(last.settings).model_dump(mode="json")
 
 
 def _assign(values: dict[str, Any], name: str, value: Any) -> None:

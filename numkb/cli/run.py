@@ -50,13 +50,13 @@ def run(
     With no source, the KB is GeoNames; but --only and --from then take the settings of the last run.
     """
     from numkb.cli.configure import configure, last_settings
-    from numkb.runs.preflight import adapted_to_source, adapted_to_steps, check
+    from numkb.runs.preflight import adapted_to_named, adapted_to_source, adapted_to_steps, check
 
     selection, opened = select(until, only, from_), Store(store)
     check_alias_option(alias)
     before = last_settings(opened) if (only or from_) and not (config or dump or subgraphs) else None
     settings = configure(config, dump or [], questions, set_ or [], before, subgraphs)
-    settings = adapted_to_source(settings, opened, fetch=not dry_run)
+    settings = adapted_to_named(adapted_to_source(settings, opened, fetch=not dry_run), selection.named)
     settings = adapted_to_steps(settings, opened, [only] if only else [])
     planned = check(settings, opened, selection, load=not dry_run)
     if dry_run:
@@ -75,9 +75,10 @@ def run(
         echo(f"Nothing to do: all {len(outcomes)} steps are up to date.")
     if alias and "evaluate" in outcomes:
         echo(standing(alias, read_alias(opened, alias), best_model(opened, versions_of(outcomes))))
+    selection = selection.under(settings)
     last = selection.after(settings, opened, versions_of(outcomes)).steps[-1]
     if last != selection.steps[-1]:
-        echo("No question is given or was generated, so only the planner was trained: it composes its own.")
+        echo("No question is given or was generated, so the paper's models were not trained. The planner needs none.")
     _summarise({name: opened.get(name, each.version) for name, each in outcomes.items()}, last, store)
 
 
@@ -96,7 +97,10 @@ def echo_plan(planned: Plan) -> None:
 
 
 def launched(
-    flow: Literal["pipeline", "reproduce", "correlate"], settings: Settings, store: Store, **parameters: Any
+    flow: Literal["pipeline", "reproduce", "correlate", "train_base"],
+    settings: Settings,
+    store: Store,
+    **parameters: Any,
 ) -> Any:
     from numkb.flows.deploy.launch import launch
 
@@ -161,7 +165,11 @@ def _summarise(versions: dict[str, Version], last: str, store: str) -> None:
         tips = [*asks, "show normalise", "ui"]
     else:
         echo_counts(versions[last])
-        if last == "train-planner":
+        if last == "train-planner" and "compose" not in versions:
+            from numkb.kb.relational.examples import example_questions
+
+            tips = [*(shlex.join(["ask", each]) for each in example_questions(versions["normalise"])), "show normalise"]
+        elif last == "train-planner":
             composed = read_table(versions["compose"] / "questions.parquet", ["kind", "question"])
             asked = composed.filter(kind="superlative")["question"].head(1)
             tips = [*(shlex.join(["ask", each]) for each in asked), "show normalise", "ui"]

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, model_validator
 
 from numkb.config import correlation as correlating
+from numkb.config.base_model import BaseModelSettings, BaseTrainingSettings
 from numkb.config.secrets import Address
 from numkb.config.section import LARGEST, LAST_SEED, MOST_MADE, WIDEST, Section, Separated, Training
 
@@ -271,6 +272,8 @@ class Settings(Section):
     complex: ComplexSettings = ComplexSettings()
     reasoner: ReasonerSettings = ReasonerSettings()
     plugin: PluginSettings = PluginSettings()
+    base_model: BaseModelSettings = BaseModelSettings()
+    base_training: BaseTrainingSettings = BaseTrainingSettings()
     compose: ComposeSettings = ComposeSettings()
     planner: PlannerSettings = PlannerSettings()
     tuning: TuningSettings = TuningSettings()
@@ -291,6 +294,18 @@ class Settings(Section):
         """Whether a run has the planner's steps."""
         usual = self.plugin.enabled and not self.pull.subgraphs
         return usual if self.planner.enabled is None else self.planner.enabled
+
+    @property
+    def uses_base_model(self) -> bool:
+        """Unless it is stated, a setting that only the KB's own planner reads asks for that one."""
+        own = self.compose, self.planner.model_copy(update={"enabled": None}), self.tuning
+        usual = own == (ComposeSettings(), PlannerSettings(), TuningSettings())
+        return usual if self.base_model.enabled is None else self.base_model.enabled
+
+    @classmethod
+    def of_run(cls, recorded: Mapping[str, Any]) -> "Settings":
+        """A run of the first release had no base model."""
+        return cls.model_validate({"base_model": {"enabled": False}, **recorded})
 
     def changed(self, changes: Mapping[str, Any]) -> "Settings":
         """A copy with other values for some settings, named like `plugin.epochs`."""

@@ -76,6 +76,10 @@ def session_of(context: Context) -> Session:
 def save(context: Context, model: nn.Module, config: Config, history: list[Epoch], counts: dict[str, float]) -> Report:
     save_file({name: each.cpu().clone() for name, each in model.state_dict().items()}, context.out / WEIGHTS)
     write_json(context.out / "config.json", config)
+    return training_report(context, model, history, counts)
+
+
+def training_report(context: Context, model: nn.Module, history: list[Epoch], counts: dict[str, float]) -> Report:
     write_table(context.out / "history.parquet", pa.Table.from_pylist([asdict(each) for each in history]), HISTORY)
     best = best_epoch(history)
     return Report(

@@ -48,10 +48,10 @@ class Dag:
             if name not in out
         }
 
-    def upstream(self, *names: str) -> set[str]:
-        """These steps and all that they depend on."""
+    def upstream(self, *names: str, under: Settings | None = None) -> set[str]:
+        """These steps and all that they depend on, under these settings or under any."""
         found = {self[name].name for name in names}
-        for step in reversed(list(self.steps.values())):
+        for step in reversed(list((self.under(under) if under else self.steps).values())):
             if step.name in found:
                 found.update(step.needs)
         return found
@@ -74,10 +74,14 @@ class Selection:
     named: tuple[str, ...] = ()
     """The steps that the user spoke of. It is an error if the settings leave one out."""
     only: str | None = None
+    last: str | None = None
+    """If it is given, the other steps are there for its sake."""
 
     def under(self, settings: Settings) -> "Selection":
         """The selection without the steps that these settings do not call for."""
-        return self._without(self.dag.left_out(settings))
+        kept = self._without(self.dag.left_out(settings))
+        needed = self.dag.upstream(self.last, *self.named, under=settings) if self.last else kept.steps
+        return replace(kept, steps=tuple(name for name in kept.steps if name in needed))
 
     def after(self, settings: Settings, store: Store, versions: Mapping[str, str]) -> "Selection":
         """The selection without the steps that these versions leave nothing to do."""

@@ -99,3 +99,9 @@ def run_steps(
 def record(settings: Settings, store: Store, outcomes: Mapping[str, Outcome]) -> None:
     """Note a finished run, so that commands default to its versions."""
     store.record_run(settings.model_dump(mode="json"), versions_of(outcomes))
+
+
+def record_aside(settings: Settings, sections: set[str], store: Store, outcomes: Mapping[str, Outcome]) -> None:
+    """For a run that makes no KB. It keeps the last run's other settings, and so the KB's commands their defaults."""
+    before = next((run.settings for run in store.runs()), Settings().model_dump(mode="json"))
+    store.record_run(before | settings.model_dump(mode="json", include=sections), versions_of(outcomes))

@@ -11,7 +11,7 @@ from numkb.storage.manifest import Report, Version
 from numkb.storage.stamps import Stamps
 from numkb.storage.store import Store
 
-FlowName = Literal["prepare", "pretrain", "train", "correlate"]
+FlowName = Literal["prepare", "pretrain", "train", "correlate", "base_model"]
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,9 @@
 import shutil
 from pathlib import Path
 
+from numkb.answering.base_model.folder import is_base_model
 from numkb.download.encoder import COPY, encoder_of
+from numkb.errors import NumkbError
 from numkb.io.folders import new_folder
 from numkb.kb.embedder import load_encoder
 from numkb.reports.card import card
@@ -21,10 +23,15 @@ def export_model(store: Store, model: Version, out: Path) -> list[str]:
     lineage = store.lineage(model)
     evaluation = evaluation_of(store, model)
     versions = {str(each): each for each in [*store.lineage(evaluation or model).values(), *lineage.values()]}
-    whole = {str(each) for each in [model, *filter(None, map(lineage.get, NEEDED)), evaluation or model]}
+    is_base = model.manifest.step.endswith("planner") and is_base_model(model)
+    needed = ("normalise", "pretrain-planner") if is_base else NEEDED
+    if "normalise" not in lineage:
+        raise NumkbError(f"{model} belongs to no KB. Export train-planner instead.")
+    whole = {str(each) for each in [model, *filter(None, map(lineage.get, needed)), evaluation or model]}
     with new_folder(out) as folder:
         copy = Store(folder)
-        _add_encoder(store, lineage["embed-schema"], copy)
+        if not is_base:
+            _add_encoder(store, lineage["embed-schema"], copy)
         for name, version in versions.items():
             for file in version.manifest.files if name in whole else ():
                 (target := folder / version.manifest.place / file).parent.mkdir(parents=True, exist_ok=True)

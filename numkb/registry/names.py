@@ -62,7 +62,7 @@ def _best_of_last_run(store: Store) -> Version:
     runs = (run for run in store.runs() if {"train-planner", "train-plugin", "evaluate"} & set(run.versions))
     if (last := next(runs, None)) is None:
         return store.current("train-plugin")
-    if "train-planner" not in last.versions and "planner" in last.settings and Settings(**last.settings).plans:
+    if "train-planner" not in last.versions and "planner" in last.settings and Settings.of_run(last.settings).plans:
         same = (run for run in runs if run.versions.get("normalise") == last.versions.get("normalise"))
         last = next((run for run in same if "train-planner" in run.versions), last)
     return best_model(store, last.versions)

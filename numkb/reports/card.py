@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from numkb.answering.base_model.folder import CARD
 from numkb.storage.aliases import aliases
 from numkb.storage.lineage import MODELS, evaluation_of
 from numkb.storage.manifest import Cell, Table, Version
@@ -21,14 +22,15 @@ def card(store: Store, model: Version) -> str:
     """As Markdown."""
     manifest, lineage = model.manifest, in_order(store.lineage(model))
     name = MODELS.get(manifest.step, "planner")
-    encoder = lineage["embed-schema"].manifest.details["encoder"]
+    if "pull" not in lineage:
+        return _base_card(model)
     evaluation = evaluation_of(store, model)
     data: list[list[Cell]] = [
         [step, *pair] for step in DATA if step in lineage for pair in lineage[step].manifest.counts.items()
     ]
     facts: list[list[Cell]] = [
-        ["encoder", f"{encoder['name']} at {encoder['commit'][:12]}"],
-        ["device", manifest.details.get("device", "")],
+        ["encoder", _encoder(lineage)],
+        ["device", manifest.details.get("device", "none, as nothing was trained")],
         ["libraries", ", ".join(f"{library} {version}" for library, version in manifest.libraries.items())],
     ]
     tables = [
@@ -46,14 +48,26 @@ def card(store: Store, model: Version) -> str:
     ]
     paragraphs = [
         f"## Model card of `{model}`",
-        f"{KINDS[name]} It was trained on {manifest.created:%Y-%m-%d at %H:%M} UTC.",
+        f"{KINDS[name]} It was made on {manifest.created:%Y-%m-%d at %H:%M} UTC.",
         "Generated and composed questions are made by a program, and are easier than those that people write."
         if evaluation
         else "No run has scored it. `numkb run` does so.",
         *(_caveats(evaluation) if evaluation else []),
         *(markdown_table(table) for table in tables if table.rows),
+        *(_base_card(each).strip() for each in lineage.values() if CARD in each.manifest.files),
     ]
     return "\n\n".join(paragraphs) + "\n"
+
+
+def _base_card(version: Version) -> str:
+    return "#" + (version / CARD).read_text("utf-8")
+
+
+def _encoder(lineage: Mapping[str, Version]) -> str:
+    if "embed-schema" not in lineage:
+        return "that of the base model"
+    encoder = lineage["embed-schema"].manifest.details["encoder"]
+    return f"{encoder['name']} at {encoder['commit'][:12]}"
 
 
 def in_order(lineage: Mapping[str, Version]) -> dict[str, Version]:

@@ -29,7 +29,7 @@ def score(predictions: pl.DataFrame) -> list[dict[str, Any]]:
     groups = (
         pl.concat([predictions.with_columns(kind=pl.lit(ALL)), by_kind])
         .group_by("split", "source", "kind", "model")
-        .agg("hit", "f1")
+        .agg("hit", "f1", pl.col("exact").mean())
     )
     order = [
         pl.col("split") != "test",
@@ -44,7 +44,7 @@ def score(predictions: pl.DataFrame) -> list[dict[str, Any]]:
         low, high = stats.binomtest(hits, count).proportion_ci(method="wilson")
         f1_low, f1_high = np.percentile(np.random.default_rng(0).choice(f1, (RESAMPLES, count)).mean(1), [2.5, 97.5])
         shares = {"hits_at_1": hits / count, "hits_at_1_low": low, "hits_at_1_high": high}
-        shares |= {"f1": f1.mean(), "f1_low": f1_low, "f1_high": f1_high}
+        shares |= {"f1": f1.mean(), "f1_low": f1_low, "f1_high": f1_high, "exact": row["exact"]}
         rows.append(row | {"questions": count, "hits": hits} | {name: 100 * share for name, share in shares.items()})
     return rows
 
@@ -71,7 +71,7 @@ def _scores(scores: pl.DataFrame, split: str) -> Table:
             model: f"{row['hits_at_1']:.1f} ({row['hits_at_1_low']:.0f}–{row['hits_at_1_high']:.0f})"
             for model, row in by_model.items()
         }
-        f1 = [round(by_model[model]["f1"], 1) for model in best]
+        f1 = [round(by_model[model][measure], 1) for model in best for measure in ("exact", "f1")]
         rows.append([source, kind, group["questions"][0], *(hits.get(model, "") for model in models), *f1])
     caveat = " (not test: no given test question has answers)" if split == "dev" and is_dev_only(scores) else ""
     return Table(
@@ -81,17 +81,14 @@ def _scores(scores: pl.DataFrame, split: str) -> Table:
             "kind",
             "count",
             *map(HEADINGS.__getitem__, models),
-            *(f"F1, {HEADINGS[each]}" for each in best),
+            *(f"{measure}, {HEADINGS[each]}" for each in best for measure in ("exact", "F1")),
         ],
         rows=rows,
     )
 
 
 def _abstentions(predictions: pl.DataFrame) -> Table:
-    def empty(*columns: str) -> pl.Expr:
-        return pl.sum_horizontal(pl.col(columns).list.len()) == 0
-
-    lacks, abstains = empty("gold", "gold_values"), empty("answers", "values")
+    lacks, abstains = ~pl.col("answerable"), ~pl.col("answered")
     rows = predictions.group_by(pl.col("source").alias("questions"), maintain_order=True).agg(
         pl.len().alias("count"),
         lacks.sum().alias("with no answer"),

@@ -8,6 +8,7 @@ from numkb.correlation.marked import read_labelled
 from numkb.engine.dag import Selection
 from numkb.engine.plan import Plan, plan
 from numkb.engine.runner import Outcome
+from numkb.engine.scheduler import record_aside
 from numkb.errors import NumkbError
 from numkb.runs import preflight
 from numkb.storage.store import Store
@@ -52,7 +53,4 @@ def check(settings: Settings, store: Store, selection: Selection, load: bool = T
 
 
 def record(settings: Settings, store: Store, outcomes: Mapping[str, Outcome]) -> None:
-    """The record has the last run's KB settings and no KB version, so that the KB's commands keep their defaults."""
-    before = next((run.settings for run in store.runs()), Settings().model_dump(mode="json"))
-    versions = {name: each.version for name, each in outcomes.items() if name in STEPS}
-    store.record_run(before | settings.model_dump(mode="json", include=_OWN), versions)
+    record_aside(settings, _OWN, store, {name: each for name, each in outcomes.items() if name in STEPS})

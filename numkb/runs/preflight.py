@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 
 from numkb.config.settings import Settings
@@ -12,7 +12,7 @@ from numkb.engine.dag import Selection
 from numkb.engine.plan import Plan, plan, reusable
 from numkb.errors import NotFetched, NumkbError, Retryable, raise_all
 from numkb.storage.store import Store
-from numkb.tasks.dag import DAG, PLANNER, STEPS
+from numkb.tasks.dag import DAG, OWN_PLANNER, PLANNER, STEPS
 from numkb.tasks.prepare.normalise.profile import load_profiles
 from numkb.tasks.prepare.pull.question_sets import question_files
 from numkb.tasks.prepare.pull.sources import path_problems
@@ -33,6 +33,23 @@ def adapted_to_source(settings: Settings, store: Store, fetch: bool = True) -> S
     return settings.changed({"plugin.enabled": False})
 
 
+def adapted_to_named(settings: Settings, named: Collection[str | None]) -> Settings:
+    """To name a step that only the KB's own planner needs is to ask for that planner."""
+    is_asked = settings.base_model.enabled is None and not set(named).isdisjoint(OWN_PLANNER)
+    return settings.changed({"base_model.enabled": False}) if is_asked and settings.uses_base_model else settings
+
+
+def adapted_to_size(settings: Settings, store: Store, versions: Mapping[str, str]) -> Settings:
+    """A KB that is too large for the base model gets a planner of its own."""
+    if settings.base_model.enabled is None and settings.plans and settings.uses_base_model and "normalise" in versions:
+        from numkb.kb.relational.database import MOST_FACTS, facts_in
+
+        if facts_in(store.get("normalise", versions["normalise"])) > MOST_FACTS:
+            log.info("the base model holds at most %s facts, so a planner is trained for this KB", f"{MOST_FACTS:,}")
+            return settings.changed({"base_model.enabled": False})
+    return settings
+
+
 def adapted_to_steps(
     settings: Settings, store: Store, steps: Collection[str], versions: Collection[str] | None = None
 ) -> Settings:
@@ -40,11 +57,12 @@ def adapted_to_steps(
 
     `versions` are the steps that the caller has versions of. Without them, the store decides.
     """
-    needed = {need for name in steps for need in STEPS[name].needs if need in PLANNER} - set(steps)
+    wired = DAG.under(settings)
+    needed = {need for name in wired if name in steps for need in wired[name].needs if need in PLANNER} - set(steps)
     if settings.planner.enabled is not None or not settings.plans or not needed or set(steps) <= set(PLANNER):
         return settings
     if versions is None and not _source_problems(settings):
-        versions = reusable(plan(settings, store, DAG.select(DAG.upstream(*needed))))
+        versions = reusable(plan(settings, store, DAG.select(DAG.upstream(*needed, under=settings))))
     if needed <= set(versions or ()):
         return settings
     log.info("the planner's earlier steps are not up to date, so it is left out")
@@ -65,7 +83,8 @@ def check(settings: Settings, store: Store, selection: Selection, load: bool = T
             problems.append(error)
 
     attempt(lambda: load_profiles(settings.normalise))
-    if _need_encoder(selection.steps):
+    selection = selection.under(settings)
+    if _need_encoder(settings, selection.steps):
         attempt(lambda: locate_encoder(settings.encoder, store, settings.pull))
     raise_together(problems)
 
@@ -80,7 +99,8 @@ def check(settings: Settings, store: Store, selection: Selection, load: bool = T
         refuse_stale(planned, [name for name in due if name != selection.only])
     if "questions" in due:
         attempt(lambda: _check_questions(files, settings))
-    if load and any(_need_encoder([name]) if STEPS[name].flow == "prepare" else trains for name in due):
+    here = [name for name in due if trains or STEPS[name].flow == "prepare"]
+    if load and (_need_encoder(settings, here) or any(STEPS[name].trains for name in here)):
         attempt(lambda: _load_encoder(settings, store))
     raise_together(problems)
     _mention_fallback(settings, store, selection.steps)
@@ -92,7 +112,7 @@ def check_alone(settings: Settings, store: Store, steps: list[str]) -> None:
     raise_all(_source_problems(settings))
     if "questions" in steps and subgraph_files(settings) is None:
         _check_questions(_question_files(settings, store, fetch=True), settings)
-    if _need_encoder(steps) or any(STEPS[name].trains for name in steps):
+    if _need_encoder(settings, steps) or any(STEPS[name].trains for name in steps):
         _load_encoder(settings, store)
     _mention_fallback(settings, store, steps)
 
@@ -123,13 +143,13 @@ def refuse_stale(planned: Plan, stale: list[str]) -> None:
         )
 
 
-def _need_encoder(steps: Collection[str]) -> bool:
-    return any("encoder" in STEPS[name].external for name in steps)
+def _need_encoder(settings: Settings, steps: Collection[str]) -> bool:
+    return any("encoder" in step.external for name, step in DAG.under(settings).items() if name in steps)
 
 
 def _mention_fallback(settings: Settings, store: Store, steps: Collection[str]) -> None:
     asked = settings.encoder
-    if _need_encoder(steps) and asked.name != locate_encoder(asked, store).name == asked.fallback:
+    if _need_encoder(settings, steps) and asked.name != locate_encoder(asked, store).name == asked.fallback:
         log_once(f"the encoder {asked.name} cannot be had here, so {asked.fallback} stands in (encoder.fallback)")
 
 

@@ -31,8 +31,8 @@ def already_made(
 def up_to_date(settings: Settings, store: Store, before: list[str]) -> Outcomes:
     """The versions that match the settings and the sources as they are now. It is an error if one is yet to be made."""
     check_alone(settings, store, before)
-    earlier = DAG.upstream(*before) - set(before)
-    planned = plan(settings, store, DAG.select(DAG.upstream(*earlier)))
+    earlier = DAG.upstream(*before, under=settings) - set(before)
+    planned = plan(settings, store, DAG.select(DAG.upstream(*earlier, under=settings)))
     refuse_stale(planned, [name for name in planned if name in earlier and isinstance(planned[name], str)])
     return {name: each for name, each in reusable(planned).items() if name in earlier}
 
@@ -42,7 +42,7 @@ def as_last_run(store: Store, step: str) -> tuple[Settings, Outcomes]:
     earlier = select(only=step).steps[:-1]
     if (run := next((run for run in store.runs() if step in run.versions), None)) is None:
         raise NumkbError(f"No finished run in {store.address} has reached {step}. Run the pipeline first.")
-    return Settings(**run.settings), reused({name: id_ for name, id_ in run.versions.items() if name in earlier})
+    return Settings.of_run(run.settings), reused({name: id_ for name, id_ in run.versions.items() if name in earlier})
 
 
 def as_prepared(settings: Settings, store: Store, steps: Collection[str]) -> Outcomes | None:
@@ -52,12 +52,12 @@ def as_prepared(settings: Settings, store: Store, steps: Collection[str]) -> Out
     """
     if any(STEPS[name].flow == "prepare" for name in steps):
         return None
-    earlier = DAG.select(DAG.upstream(*steps) - set(steps)).under(settings).steps
+    earlier = DAG.select(DAG.upstream(*steps, under=settings) - set(steps)).under(settings).steps
     prepared = [name for name in earlier if STEPS[name].flow == "prepare"]
 
     def fits(run: Run) -> bool:
         theirs, ours = (
-            each.model_dump(mode="json", include=_PREPARATION) for each in (Settings(**run.settings), settings)
+            each.model_dump(mode="json", include=_PREPARATION) for each in (Settings.of_run(run.settings), settings)
         )
         return set(prepared) <= set(run.versions) and theirs == ours
 

@@ -3,22 +3,27 @@
 import logging
 from collections.abc import Iterator
 from itertools import chain, islice
-from typing import Any
+from typing import Any, cast
 
 import polars as pl
 import pyarrow as pa
 
-from numkb.answering.metrics import judge_either
+from numkb.answering.base_model.answerer import BaseModelAnswerer
+from numkb.answering.base_model.folder import is_base_model
+from numkb.answering.loading import answerer_of
+from numkb.answering.metrics import has_answer, is_exact, judge_either
 from numkb.answering.planner.trained import TrainedPlanner
 from numkb.answering.reasoner.examples import load_examples
 from numkb.answering.reasoner.features import Features
 from numkb.answering.reasoner.predictions import predict
 from numkb.engine import checkpoints
 from numkb.engine.context import Context
+from numkb.io.questions.gold import gold_of
 from numkb.kb.catalogue import Catalogue
 from numkb.reports import scoring
 from numkb.storage.manifest import Report
 from numkb.storage.tables import PREDICTIONS, SCORES, read_table, write_table
+from numkb.tasks.base_model.given import given
 from numkb.tasks.prepare.embed import embedder_of
 
 log = logging.getLogger("numkb")
@@ -31,9 +36,10 @@ Row = dict[str, Any]
 
 def evaluate(context: Context) -> Report:
     """Every question counts: one whose answer was not retrieved, or is not in the KB, is wrong."""
-    rows = _without_blind_test(
-        [*_on_subgraphs(context), *(_planned(context) if "train-planner" in context.inputs else ())]
-    )
+    rows = list(_on_subgraphs(context))
+    if planner := context.inputs.get("train-planner"):
+        rows += _of_base_model(context) if is_base_model(planner) else _planned(context)
+    rows = _without_blind_test(rows)
     iris = iter(Catalogue(context.inputs["normalise"]).entities(list(chain(*(row["found"] for row in rows))))["iri"])
     predictions = pa.Table.from_pylist(
         [row | {"answers": list(islice(iris, len(row["found"])))} for row in rows], PREDICTIONS
@@ -55,15 +61,21 @@ def _without_blind_test(rows: list[Row]) -> list[Row]:
     def is_test(row: Row) -> bool:
         return bool(row["source"] == "given" and row["split"] == "test")
 
-    if any(row["gold"] or row["gold_values"] for row in rows if is_test(row)):
+    if any(row["answerable"] for row in rows if is_test(row)):
         return rows
     return [row for row in rows if not is_test(row)]
 
 
 def _row(question: Row, model: str, found: list[int], values: list[float]) -> Row:
     hit, f1 = judge_either(found, values, question["answer_ids"], question["values"] or [])
-    gold = {"gold": question["answers"], "gold_values": question["values"] or []}
-    return question | gold | {"model": model, "found": found[:MOST_STORED], "values": values, "hit": hit, "f1": f1}
+    exact = hit and f1 == 1
+    gold: Row = {"gold": question["answers"], "gold_values": question["values"] or []}
+    gold |= {"answered": bool(found or values), "answerable": has_answer(gold_of(question))}
+    return (
+        question
+        | gold
+        | {"model": model, "found": found[:MOST_STORED], "values": values, "hit": hit, "f1": f1, "exact": exact}
+    )
 
 
 def _on_subgraphs(context: Context) -> Iterator[Row]:
@@ -79,6 +91,24 @@ def _on_subgraphs(context: Context) -> Iterator[Row]:
             _row(question, name, each.answers.tolist(), [])
             for question, each in zip(questions.iter_rows(named=True), found, strict=True)
         )
+
+
+def _of_base_model(context: Context) -> Iterator[Row]:
+    """As `_planned`. Where the gold is neither entities nor numbers, a hit is an exact answer."""
+    answerer = answerer_of(context.store, context.inputs["train-planner"], context.settings.runtime.device)
+    reader, ids = cast(BaseModelAnswerer, answerer).reader, answerer.catalogue.ids
+    questions = read_table(context.inputs["questions"] / "questions.parquet").filter(pl.col("split") != "train")
+    for done, (question, (asked, _)) in enumerate(zip(questions.to_dicts(), given(reader, questions), strict=True)):
+        context.progress(f"{done:,} of {questions.height:,} questions", share=done / questions.height)
+        ways = {scoring.PLANNER: tuple(asked.topics)} | ({scoring.LINKING: ()} if question["source"] == "given" else {})
+        replies = {topics: next(answerer.predict([asked.question], [topics])) for topics in set(ways.values())}
+        for model, topics in ways.items():
+            lost = model == scoring.PLANNER and question["topic_entities"] and not topics
+            reply = {"answers": [], "values": []} if lost else replies[topics]
+            row = _row(question, model, ids(reply["answers"]).tolist(), list(reply["values"]))
+            exact = bool(asked.gold) and is_exact(reply, asked.gold)
+            in_other_form = {"hit": exact, "f1": float(exact)} if not (row["gold"] or row["gold_values"]) else {}
+            yield row | in_other_form | {"exact": exact, "answered": has_answer(reply), "answerable": bool(asked.gold)}
 
 
 def _planned(context: Context) -> Iterator[Row]:

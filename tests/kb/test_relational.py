@@ -1,5 +1,6 @@
 """The base model's queries: what they give, and that Oxigraph gives the same for their SPARQL."""
 
+import json
 import random
 from collections import Counter
 
@@ -7,14 +8,15 @@ import pyoxigraph
 import pytest
 
 from numkb.answering.base_model.grammar import KEYWORDS, Expecting, Invalid, query_of
+from numkb.answering.base_model.notation import Notation
 from numkb.answering.base_model.reading import Reader
 from numkb.errors import NumkbError
 from numkb.kb.relational import database as database_module
 from numkb.kb.relational import executor
 from numkb.kb.relational.database import Database
-from numkb.kb.relational.executor import TooManyRows, execute
+from numkb.kb.relational.executor import TooManyRows, execute, run
 from numkb.kb.relational.joins import join_tree
-from numkb.kb.relational.language import ENTITY_KINDS, Column, Condition, Order, Period, Query, Term, Texts
+from numkb.kb.relational.language import ENTITY_KINDS, Calculation, Column, Condition, Order, Period, Query, Term, Texts
 from numkb.kb.relational.rdf_graph import Vocabulary, write_ntriples
 from numkb.kb.relational.sparql import sparql_of
 from numkb.text.dates import DAY, fractional_year
@@ -22,8 +24,11 @@ from numkb.text.words import words_of
 from tests.helpers import Built, turtle
 
 GENRES = ['"folk"', '"Folk"', '"jazz"', r'"say \"hi\" \\ } #"', '"Électro"']
-QUESTION = 'Were 2 or 3 or 5 of "ol" folk, Électro or say hi in Town 1, the 1990s, 1991 or on 28 February 1991?'
-ODDS = {"where": 40, "end": 6, "first": 4, "query": 3, "per": 3, "or": 3}
+QUESTION = (
+    'Were the second 2 or 3 or 5 of "ol" folk, Électro or say hi in Town 1, Band 1, the 1990s, 1991 '
+    "or on 28 February 1991?"
+)
+ODDS = {"where": 40, "end": 6, "first": 4, "query": 3, "per": 3, "or": 3, "difference": 3, "ratio": 2}
 
 
 def bands(seed):
@@ -43,7 +48,13 @@ def bands(seed):
     for n in range(9):
         lines.append(f'x:b{n} a x:Band{", x:Firm" * (n < 3)} ; rdfs:label "Band {n % 7}" .')
         state(f"x:b{n}", members=rng.randint(1, 5), formed=day(), genre=rng.choice(GENRES), home=f"x:t{n % 3}")
-        state(f"x:b{n}", genre=rng.choice(GENRES), played=f"x:t{rng.randrange(4)}", fan=f"_:fan{rng.randrange(3)}")
+        state(
+            f"x:b{n}",
+            genre=rng.choice(GENRES),
+            hits=rng.randint(0, 3),
+            played=f"x:t{rng.randrange(4)}",
+            fan=f"_:fan{rng.randrange(3)}",
+        )
     return turtle("\n".join(lines))
 
 
@@ -95,9 +106,17 @@ def test_oxigraph_gives_the_same_rows_for_random_queries(seed, build, tmp_path):
     database, graph, rng = Database(built["normalise"]), loaded(built, tmp_path), random.Random(seed)
     vocabulary, reading = Vocabulary(database.catalogue, database.text_properties), Reader(database).read(QUESTION)
     exercised = Counter()
-    for _ in range(500):
+    notation = Notation(database)
+    for _ in range(600):
         query, actions = random_query(database, reading, rng)
         sparql = sparql_of(database, vocabulary, query)
+        again = query_of(database, reading, notation.actions(reading, text := notation.text(reading, actions)))
+        assert len(list(again.nested())) == len(list(query.nested())), text
+        if isinstance(query, Calculation):
+            ours = [each for each in [run(database, query)] if each is not None]
+            assert ours == pytest.approx([json.loads(row[0].value) for row in graph.query(sparql)]), sparql
+            exercised.update(actions if any(ours) else ())
+            continue
         ours = [
             tuple(plain(database, *each) for each in zip(query.select, row, strict=True))
             for row in execute(database, query).rows()
@@ -108,7 +127,8 @@ def test_oxigraph_gives_the_same_rows_for_random_queries(seed, build, tmp_path):
             at = query.select.index(query.order.term)
             first, second = ([row[at] for row in rows if row[at] is not None] for rows in (ours, theirs))
             assert first == second, sparql
-        exercised.update(actions if ours else ())
+        exercised.update([*actions, *(getattr(each, "how", None) for each in actions)] if ours else ())
+    assert exercised["ordinal"]
     assert set(KEYWORDS) - set(exercised) == {"start"}
 
 

@@ -1,19 +1,37 @@
-"""The shipped base model on every sixth question of Spider's dev KBs, which it was calibrated on but not trained on."""
+"""The shipped base model on questions that people wrote, about KBs that it was not trained on."""
 
-from dataclasses import replace
+import polars as pl
+import pytest
 
-from benchmarks.base_model import outcomes
+from benchmarks.base_model.__main__ import outcome, outcomes
+from benchmarks.base_model.data import spider_kbs
+from numkb.answering.base_model.answerer import BaseModelAnswerer
+from numkb.answering.base_model.folder import SHIPPED
 from numkb.answering.base_model.parser import Parser
-from numkb.tasks.pretrain.base_model.corpus import kbs_of
-from tests.helpers import shared
+from numkb.answering.base_model.weights import load
+from numkb.tasks.base_model.examples import reader_of
+from tests.helpers import json_lines, shared
 
 
-def test_accuracy_on_questions_that_people_wrote(tmp_path):
+@pytest.fixture(scope="module")
+def parser():
+    return Parser(*load(SHIPPED))
+
+
+def test_every_eighth_question_of_spiders_dev_kbs(parser, tmp_path):
+    """It was calibrated on these."""
     kbs = [
-        replace(kb, questions=[each | {"question_syn": None} for each in kb.questions[::6]])
-        for kb in kbs_of(shared("spider"), "dev", tmp_path)
+        kb._replace(questions=[each | {"core": False} for each in kb.questions[::8]])
+        for kb in spider_kbs(shared("spider"), "dev", tmp_path)
     ]
-    scores = outcomes(Parser(), kbs).filter(wording="question")
+    scores = outcomes(parser, kbs)
     assert scores["guessed"].mean() >= 0.73
     assert scores["right"].mean() >= 0.57
     assert scores["right"].sum() / scores["answered"].sum() >= 0.87
+
+
+def test_geoquerys_dev_questions(parser, tmp_path):
+    answerer = BaseModelAnswerer(reader_of(shared("geoquery/kb.nt"), tmp_path), parser)
+    questions = json_lines(shared("geoquery/dev.jsonl").read_text("utf-8"))
+    scores = pl.DataFrame(outcome(answerer, each["question"], each) for each in questions)
+    assert scores["guessed hit"].mean() >= 0.5

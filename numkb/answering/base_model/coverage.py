@@ -12,16 +12,25 @@ from numkb.text.words import FUNCTION_WORDS
 
 MISSING = -1.5
 """The logit from which the model's own mark on a word counts."""
-_NO_OPERATION = frozenset(
-    "median ratio difference percentage percent proportion fraction variance deviation percentile".split()
-)
-"""These ask for what no query can say, unless they name a column."""
+_DIVIDING = ("ratio", "percentage", "/")
+_OPERATIONS: dict[str, tuple[str, ...]] = {
+    "median": ("median",),
+    "difference": ("difference", "-"),
+    **dict.fromkeys(("ratio", "percentage", "percent", "proportion", "fraction"), _DIVIDING),
+    **dict.fromkeys(("variance", "deviation", "percentile", "correlation"), ()),
+}
+"""Each word needs one of these actions, unless it names a column or is a number's unit."""
 
 
 def left_out(reading: Reading, candidate: Candidate) -> set[int]:
     """Numbers, quotations, proper names and operations."""
     words = reading.words
-    places = {place for place, word in enumerate(words) if word.text in _NO_OPERATION}
+    places = {
+        place
+        for place, word in enumerate(words)
+        if word.text in _OPERATIONS and set(_OPERATIONS[word.text]).isdisjoint(candidate.actions)
+        if not (place and words[place - 1].text[-1].isdigit())
+    }
     for mention in reading.mentions:
         if mention.how in ("quantity", "ordinal", "quoted") and words[mention.span[0]].text not in ("one", "once"):
             places.update(range(*mention.span))
@@ -64,8 +73,12 @@ def _proper_names(reading: Reading) -> set[int]:
 
 
 def _named(reading: Reading, candidate: Candidate) -> set[int]:
-    columns = [column for query in candidate.query.nested() for column in (*query.columns, *query.links)]
-    classes = [Column(column.owner, "entity") for column in columns]
+    columns = [each for each in candidate.actions if isinstance(each, Column)]
+    links = [link for query in candidate.query.nested() for link in query.links]
+    joining = {(link.owner, link.property) for link in links}
+    columns += [each for each in reading.matches if each.kind == "link" and (each.owner, each.property) in joining]
+    ends = {end for each in (*columns, *links) for end in (each.owner, *[each.target] * (each.kind == "link"))}
+    classes = [Column(end, "entity") for end in ends]
     return {place for column in (*columns, *classes) for place in reading.matches[column]}
 
 

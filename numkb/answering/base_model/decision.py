@@ -5,13 +5,12 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, softmax
 
 from numkb.answering.base_model.coverage import left_out, marked, stretches, unread
 from numkb.answering.base_model.parser import Parsed
 from numkb.answering.base_model.reading import Reading
 from numkb.answering.base_model.search import Candidate
-from numkb.kb.relational.language import Column
+from numkb.kb.relational.language import Column, Query
 
 
 @dataclass(frozen=True)
@@ -23,8 +22,17 @@ class Decision:
     features: list[float]
     """The calibration relies on their order."""
 
+    @property
+    def doubt(self) -> str | None:
+        """Why there is no answer, however confident the model is."""
+        if self.unused:
+            return "the best reading does not account for " + " or ".join(f'"{each}"' for each in self.unused)
+        query = self.candidates[0].query
+        counts = isinstance(query, Query) and query.select[0].aggregate == "count" and not query.keys
+        return "nothing in the KB fits the best reading" if self.candidates[0].is_empty and not counts else None
+
     def confidence(self, calibration: Sequence[float]) -> float:
-        return float(expit(np.dot(calibration, self.features)))
+        return math.exp(-np.logaddexp(0, -np.dot(calibration, self.features)))
 
 
 def ranking_features(reading: Reading, candidate: Candidate) -> list[float]:
@@ -46,7 +54,8 @@ def ranking_features(reading: Reading, candidate: Candidate) -> list[float]:
 def decide(parsed: Parsed, ranking: Sequence[float]) -> Decision:
     """Queries with one result pool their belief."""
     features = np.array([ranking_features(parsed.reading, each) for each in parsed.candidates], float)
-    beliefs = softmax(features @ np.array(ranking))
+    scores = features @ np.array(ranking)
+    beliefs = np.exp(scores - np.logaddexp.reduce(scores))
     by_result: dict[Hashable, list[int]] = {}
     for place in np.argsort(-beliefs, kind="stable").tolist():
         by_result.setdefault(parsed.candidates[place].result, []).append(place)

@@ -1,13 +1,38 @@
 """Puts a query into plain words."""
 
+from collections.abc import Iterator, Sequence
+
+from numkb.answering.base_model.grammar import Action
 from numkb.answering.base_model.results import heading
 from numkb.kb.relational.database import Database
-from numkb.kb.relational.language import Column, Condition, Period, Query, Term, Texts, period_bounds
-from numkb.text.formatting import DATE, show_value
+from numkb.kb.relational.language import (
+    Calculation,
+    Column,
+    Condition,
+    Entities,
+    Period,
+    Program,
+    Query,
+    Term,
+    Texts,
+    period_bounds,
+)
+from numkb.kb.relational.mentions import Mention
+from numkb.text.formatting import DATE, show_unit, show_value
+from numkb.text.words import spelling
+
+_OPERATIONS = {
+    "whether": "whether there is any ({})",
+    "difference": "the difference between ({}) and ({})",
+    "ratio": "({}) divided by ({})",
+    "percentage": "({}) as a percentage of ({})",
+}
 
 
-def explained(database: Database, query: Query) -> list[str]:
+def explained(database: Database, query: Program) -> list[str]:
     """A phrase for each part."""
+    if isinstance(query, Calculation):
+        return [_OPERATIONS[query.operation].format(*("; ".join(explained(database, each)) for each in query.operands))]
     parts = [", ".join(_term(database, term) for term in query.select)]
     for link in query.links:
         owner, target = (database.name(Column(each, "entity")) for each in (link.owner, link.target))
@@ -18,6 +43,7 @@ def explained(database: Database, query: Query) -> list[str]:
     if order := query.order:
         end = "highest" if order.descending else "lowest"
         how = f"from the {end}" if not order.limit else f"the {end}" if order.limit == 1 else f"the {order.limit} {end}"
+        how = f"place {order.limit} from the {end}" if order.only_last else how
         parts.append(f"{how} {_term(database, order.term)}")
     return parts
 
@@ -35,5 +61,22 @@ def _condition(database: Database, condition: Condition) -> str:
     if isinstance(value, Period):
         within = " and ".join(f"{sign} {show_value(end, DATE)}" for sign, end in period_bounds(operator, value))
         return f"{subject} not ({within})" if operator == "!=" else f"{subject} {within}"
-    said = f'"{value.each[0]}"' if isinstance(value, Texts) else show_value(value, unit)
-    return f"{subject} {operator} {said}"
+    if isinstance(value, Entities):
+        value = Texts(tuple(database.entities["name"].gather(list(value.each))))
+    if not isinstance(value, Texts):
+        return f"{subject} {operator} {show_value(value, unit)}"
+    texts = {spelling(each): f'"{each}"' for each in reversed(value.each)}
+    return f"{subject} {operator} {' or '.join(reversed(texts.values()))}"
+
+
+def remarks(database: Database, actions: Sequence[Action]) -> Iterator[str]:
+    """On each value that is not quite the question's."""
+    column = None
+    for action in actions:
+        column = action if isinstance(action, Column) else column
+        if isinstance(action, Mention) and action.how == "near":
+            yield f'"{action.texts[0]}" is the nearest that the KB has to what the question says.'
+        if isinstance(action, Mention) and action.quantity and column and column.kind == "number":
+            bound = database.bound(action.quantity, column)
+            if bound and bound.assumed:
+                yield f"The KB gives no unit for {database.name(column)}, so {show_unit(bound.assumed)} is assumed."

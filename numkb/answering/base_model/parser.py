@@ -1,16 +1,18 @@
 """From a question to its candidate queries."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import torch
+from tokenizers import Tokenizer
 
 from numkb.answering.base_model.reading import Reader, Reading
-from numkb.answering.base_model.search import Candidate, decode, executed
+from numkb.answering.base_model.search import BEAM, Candidate, decode, executed
 from numkb.answering.base_model.tensors import Tensoriser, batch_of
-from numkb.answering.base_model.weights import SHIPPED, load
+from numkb.answering.base_model.weights import Config
 from numkb.models.device import pick_device
 from numkb.models.prefetch import moved
+from numkb.models.query_model import QueryModel
 
 
 @dataclass(frozen=True)
@@ -24,18 +26,17 @@ class Parsed:
 class Parser:
     """One serves any number of KBs."""
 
-    def __init__(self, folder: Path = SHIPPED, device: str = "auto") -> None:
-        self.config, model, tokenizer = load(folder)
-        self._device = pick_device(device)
-        self._model, self._tensoriser = model.to(self._device), Tensoriser(tokenizer)
+    def __init__(self, config: Config, model: QueryModel, tokenizer: Tokenizer, device: str = "auto") -> None:
+        self.config, self._device = config, pick_device(device)
+        self.model, self.tensoriser = model.to(self._device), Tensoriser(tokenizer)
 
     @torch.inference_mode()
-    def __call__(self, reader: Reader, question: str) -> Parsed | None:
-        reading = reader.read(question)
+    def __call__(self, reader: Reader, question: str, topics: Sequence[int] = (), beam: int = BEAM) -> Parsed | None:
+        reading = reader.read(question, topics)
         if not reading.words or not reading.columns:
             return None
-        example = self._tensoriser(reader, reading)
-        encoded = self._model.encode(moved(batch_of([example.inputs]), self._device))
-        candidates = executed(reader.database, decode(self._model, encoded, example, reader.database, reading))
+        example = self.tensoriser(reader, reading)
+        encoded = self.model.encode(moved(batch_of([example.inputs]), self._device))
+        candidates = executed(reader.database, decode(self.model, encoded, example, reader.database, reading, beam))
         missing = encoded.missing[0, 1 : 1 + len(reading.words)].tolist()
         return Parsed(reading, candidates, missing) if candidates else None

@@ -1,20 +1,23 @@
 """What the model reads: a question's words, the columns that are nearest to it, and the values that it names."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cache, lru_cache
+from typing import cast
 
 from numkb.kb.relational.database import Database
 from numkb.kb.relational.language import Column
 from numkb.kb.relational.mentions import Mention, ValueIndex
+from numkb.kb.relational.topics import with_topics
 from numkb.text.words import FUNCTION_WORDS, Word, words_of
 
 MOST_WORDS = 64
 MOST_COLUMNS = 56
 MOST_MENTIONS = 24
 """Of the KB's own texts."""
+_WEIGHTS = {"exact": 1.0, "list": 1.0, "other name": 0.9, "offered": 1.0, "near": 0.5}
 _COMMON = 3
 """A word in the names of more classes' columns than this says little about which class is meant."""
 
@@ -39,6 +42,10 @@ class Reading:
     matches: Mapping[Column, Mapping[int, Match]]
     """By the place of the word."""
     mentions: Sequence[Mention]
+    held: Mapping[Column, float]
+    """The columns in which a named entity has a value, each with the weight of the surest such name."""
+    leading: Mapping[Column, float]
+    """The links that lead to one."""
 
 
 class Reader:
@@ -46,27 +53,49 @@ class Reader:
         self.database, self.values = database, ValueIndex(database)
         self.names = {column: tuple(w.text for w in words_of(database.name(column))) for column in database.sizes}
         self._offered = cache(self.values.offered)
+        self._around = lru_cache(maxsize=1 << 12)(database.around)
 
-    def whole(self, question: str) -> Reading:
+    def whole(self, question: str, topics: Sequence[int] = ()) -> Reading:
         """With all the KB's columns."""
         words = words_of(question)[:MOST_WORDS]
         by_name = {name: _matches(name, words) for name in set(self.names.values())}
         matches = {column: by_name[name] for column, name in self.names.items()}
-        return Reading(question, words, list(self.names), matches, self.values.mentions(question, words))
+        mentions = with_topics(self.database, words, self.values.mentions(question, words), topics)
+        mentions = self._most_specific([each for each in mentions if not _is_part(each, mentions, matches)], matches)
+        anchored: tuple[dict[Column, float], dict[Column, float]] = {}, {}
+        for each in [each for each in mentions if each.entities][:MOST_MENTIONS]:
+            around = self._around(cast(Column, each.column).owner, each.entities)
+            for weights, columns in zip(anchored, around, strict=True):
+                weights |= {column: max(weights.get(column, 0), _WEIGHTS[each.how]) for column in columns}
+        return Reading(question, words, list(self.names), matches, mentions, *anchored)
 
-    def read(self, question: str) -> Reading:
-        reading = self.whole(question)
-        return self.narrowed(reading, nearest(self.relevance(reading), MOST_COLUMNS))
+    def read(self, question: str, topics: Sequence[int] = (), most: int = MOST_COLUMNS) -> Reading:
+        reading = self.whole(question, topics)
+        return self.narrowed(reading, nearest(self.relevance(reading), most))
+
+    def _most_specific(self, mentions: list[Mention], matches: Mapping[Column, Mapping[int, Match]]) -> list[Mention]:
+        """An entity of several classes is named in the smallest, and in those that the question names."""
+        sizes, smallest = self.database.sizes, dict[Hashable, int]()
+        for each in mentions:
+            if each.column and each.entities:
+                key = each.span, each.entities
+                smallest[key] = min(smallest.get(key, sizes[each.column]), sizes[each.column])
+        return [
+            each
+            for each in mentions
+            if not (each.column and each.entities)
+            or sizes[each.column] == smallest[each.span, each.entities]
+            or Match.WHOLE in matches[Column(each.column.owner, "entity")].values()
+        ]
 
     def narrowed(self, reading: Reading, columns: Sequence[Column], without: Collection[Mention] = ()) -> Reading:
         kept = set(columns)
-        known = [each for each in reading.mentions if each.column in kept and each.how != "offered"][:MOST_MENTIONS]
+        known = [each for each in reading.mentions if each.column in kept and (each.how != "offered" or each.entities)]
+        known = known[:MOST_MENTIONS]
         named = {(each.column, each.texts[0]) for each in known}
         offered = [each for at in columns for each in self._offered(at) if (at, each.texts[0]) not in named]
         mentions = [*known, *offered, *(each for each in reading.mentions if each.column is None)]
-        return Reading(
-            reading.question, reading.words, columns, reading.matches, [m for m in mentions if m not in without]
-        )
+        return replace(reading, columns=columns, mentions=[each for each in mentions if each not in without])
 
     def relevance(self, reading: Reading) -> dict[Column, float]:
         """A column counts for its own name and values, for its class's, and a little for those of linked classes."""
@@ -80,7 +109,9 @@ class Reader:
             own[column] = max((each * match for each, match in zip(rarity, matches.values(), strict=True)), default=0)
         for mention in reading.mentions:
             if mention.column:
-                own[mention.column] = max(own[mention.column], 1.5 if mention.how == "near" else 3.0)
+                own[mention.column] = max(own[mention.column], 3 * _WEIGHTS[mention.how])
+        for column, weight in reading.leading.items():
+            own[column] += weight
         classes: Counter[int] = Counter()
         for column, score in own.items():
             classes[column.owner] = max(
@@ -95,8 +126,26 @@ class Reader:
             share = min(sizes[column] / sizes[Column(column.owner, "entity")], 1)
             of_class = (classes[column.owner] + beside[column.owner] / 8) / 10
             structure = {"entity": 2.0, "name": 1.0, "link": classes[column.target] / 40}.get(column.kind, 0)
-            relevance[column] = own[column] + of_class * (0.5 + share / 2) + structure
+            anchored = max(reading.held.get(column, 0), reading.leading.get(column, 0))
+            relevance[column] = own[column] + of_class * (0.5 + max(share, anchored) / 2) + structure + anchored / 2
         return relevance
+
+
+def _is_part(mention: Mention, mentions: Sequence[Mention], matches: Mapping[Column, Mapping[int, Match]]) -> bool:
+    """Whether it only stands within a longer text of the KB, as "Africa" in "South Africa".
+
+    It counts if the other words name its class or column, as in "Colorado river", or if the longer one names its row.
+    """
+    if not (column := mention.column) or mention.how in ("offered", "list"):
+        return False
+    own = {*range(*mention.span), *matches[column], *matches[Column(column.owner, "entity")]}
+    return any(
+        each.how == "exact"
+        and set(range(*mention.span)) < (longer := set(range(*each.span)))
+        and not longer <= own
+        and (column.kind == "name" or each.column != Column(column.owner, "name"))
+        for each in mentions
+    )
 
 
 def nearest(relevance: Mapping[Column, float], most: int) -> list[Column]:

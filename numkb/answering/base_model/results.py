@@ -1,14 +1,15 @@
-"""Puts a query's rows into the forms of an answer: entities, values, texts, or a table."""
+"""Puts a query's rows into the forms of an answer: entities, values, texts, yes or no, or a table."""
 
 import re
 from dataclasses import dataclass, field
+from typing import cast
 
 import polars as pl
 
 from numkb.io.rdf import STRING
-from numkb.kb.relational.database import Database
-from numkb.kb.relational.executor import label, shown
-from numkb.kb.relational.language import ENTITY_KINDS, NUMERIC_KINDS, TEXT_KINDS, Column, Query, Term
+from numkb.kb.relational.database import Database, unit_of_ratio
+from numkb.kb.relational.executor import Found, label, shown
+from numkb.kb.relational.language import ENTITY_KINDS, NUMERIC_KINDS, TEXT_KINDS, Column, Program, Query, Term
 from numkb.text.formatting import DATE, TIME, show_value
 from numkb.text.words import spellings
 
@@ -21,11 +22,26 @@ class Result:
     values: list[float] = field(default_factory=list)
     unit: str | None = None
     texts: list[str] = field(default_factory=list)
+    boolean: bool | None = None
     rows: list[list[Cell]] = field(default_factory=list)
     columns: list[str] = field(default_factory=list)
 
 
-def result_of(database: Database, query: Query, solutions: pl.DataFrame) -> Result:
+def result_of(database: Database, program: Program, found: Found) -> Result:
+    if isinstance(program, Query):
+        return _of_rows(database, program, cast(pl.DataFrame, found))
+    if not isinstance(found, float):
+        return Result(boolean=cast(bool | None, found))
+    first, second = (_unit(database, each.select[0]) for each in program.operands)
+    units = {"difference": first, "ratio": unit_of_ratio(first, second), "percentage": "percent"}
+    return Result(values=[found], unit=units[program.operation])
+
+
+def _unit(database: Database, term: Term) -> str | None:
+    return None if term.aggregate == "count" else database.unit(term.column)
+
+
+def _of_rows(database: Database, query: Query, solutions: pl.DataFrame) -> Result:
     rows = shown(query, solutions)
     if rows.is_empty():
         return Result()
@@ -38,7 +54,7 @@ def result_of(database: Database, query: Query, solutions: pl.DataFrame) -> Resu
     return Result(
         answers,
         values=rows.to_series().to_list() if term.kind in NUMERIC_KINDS else [],
-        unit=None if term.aggregate == "count" else database.unit(term.column),
+        unit=_unit(database, term),
         texts=[each for each in cells[0] if isinstance(each, str)],
     )
 
@@ -91,7 +107,7 @@ def _is_written(database: Database, term: Term) -> bool:
     """Whether its values are shown as text: dates, times of day, and the codes that the dump has as text."""
     if term.kind == "code":
         return bool((database.cells(term.column)["datatype"] == STRING).any())
-    return term.aggregate != "count" and database.unit(term.column) in (DATE, TIME)
+    return not term.column.arithmetic and _unit(database, term) in (DATE, TIME)
 
 
 def _written(value: float, unit: str | None, literal: str | None) -> str:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import cast
 
 import polars as pl
 import torch
@@ -12,8 +13,8 @@ from numkb.answering.base_model.grammar import KEYWORDS, Action, Expecting, Inva
 from numkb.answering.base_model.reading import Reading
 from numkb.answering.base_model.tensors import Example
 from numkb.kb.relational.database import Database
-from numkb.kb.relational.executor import TooManyRows, shown, solutions
-from numkb.kb.relational.language import ENTITY_KINDS, Query
+from numkb.kb.relational.executor import Found, TooManyRows, run, shown
+from numkb.kb.relational.language import ENTITY_KINDS, Program, Query
 from numkb.models.query_model import Encoded, QueryModel
 
 BEAM = 8
@@ -24,22 +25,22 @@ MARGIN = 9.0
 
 @dataclass(frozen=True)
 class Candidate:
-    query: Query
+    query: Program
     actions: Sequence[Action]
     log_probability: float
-    solutions: pl.DataFrame
+    found: Found
     is_empty: bool
-    """A count of 0 is an answer, but is as doubtful as none."""
+    """A count of 0 is an answer, but is as doubtful as none. "No" is not empty."""
     result: Hashable
-    """Equal for queries that find the same cells. Those that find nothing all differ."""
+    """Equal for queries that find the same cells. Those that find nothing, or say no, all differ."""
 
 
 def decode(
     model: QueryModel, encoded: Encoded, example: Example, database: Database, reading: Reading, beam: int = BEAM
-) -> list[tuple[float, Query, list[Action]]]:
+) -> list[tuple[float, Program, list[Action]]]:
     """Finished queries with their log-probabilities and actions, the likeliest first."""
     numbers = {action: number for number, action in enumerate(example.actions)}
-    finished: list[tuple[float, Query, list[Action]]] = []
+    finished: list[tuple[float, Program, list[Action]]] = []
     live: list[tuple[float, list[int], list[Action]]] = []
     parents, state = [0], None
 
@@ -71,16 +72,22 @@ def decode(
     return sorted(finished, key=lambda each: -each[0])[: 2 * beam]
 
 
-def executed(database: Database, decoded: Sequence[tuple[float, Query, list[Action]]]) -> list[Candidate]:
+def executed(database: Database, decoded: Sequence[tuple[float, Program, list[Action]]]) -> list[Candidate]:
     candidates = []
     for score, query, actions in decoded:
         with suppress(TooManyRows):
-            rows = shown(query, found := solutions(database, query))
-            is_empty = rows.is_empty() or (query.select[0].aggregate == "count" and rows.head(2).rows() == [(0,)])
-            named = (
-                database.entities["name"].gather(cells) if term.kind in ENTITY_KINDS else cells
-                for term, cells in zip(query.select, rows, strict=True)
-            )
-            result = tuple(sorted((str(cells.dtype), cells.hash().sum()) for cells in named))
+            is_empty, result = _summary(database, query, found := run(database, query))
             candidates.append(Candidate(query, actions, score, found, is_empty, query if is_empty else result))
     return candidates
+
+
+def _summary(database: Database, query: Program, found: Found) -> tuple[bool, Hashable]:
+    if not isinstance(query, Query):
+        return found is None, cast(Hashable, (query.operation, found) if found else query)
+    rows = shown(query, cast(pl.DataFrame, found))
+    is_empty = rows.is_empty() or (query.select[0].aggregate == "count" and rows.head(2).rows() == [(0,)])
+    named = (
+        database.entities["name"].gather(cells) if term.kind in ENTITY_KINDS else cells
+        for term, cells in zip(query.select, rows, strict=True)
+    )
+    return is_empty, tuple(sorted((str(cells.dtype), cells.unique().hash().sum()) for cells in named))

@@ -3,20 +3,22 @@
 from collections.abc import Sequence
 from enum import IntEnum, auto
 from functools import lru_cache
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple, cast, get_args
 
 import numpy as np
 import torch
+from tokenizers import Tokenizer
 from torch.nn.utils.rnn import pad_sequence
 
 from numkb.answering.base_model.grammar import KEYWORDS, Action
 from numkb.answering.base_model.reading import Match, Reader, Reading
+from numkb.kb.relational.database import UNTYPED
 from numkb.kb.relational.language import NUMERIC_KINDS, Column, Kind
 from numkb.kb.relational.mentions import How, Mention
 from numkb.models.query_model import Inputs, Sizes
 
-MOST_WORD_TOKENS, MOST_NAME_TOKENS = 3, 5
-"""So that the longest question and schema fit the encoder."""
+MOST_WORD_TOKENS, MOST_NAME_TOKENS, MOST_TOKENS = 3, 8, 512
+_SPECIAL = "[CLS]", "[SEP]", "[UNK]"
 KINDS, HOWS = get_args(Kind), get_args(How)
 
 
@@ -53,20 +55,23 @@ class Example(NamedTuple):
 
 
 class Tensoriser:
-    def __init__(self, tokenizer: Any) -> None:
+    def __init__(self, tokenizer: Tokenizer) -> None:
         self._tokenizer = tokenizer
+        self._start, self._separator, self._unknown = ([cast(int, tokenizer.token_to_id(each))] for each in _SPECIAL)
         self._tokens = lru_cache(maxsize=1 << 16)(self._tokenise)
 
     def __call__(self, reader: Reader, reading: Reading) -> Example:
-        words, columns, tokenizer = reading.words, reading.columns, self._tokenizer
+        words, columns = reading.words, reading.columns
         node = {column: 1 + len(words) + place for place, column in enumerate(columns)}
         pieces = [
-            (0, [tokenizer.cls_token_id]),
+            (0, self._start),
             *((1 + place, self._tokens(word.text)[:MOST_WORD_TOKENS]) for place, word in enumerate(words)),
-            (0, [tokenizer.sep_token_id]),
-            *((node[each], self._tokens(" ".join(reader.names[each]))[:MOST_NAME_TOKENS]) for each in columns),
-            (0, [tokenizer.sep_token_id]),
+            (0, self._separator),
         ]
+        room = min((MOST_TOKENS - 1 - sum(len(tokens) for _, tokens in pieces)) // len(columns), MOST_NAME_TOKENS)
+        pieces += [(node[each], self._tokens(_described(reader, each))[-room:]) for each in columns]
+        pieces.append((0, self._separator))
+        anchors = [0] * (1 + len(words)) + [(each in reading.held) + 2 * (each in reading.leading) for each in columns]
         nodes = np.array([number for number, tokens in pieces for _ in tokens])
         features = _features(reader, reading, node)[nodes]
         features[1:, 1] += nodes[1:] == nodes[:-1]
@@ -78,6 +83,7 @@ class Tensoriser:
             tokens=torch.tensor([token for _, tokens in pieces for token in tokens]),
             features=torch.from_numpy(features + np.cumsum((0, *FEATURES[:-1]))),
             nodes=torch.from_numpy(nodes),
+            anchors=torch.tensor(anchors)[nodes],
             relations=torch.from_numpy(_relations(reader, reading, node)),
             spans=torch.tensor(spans),
             candidates=torch.tensor([self._candidate(each, node) for each in pointed]),
@@ -85,7 +91,7 @@ class Tensoriser:
         return Example(inputs, [*KEYWORDS, *pointed])
 
     def _tokenise(self, text: str) -> list[int]:
-        return self._tokenizer(text, add_special_tokens=False)["input_ids"] or [self._tokenizer.unk_token_id]
+        return self._tokenizer.encode(text, add_special_tokens=False).ids or self._unknown
 
     def _candidate(self, each: Column | Mention, node: dict[Column, int]) -> tuple[int, int, int, int]:
         if isinstance(each, Column):
@@ -104,6 +110,12 @@ def batch_of(examples: Sequence[Inputs]) -> Inputs:
     return Inputs(*(pad_sequence(list(field), batch_first=True) for field in zip(*square, strict=True)))
 
 
+def _described(reader: Reader, column: Column) -> str:
+    """With no class to say what a property is of, its domain does."""
+    domain = reader.database.domain(column) if column.owner == UNTYPED else None
+    return " ".join([*filter(None, [domain]), *reader.names[column]])
+
+
 def _features(reader: Reader, reading: Reading, node: dict[Column, int]) -> Any:
     features = np.zeros((1 + len(reading.words) + len(node), len(FEATURES)), np.int64)
     features[1 : 1 + len(reading.words), :2] = [(1, 2 * word.capital) for word in reading.words]
@@ -116,7 +128,7 @@ def _features(reader: Reader, reading: Reading, node: dict[Column, int]) -> Any:
             at = 1 + place, 2 + (column.kind == "entity")
             features[at] = max(features[at], match)
     for mention in sorted(reading.mentions, key=lambda each: -HOWS.index(each.how)):
-        if mention.how not in ("phrase", "offered"):
+        if mention.how not in ("phrase", "offered", "list"):
             marked = [
                 *range(1 + mention.span[0], 1 + mention.span[1]),
                 *([node[mention.column]] if mention.column else []),
@@ -145,7 +157,7 @@ def _relations(reader: Reader, reading: Reading, node: dict[Column, int]) -> Any
         relate(block[owner], block[owner], Relation.SIBLING)
         relate(block[owner], block[owner].start, Relation.OWNER)
     for column, number in node.items():
-        if column.kind == "link":
+        if column.kind == "link" and column.target != column.owner:
             relate(number, block[column.target].start, Relation.TARGET)
         for place, match in reading.matches[column].items():
             relate(1 + place, number, Relation.LOOSE + match - Match.LOOSE)

@@ -1,22 +1,25 @@
-"""The folder of a base model: its trained weights in 8 bits, and its configuration."""
+"""The folder of a base model: its weights in 8 bits, its tokenizer and its configuration.
 
+A tuned model's folder has only what tuning changed, and is laid over that of the model that it started from.
+"""
+
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
 
 import torch
 from safetensors.torch import load_file, save_file
+from tokenizers import Tokenizer
 
+from numkb.answering.base_model.folder import CONFIG, PIECES, TOKENIZER, WEIGHTS
 from numkb.answering.base_model.tensors import SIZES
-from numkb.download import hub
-from numkb.download.encoder import PATIENCE, EncoderSource, download, loading
+from numkb.models.bert import Bert, BertShape
 from numkb.models.device import seeded
-from numkb.models.encoder import load_pretrained
 from numkb.models.query_model import QueryModel
 from numkb.storage.files import read_json, write_json
 
-SHIPPED = Path(__file__).with_name("shipped")
-WEIGHTS, CONFIG = "model.safetensors", "config.json"
+_PIECES = "encoder.pieces"
+"""It is never trained, so it has a file of its own."""
 _SCALE = ".scale"
 _SMALL = 1 << 14
 """Tensors of fewer numbers keep 32 bits."""
@@ -25,40 +28,47 @@ _SMALL = 1 << 14
 @dataclass(frozen=True)
 class Config:
     encoder: str
-    """On the Hub. It gives the tokenizer and the frozen table of word pieces."""
+    """The model on the Hub that training started from."""
+    shape: Sequence[int]
     ranking: tuple[float, ...] = ()
     calibration: tuple[float, ...] = ()
     """These two weigh the features in `decision.py`."""
     threshold: float = 0.0
     """The least confidence at which an answer is given."""
+    model: str = "base"
 
 
-def untrained(encoder: str) -> tuple[QueryModel, Any]:
-    """With its tokenizer."""
-    with loading(encoder):
-        source = EncoderSource(encoder, hub.commit_of(encoder, None, PATIENCE), "mean")
-        download(source)
-        pretrained, tokenizer = load_pretrained(encoder, source.commit)
-    with seeded(0):
-        return QueryModel(pretrained, SIZES), tokenizer
+def save(model: QueryModel, tokenizer: Tokenizer, folder: Path) -> None:
+    _save_weights(model, [_PIECES], folder / PIECES)
+    _save_weights(model, set(model.state_dict()) - {_PIECES}, folder / WEIGHTS)
+    tokenizer.save(str(folder / TOKENIZER), pretty=False)
 
 
-def save_weights(model: QueryModel, folder: Path) -> None:
+def save_tuned(model: QueryModel, folder: Path) -> None:
+    names = [name for name, weight in model.named_parameters() if weight.requires_grad]
+    _save_weights(model, names, folder / WEIGHTS)
+
+
+def _save_weights(model: QueryModel, names: Iterable[str], path: Path) -> None:
     """Each row of a large matrix has a scale of its own."""
-    tensors = {name: weight.cpu() for name, weight in model.trained().items()}
+    tensors = {name: model.get_parameter(name).detach().cpu() for name in names}
     for name in [name for name, weight in tensors.items() if weight.numel() >= _SMALL]:
         scale = tensors[name].abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
         tensors |= {name: (tensors[name] / scale).round().to(torch.int8), name + _SCALE: scale}
-    save_file(tensors, folder / WEIGHTS)
+    save_file(tensors, path)
 
 
 def save_config(config: Config, folder: Path) -> None:
     write_json(folder / CONFIG, asdict(config))
 
 
-def load(folder: Path) -> tuple[Config, QueryModel, Any]:
-    config, tensors = Config(**read_json(folder / CONFIG)), load_file(folder / WEIGHTS)
-    model, tokenizer = untrained(config.encoder)
-    for name, weight in model.trained().items():
-        weight.copy_(tensors[name] * tensors.get(name + _SCALE, 1))
-    return config, model.eval(), tokenizer
+def load(*folders: Path) -> tuple[Config, QueryModel, Tokenizer]:
+    """A base model, and perhaps a tuning of it."""
+    config = Config(**read_json(folders[-1] / CONFIG))
+    files = (load_file(path) for folder in folders for path in folder.glob("*.safetensors"))
+    tensors = {name: tensor for each in files for name, tensor in each.items()}
+    with seeded(0):
+        model = QueryModel(Bert(BertShape(*config.shape)), SIZES)
+    for name, weight in model.state_dict().items():
+        torch.mul(tensors[name], tensors.get(name + _SCALE, 1), out=weight)
+    return config, model.eval(), Tokenizer.from_file(str(folders[0] / TOKENIZER))

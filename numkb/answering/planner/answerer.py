@@ -1,6 +1,5 @@
 """Answers with the planner."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -11,9 +10,8 @@ from numkb.answering.planner.decision import Decision
 from numkb.answering.planner.explanation import failure_reason, measure_name, measured_by, remarks, told, trail
 from numkb.answering.planner.reading import LinkedQuestion
 from numkb.answering.planner.trained import TrainedPlanner
-from numkb.answering.reply import Answer, Evidence, Reply, Topic
+from numkb.answering.reply import RUNNERS_UP, Answer, Evidence, Reply, Topic
 from numkb.kb.embedder import Embedder
-from numkb.kb.queries.bounds import converted
 from numkb.kb.queries.executor import State
 from numkb.kb.queries.language import Op
 from numkb.kb.queries.schema_index import ANY
@@ -21,12 +19,9 @@ from numkb.kb.queries.sets import TALLY, Measure
 from numkb.storage.arrays import Array
 from numkb.storage.manifest import Version
 from numkb.storage.store import Store
-from numkb.text.formatting import show_value
-from numkb.text.quantities import unit_at
 
 DETAILED = 100
 """So many of the answers get a path and evidence."""
-RUNNERS_UP = 3
 
 
 class PlanningAnswerer(Answerer):
@@ -67,14 +62,7 @@ class PlanningAnswerer(Answerer):
         if not decision.abstains:
             self._fill(reply, decision, end)
             reply.notes += [f"This was passed over: {unknown}."] * bool(unknown)
-        if reply.values and (asked := re.search(r"\bin (.{1,30}?)\W*$", question)):
-            unit = unit_at(asked[1])[0]
-            if shown := [
-                show_value(value, unit.name)
-                for each in reply.values[:10]
-                if unit and (value := converted(each, reply.unit, unit))
-            ]:
-                reply.notes = [f"That is {'; '.join(shown)}.", *reply.notes]
+        reply.note_in_asked_unit(question)
         return reply
 
     def _fill(self, reply: Reply, decision: Decision, end: State) -> None:

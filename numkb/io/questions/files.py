@@ -9,6 +9,7 @@ from typing import Any
 
 from numkb.errors import NumkbError, raise_all
 from numkb.io.json_file import read_json
+from numkb.io.questions.gold import has_other_form, other_forms
 from numkb.io.questions.published import as_record, lacks_dev
 from numkb.io.questions.sheets import find_sheet, sheet_records
 from numkb.io.questions.splits import hashed_split, id_hash, split_of, stated_split
@@ -18,7 +19,10 @@ MAX_FILE = 1 << 30
 MAX_QUESTION = 2000
 HELD_OUT = 250 / 3098
 """The share of WebQSP's training questions that the paper selects its models on."""
-NO_ANSWERS = 'it has neither `answers` nor `values`; write `"answers": []` if the KB has none'
+NO_ANSWERS = (
+    "it has neither `answers` nor `values`, nor `texts`, `rows`, `boolean` or a `query`; "
+    'write `"answers": []` if the KB has none'
+)
 _READ = ("id", "question", "topic_entities", "answers", "values", "kind", "split")
 _IN_ZIP = re.compile(r"\b(train|dev|test)\.jsonl?$")
 
@@ -89,9 +93,8 @@ def read_set(files: list[tuple[str | None, Path]], gold: bool = True) -> Questio
 
 
 def _has_answer(question: Question) -> bool:
-    return bool(
-        question.answers or question.values or {"literal_answers", "boolean"} & set(json.loads(question.extra or "{}"))
-    )
+    others = other_forms(question.extra)
+    return bool(question.answers or question.values or "boolean" in others or any(others.values()))
 
 
 def _repeated_ids(questions: list[Question]) -> list[str]:
@@ -140,7 +143,7 @@ def _question(place: str, record: Any, split: str | None, gold: bool) -> Questio
     if not gold:
         return Question(place, id_, text.strip(), topics)
     split = split or stated_split(record.get("split"))
-    withheld = record.get("answers") is None and record.get("values") is None
+    withheld = record.get("answers") is None and record.get("values") is None and not has_other_form(record)
     if withheld and split != "test":
         raise ValueError(NO_ANSWERS)
     extra = {name: value for name, value in record.items() if name not in _READ}

@@ -19,6 +19,10 @@ _COLUMNS = {
     "topic_entities": "topicentities topicentity topics topic",
     "answers": "answers answer",
     "values": "values value",
+    "texts": "texts",
+    "rows": "rows",
+    "boolean": "boolean",
+    "query": "query",
     "kind": "kind",
     "split": "split",
 }
@@ -51,7 +55,7 @@ def find_sheet(stream: Stream) -> Csv | None:
 
 def sheet_records(sheet: Csv, problems: list[str], gold: bool) -> Iterator[tuple[str, dict[str, Any]]]:
     """Without `gold`, the cells of answers are not read."""
-    unread = () if gold else ("answers", "values")
+    unread = () if gold else ("answers", "values", "texts")
     others: set[str] = set()
 
     def field(title: str) -> str:
@@ -82,6 +86,12 @@ def _cell(name: str, cell: str) -> Any:
         return _items(name, cell, _IRI_GAP if ":" in cell else re.compile(r"[|\n\t,;]|\s" + _NEXT_IRI))
     if name == "values":
         return [_number(each) for each in _items(name, cell, re.compile(r"[|\n\t;]|,\s"))]
+    if name == "boolean":
+        return {"true": True, "yes": True, "false": False, "no": False}.get(cell.lower(), cell)
+    if name == "texts" and cell:
+        return _items(name, cell, re.compile(r"[|\n]"))
+    with suppress(ValueError, RecursionError):
+        return json.loads(cell) if name == "rows" and cell.startswith("[") else cell
     return cell
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from numkb.text.formatting import CODE, DATE
 from numkb.text.quantities import Quantity
-from numkb.text.units import Unit, comparable, conversion, unit_problem
+from numkb.text.units import Unit, comparable, conversion, text_unit, unit_problem
 
 _CUSTOMARY = {
     r"elevation|altitude|depth|prominence": ("meter",),
@@ -36,6 +36,10 @@ class Bound(NamedTuple):
 
 
 def customary_units(attribute: str) -> tuple[str, ...]:
+    """A name that ends in a unit, as `distance mi` does, has that one."""
+    *words, last = attribute.split() or [""]
+    if words and len(last) > 1 and (named := text_unit(last)) and named.physical and named.name:
+        return (named.name,)
     return next((units for pattern, units in _CUSTOMARY.items() if re.search(pattern, attribute)), ())
 
 

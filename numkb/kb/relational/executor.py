@@ -2,12 +2,24 @@
 
 import operator
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import polars as pl
 
 from numkb.kb.relational.database import Database
-from numkb.kb.relational.language import Clause, Column, Condition, Period, Query, Term, Texts, period_bounds
+from numkb.kb.relational.language import (
+    Calculation,
+    Clause,
+    Column,
+    Condition,
+    Entities,
+    Period,
+    Program,
+    Query,
+    Term,
+    Texts,
+    period_bounds,
+)
 
 MOST_ROWS = 5_000_000
 _HALF_SECOND = 1.5e-8
@@ -20,6 +32,8 @@ _COMPARE: dict[str, Callable[[Any, Any], Any]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+Found = pl.DataFrame | bool | float | None
+"""A query's solutions, or what a calculation gives."""
 
 
 class TooManyRows(Exception):
@@ -37,6 +51,22 @@ def execute(database: Database, query: Query) -> pl.DataFrame:
     return shown(query, solutions(database, query))
 
 
+def run(database: Database, program: Program) -> Found:
+    return solutions(database, program) if isinstance(program, Query) else _calculate(database, program)
+
+
+def _calculate(database: Database, calculation: Calculation) -> bool | float | None:
+    found = [execute(database, query).to_series() for query in calculation.operands]
+    if calculation.operation == "whether":
+        return not found[0].is_empty()
+    if any(each.is_empty() for each in found):
+        return None
+    first, second = (cast(float, each.max()) for each in found)
+    if calculation.operation == "difference":
+        return abs(first - second)
+    return (100 if calculation.operation == "percentage" else 1) * first / second if second else None
+
+
 def shown(query: Query, rows: pl.DataFrame) -> pl.DataFrame:
     selected = rows.select(map(label, query.select))
     return selected.filter(pl.any_horizontal(pl.all().is_not_null())).unique(maintain_order=True)
@@ -49,6 +79,7 @@ def solutions(database: Database, query: Query) -> pl.DataFrame:
         totals = [_aggregate(term).alias(label(term)) for term in query.aggregates]
         keys = list(map(label, query.keys))
         rows = rows.drop_nulls(keys[0]) if query.order and query.order.limit else rows
+        rows = rows.drop_nulls(label(query.median.column)) if query.median else rows
         rows = rows.group_by(keys).agg(totals) if keys else rows.select(totals)
         rows = _filtered(database, rows, query.clauses_on(groups=True))
     rows = rows.sort(pl.all(), nulls_last=True)
@@ -56,7 +87,8 @@ def solutions(database: Database, query: Query) -> pl.DataFrame:
         return rows
     key = pl.col(label(order.term))
     if order.limit:
-        rows = rows.filter(key.rank("min", descending=order.descending) <= order.limit)
+        rank = key.rank("dense" if order.only_last else "min", descending=order.descending)
+        rows = rows.filter(rank == order.limit if order.only_last else rank <= order.limit)
     return rows.sort(key, descending=order.descending, nulls_last=True, maintain_order=True)
 
 
@@ -66,7 +98,9 @@ def _joined(database: Database, query: Query) -> pl.DataFrame:
 
     rows = database.cells(Column(query.root, "entity")).select(pl.col("entity").alias(entity(query.root)))
     for link in query.links:
-        pairs = database.cells(link).rename({"entity": entity(link.owner), "value": entity(link.target)})
+        targets = database.cells(Column(link.target, "entity"))
+        pairs = database.cells(link).join(targets, on="value", how="semi")
+        pairs = pairs.rename({"entity": entity(link.owner), "value": entity(link.target)})
         rows = _join(rows, pairs, entity(link.owner if entity(link.owner) in rows else link.target), "inner")
     for column in query.columns:
         if column.kind != "entity":
@@ -87,7 +121,7 @@ def _aggregate(term: Term) -> pl.Expr:
     if term.aggregate == "count":
         return values.n_unique().cast(pl.Float64)
     totals = {"sum": values.sum(), "mean": values.mean(), "minimum": values.min(), "maximum": values.max()}
-    return pl.when(values.len() > 0).then(totals[str(term.aggregate)])
+    return pl.when(values.len() > 0).then(totals.get(str(term.aggregate), values.median()))
 
 
 def _filtered(database: Database, rows: pl.DataFrame, clauses: Sequence[Clause]) -> pl.DataFrame:
@@ -104,6 +138,8 @@ def _test(database: Database, condition: Condition) -> pl.Expr:
         held = cell.is_in(inner.implode())
     elif isinstance(value, Period):
         held = pl.all_horizontal(_COMPARE[sign](cell, end - _HALF_SECOND) for sign, end in period_bounds(how, value))
+    elif isinstance(value, Entities):
+        held = cell.is_in(value.each)
     elif isinstance(value, Texts):
         lower, phrase = cell.str.to_lowercase().str, value.each[0].lower()
         tests = {

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 Kind = Literal["entity", "name", "text", "number", "date", "code", "link"]
-Aggregate = Literal["count", "sum", "mean", "minimum", "maximum"]
+Aggregate = Literal["count", "sum", "mean", "minimum", "maximum", "median"]
+Operation = Literal["whether", "difference", "ratio", "percentage"]
 Comparison = Literal["=", "!=", "<", "<=", ">", ">="]
 TextTest = Literal["contains", "lacks", "starts with", "ends with"]
 Operator = Comparison | TextTest | Literal["in", "not in"]
@@ -25,13 +26,25 @@ class Column(NamedTuple):
     kind: Kind
     property: int = -1
     target: int = -1
-    """The class to which a link leads."""
+    """The class to which a link mostly leads, or along which it joins. With `arithmetic`, the second attribute."""
+    arithmetic: Literal["", "/", "-"] = ""
+
+    def operands(self) -> list["Column"]:
+        """The columns that the KB holds."""
+        return (
+            [Column(self.owner, self.kind, id_) for id_ in (self.property, self.target)] if self.arithmetic else [self]
+        )
+
+
+def table_of(column: Column) -> str:
+    """Properties are numbered within each of `link`, `text` and `number`."""
+    return "number" if column.kind in NUMERIC_KINDS else column.kind
 
 
 class Term(NamedTuple):
     column: Column
     aggregate: Aggregate | None = None
-    """A count is of distinct values. A sum or a mean is over the rows."""
+    """A count is of distinct values. The others are over the rows. A median is its query's only aggregate."""
 
     @property
     def kind(self) -> Kind:
@@ -54,6 +67,13 @@ class Texts:
 
 
 @dataclass(frozen=True)
+class Entities:
+    """The ids of those that a name stands for."""
+
+    each: tuple[int, ...]
+
+
+@dataclass(frozen=True)
 class Condition:
     """It fails where the term has no value. A compared query has one term, and its greatest value counts."""
 
@@ -72,6 +92,8 @@ class Order:
     descending: bool
     limit: int | None = None
     """Rows that tie with the last are kept too. Rows with no value are not, and nor is the group with no key."""
+    only_last: bool = False
+    """Whether only the rows with the `limit`-th distinct value are kept, as in "the second largest"."""
 
 
 @dataclass(frozen=True)
@@ -105,6 +127,10 @@ class Query:
         return [term for term in self.terms if term.aggregate]
 
     @property
+    def median(self) -> Term | None:
+        return next((term for term in self.terms if term.aggregate == "median"), None)
+
+    @property
     def keys(self) -> list[Column]:
         """What rows are grouped by, if there are aggregates. A plain term that is shown or ranked by is a key too."""
         shown = [*self.select, *([self.order.term] if self.order else [])]
@@ -122,7 +148,19 @@ class Query:
                 yield from condition.value.nested()
 
 
-Value = float | Period | Texts | Query
+@dataclass(frozen=True)
+class Calculation:
+    """Whether one query finds anything, or a number from the greatest values of two. A difference has no sign."""
+
+    operation: Operation
+    operands: tuple[Query, ...]
+
+    def nested(self) -> Iterator[Query]:
+        return (query for operand in self.operands for query in operand.nested())
+
+
+Value = float | Period | Texts | Entities | Query
+Program = Query | Calculation
 
 
 def period_bounds(operator: Operator, period: Period) -> list[tuple[Comparison, float]]:

@@ -3,8 +3,8 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, replace
+from itertools import chain, groupby
 from typing import Literal
 
 import polars as pl
@@ -25,9 +25,12 @@ MOST_NEIGHBOURS = 60
 FEW_VALUES = 3
 """A column with so few short values offers them all, since "female" may be written F, and "yes" 1."""
 
-How = Literal["exact", "other name", "near", "offered", "quantity", "ordinal", "quoted", "phrase"]
+How = Literal["exact", "other name", "near", "offered", "quantity", "ordinal", "quoted", "phrase", "list"]
 Span = tuple[int, int]
 _QUOTED = re.compile(r"""(?<!\w)["“”'\u2018’`]+\s*([^"“”]+?)\s*["“”'\u2018’]+(?!\w)""")
+_SEPARATOR = re.compile(r"""["”'’]?(?:\s*,|\s*,?\s*(?:and|or|&))\s*(?:the\s+)?["“'\u2018]?""", re.I)
+_QUALIFIED = r"^(.+?)(?:, | \().*$"
+"""As in "Melbourne, Florida" and "Mercury (planet)"."""
 _TIMES = {"once": 1.0, "twice": 2.0, "thrice": 3.0}
 
 
@@ -40,19 +43,28 @@ class Mention:
     quantity: Quantity | None = None
     column: Column | None = None
     """The column that holds the value."""
+    entities: tuple[int, ...] = ()
+    """Those that it names, if the column is a class's names."""
 
 
 class ValueIndex:
     def __init__(self, database: Database) -> None:
-        names = database.entities.select(entity="id", property=pl.lit(-1, pl.Int32), value="name")
-        texts = pl.concat([names, database.texts.select(names.columns)]).join(database.members, on="entity")
-        texts = texts.filter(pl.col("value").str.len_chars() <= LONGEST_INDEXED).drop("entity").unique()
-        self._texts = texts.with_columns(spelt=spellings(pl.col("value"))).sort("spelt", "owner", "property", "value")
-        self._spellings: list[str] = self._texts["spelt"].unique(maintain_order=True).to_list()
+        names = database.entities.select("aliases", entity="id", property=pl.lit(-1, pl.Int32), value="name")
+        spelt = [
+            names.drop("aliases").with_columns(spelt="value", is_part=False),
+            names.explode("aliases", empty_as_null=False).rename({"aliases": "spelt"}).with_columns(is_part=False),
+            names.with_columns(spelt=pl.col("value").str.extract(_QUALIFIED), is_part=True).drop_nulls("spelt"),
+            database.texts.with_columns(spelt="value", is_part=False),
+        ]
+        texts = pl.concat(each.select("entity", "property", "value", "spelt", "is_part") for each in spelt)
+        texts = texts.filter(pl.col("spelt").str.len_chars() <= LONGEST_INDEXED)
+        self._texts = texts.with_columns(spelt=spellings(pl.col("spelt"))).sort("spelt")
+        self._spellings = self._texts["spelt"].unique(maintain_order=True).to_list()
         self._database = database
 
     def mentions(self, question: str, words: Sequence[Word]) -> list[Mention]:
-        return [*self._known(question, words), *_quantities(question, words), *_phrases(question, words)]
+        known = self._known(question, words)
+        return [*_lists(question, words, known), *known, *_quantities(question, words), *_phrases(question, words)]
 
     def offered(self, column: Column) -> list[Mention]:
         if column.kind not in ("text", "number"):
@@ -72,16 +84,19 @@ class ValueIndex:
             for found, likeness, how in self._like(spelt, words[slice(*span)]):
                 if likeness > best.get(found, (0,))[0]:
                     best[found] = likeness, how, span
-        held = self._texts.filter(pl.col("spelt").is_in(list(best))).select("spelt", "owner", "property", "value")
-        rows = sorted(held.rows(), key=lambda row: -best[row[0]][0])
+        held = self._texts.filter(pl.col("spelt").is_in(list(best))).join(self._database.members, on="entity")
+        keys = "spelt", "owner", "property"
+        held = held.filter(pl.col("is_part") == pl.col("is_part").min().over(keys))
+        found_in = held.group_by(keys).agg(pl.col("value", "entity").unique().sort(), pl.col("is_part").first())
         exact = [best[spelt][2] for spelt in set(held["spelt"]) if best[spelt][1] == "exact"]
         mentions = []
-        for (spelt, owner, id_), texts in groupby(rows, lambda row: row[:3]):
+        for spelt, owner, id_, texts, entities, is_part in sorted(found_in.rows(), key=lambda r: (-best[r[0]][0], r)):
             _, how, span = best[spelt]
             column = Column(owner, "name") if id_ < 0 else Column(owner, "text", id_)
             is_rival = how == "near" and any(_nearly_covers(each, span) for each in exact)
             if column in self._database.sizes and not is_rival:
-                mentions.append(Mention(how, span, tuple(row[3] for row in texts), column=column))
+                named = tuple(entities) if id_ < 0 else ()
+                mentions.append(Mention("near" if is_part else how, span, tuple(texts), column=column, entities=named))
         return mentions
 
     def _like(self, spelt: str, words: Sequence[Word]) -> Iterator[tuple[str, float, How]]:
@@ -110,6 +125,23 @@ def _spans(question: str, words: Sequence[Word]) -> Iterator[tuple[Span, str]]:
 def _nearly_covers(first: Span, second: Span) -> bool:
     shared = min(first[1], second[1]) - max(first[0], second[0])
     return shared >= max(second[1] - second[0] - 1, 1)
+
+
+def _lists(question: str, words: Sequence[Word], known: Sequence[Mention]) -> Iterator[Mention]:
+    """Three or more values of one column in a row, as one, so that a list of any length takes one action."""
+    runs: list[list[Mention]] = []
+    for each in sorted(known, key=lambda each: (each.span[0], -each.span[1])):
+        for run in runs:
+            gap = question[words[run[-1].span[1] - 1].stop : words[each.span[0]].start]
+            if run[0].column == each.column and _SEPARATOR.fullmatch(gap):
+                run.append(each)
+                break
+        else:
+            runs.append([each])
+    for run in runs:
+        if len(run) >= 3:
+            texts, entities = (tuple(chain(*(getattr(each, name) for each in run))) for name in ("texts", "entities"))
+            yield replace(run[0], how="list", span=(run[0].span[0], run[-1].span[1]), texts=texts, entities=entities)
 
 
 def _span_of(words: Sequence[Word], start: int, stop: int) -> Span | None:

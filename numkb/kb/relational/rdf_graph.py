@@ -7,7 +7,7 @@ import polars as pl
 
 from numkb.io.rdf import RDF, RDFS, XSD
 from numkb.kb.catalogue import Catalogue
-from numkb.kb.relational.database import UNTYPED
+from numkb.kb.relational.database import UNTYPED, members_of
 from numkb.kb.text_facts import TextFacts
 from numkb.storage.manifest import Version
 from numkb.storage.tables import scan_table
@@ -27,11 +27,13 @@ class Vocabulary:
     """
 
     def __init__(self, catalogue: Catalogue, text_properties: pl.DataFrame) -> None:
-        self.types = dict(catalogue.types.select("id", _node(pl.col("iri"))).iter_rows()) | {UNTYPED: f"<{OWN}untyped>"}
+        self.types = dict(catalogue.types.select("id", node_of(pl.col("iri"))).iter_rows()) | {
+            UNTYPED: f"<{OWN}untyped>"
+        }
         tables = {"link": catalogue.relations, "number": catalogue.attributes, "text": text_properties}
         self.properties: dict[str, dict[int, str]] = {kind: {} for kind in tables}
         listed = pl.concat(
-            table.select("id", _node(pl.col("iri")), "count", kind=pl.lit(kind)) for kind, table in tables.items()
+            table.select("id", node_of(pl.col("iri")), "count", kind=pl.lit(kind)) for kind, table in tables.items()
         )
         seen = Counter([TYPE, LABEL])
         for id_, term, _, kind in listed.sort("count", descending=True, maintain_order=True).iter_rows():
@@ -43,18 +45,17 @@ def write_ntriples(version: Version, path: Path) -> None:
     """Types, names, edges and texts, and of each attribute the value that counts, in the stored unit."""
     catalogue, texts = Catalogue(version), TextFacts(version)
     vocabulary, entities = Vocabulary(catalogue, texts.properties), scan_table(version / "entities")
-    nodes = entities.select("id", node=_node(pl.col("iri")))
+    nodes = entities.select("id", node=node_of(pl.col("iri")))
 
     def term(column: str, terms: dict[int, str]) -> pl.Expr:
         return pl.col(column).replace_strict(terms, return_dtype=pl.String)
 
     is_date = pl.col("attribute").is_in(catalogue.attributes.filter(pl.Series(catalogue.is_date))["id"].implode())
     value = pl.when(is_date).then(date_literal(pl.col("value"))).otherwise(pl.format(f'"{{}}"^^<{XSD}double>', "value"))
-    typed = entities.explode("types").with_columns(pl.col("types").fill_null(UNTYPED))
     edges = scan_table(version / "edges").join(nodes, left_on="tail", right_on="id", maintain_order="left")
     values = scan_table(version / "values").filter("counted")
     parts = [
-        typed.select(s="id", p=pl.lit(TYPE), o=term("types", vocabulary.types)),
+        members_of(version, texts).select(s="entity", p=pl.lit(TYPE), o=term("owner", vocabulary.types)),
         entities.select(s="id", p=pl.lit(LABEL), o=text_literal(pl.col("name"))),
         edges.select(s="head", p=term("relation", vocabulary.properties["link"]), o="node"),
         values.select(s="entity", p=term("attribute", vocabulary.properties["number"]), o=value),
@@ -83,7 +84,7 @@ def date_literal(years: pl.Expr) -> pl.Expr:
     return pl.format(f'"{{}}{{}}-{{}}"^^<{XSD}dateTime>', sign, digits, instant.dt.strftime("%m-%dT%H:%M:%S"))
 
 
-def _node(iri: pl.Expr) -> pl.Expr:
+def node_of(iri: pl.Expr) -> pl.Expr:
     is_escaped = iri.str.count_matches("%") == iri.str.count_matches("%[0-9A-Fa-f]{2}")
     safe = pl.when(is_escaped).then(iri).otherwise(iri.str.replace_all("%", "%25")).str.replace_many(_FORBIDDEN)
     safe = pl.when(safe.str.count_matches("#") > 1).then(safe.str.replace_all("#", "%23")).otherwise(safe)

@@ -10,25 +10,32 @@ from numkb.io.rdf import XSD
 from numkb.kb.relational.database import Database
 from numkb.kb.relational.language import (
     FARTHEST_YEAR,
-    NUMERIC_KINDS,
+    Calculation,
     Clause,
     Column,
     Condition,
+    Entities,
     Period,
+    Program,
     Query,
     Term,
     Texts,
     period_bounds,
+    table_of,
 )
-from numkb.kb.relational.rdf_graph import LABEL, Vocabulary, date_literal, text_literal
+from numkb.kb.relational.rdf_graph import LABEL, Vocabulary, date_literal, node_of, text_literal
 
 _FUNCTIONS = {"sum": "SUM", "mean": "AVG", "minimum": "MIN", "maximum": "MAX"}
+_FORMULAS = {"difference": "ABS(?_a - ?_b)", "ratio": "1e0 * ?_a / ?_b", "percentage": "1e2 * ?_a / ?_b"}
 _TEXT_TESTS = {"contains": "CONTAINS", "lacks": "!CONTAINS", "starts with": "STRSTARTS", "ends with": "STRENDS"}
 
 
-def sparql_of(database: Database, vocabulary: Vocabulary, query: Query, entities: bool = False) -> str:
+def sparql_of(database: Database, vocabulary: Vocabulary, query: Program, entities: bool = False) -> str:
     """With `entities`, the first variable is the entity whose name or key is shown, unless rows are grouped by that."""
-    writer, root = _Writer(database, vocabulary), Column(query.root, "entity")
+    writer = _Writer(database, vocabulary)
+    if isinstance(query, Calculation):
+        return "\n".join(writer.calculation(query))
+    root = Column(query.root, "entity")
     first = [Term(root)] * (entities and (not query.aggregates or root in query.keys))
     variables = " ".join(dict.fromkeys(map(writer.variable, [*first, *query.select])))
     lines = _block(f"SELECT DISTINCT {variables} WHERE", writer.rows(query))
@@ -39,6 +46,22 @@ def sparql_of(database: Database, vocabulary: Vocabulary, query: Query, entities
 
 def _block(head: str, body: Sequence[str], tail: str = "") -> list[str]:
     return [f"{head} {{".lstrip(), *(f"  {line}" for line in body), f"}} {tail}".rstrip()]
+
+
+def _subquery(selected: str, body: Sequence[str], tail: str = "") -> list[str]:
+    return _block("", _block(f"SELECT {selected.strip()} WHERE", body, tail))
+
+
+def _middle_values(rows: Sequence[str], keys: Sequence[str], cell: str) -> list[str]:
+    """SPARQL has no median. It is the mean of the one or two values that have at most half the rows on each side."""
+    grouped = " ".join([*keys, "?_value"])
+    pairs = [
+        *_subquery(f"DISTINCT {' '.join(keys)} ({cell} AS ?_value)", rows),
+        *_subquery(" ".join([*(f"({key} AS {key}_) " for key in keys), f"({cell} AS ?_other)"]), rows),
+        *(f"FILTER(COALESCE({key} = {key}_, !BOUND({key}) && !BOUND({key}_)))" for key in keys),
+    ]
+    halves = " && ".join(f"2 * SUM(IF(?_other {sign} ?_value, 1, 0)) <= COUNT(*)" for sign in "<>")
+    return _subquery(grouped, pairs, f"GROUP BY {grouped} HAVING({halves})")
 
 
 class _Writer:
@@ -55,26 +78,34 @@ class _Writer:
             self._variables[term] = name + f"__{len(self._variables)}" * (name in self._variables.values())
         return self._variables[term]
 
+    def calculation(self, calculation: Calculation) -> list[str]:
+        if calculation.operation == "whether":
+            return _block("SELECT (COUNT(*) > 0 AS ?_answer) WHERE", self.rows(calculation.operands[0]))
+        first, second = map(self.greatest, calculation.operands, ("?_a", "?_b"))
+        defined = "BOUND(?_answer)" + " && ?_b != 0" * (calculation.operation != "difference")
+        formula = f"BIND({_FORMULAS[calculation.operation]} AS ?_answer)"
+        return _block("SELECT ?_answer WHERE", [*first, *second, formula, f"FILTER({defined})"])
+
+    def greatest(self, query: Query, name: str) -> list[str]:
+        return _subquery(f"(MAX({self.variable(query.select[0])}) AS {name})", self.rows(query))
+
     def rows(self, query: Query) -> list[str]:
         required = _required(query)
         lines = [*self.patterns(query, required), *self.filters(query.clauses_on(groups=False))]
         if query.aggregates:
             keys = " ".join(map(self.variable, query.keys))
             totals = " ".join(f"({self.total(term, required)} AS {self.variable(term)})" for term in query.aggregates)
-            lines = _block(
-                "", _block(f"SELECT {keys} {totals} WHERE".replace("  ", " "), lines, keys and f"GROUP BY {keys}")
-            )
+            lines = _middle_values(lines, keys.split(), self.variable(query.median.column)) if query.median else lines
+            lines = _subquery(f"{keys} {totals}", lines, keys and f"GROUP BY {keys}")
             lines += self.filters(query.clauses_on(groups=True))
         if (order := query.order) and order.limit:
             key, cut = self.variable(order.term), f"?_cut{next(self._numbers)}"
             direction, last, sign = ("DESC", "MIN", ">=") if order.descending else ("ASC", "MAX", "<=")
             ranked = [*lines, f"FILTER(BOUND({key}))"]
-            best = _block(f"SELECT {key} WHERE", ranked, f"ORDER BY {direction}({key}) LIMIT {order.limit}")
-            lines = [
-                *lines,
-                *_block("", _block(f"SELECT ({last}({key}) AS {cut}) WHERE", best)),
-                f"FILTER({key} {sign} {cut})",
-            ]
+            kept = f"OFFSET {order.limit - 1} LIMIT 1" if order.only_last else f"LIMIT {order.limit}"
+            best = _subquery(f"{'DISTINCT' * order.only_last} {key}", ranked, f"ORDER BY {direction}({key}) {kept}")
+            test = f"FILTER({key} {'=' if order.only_last else sign} {cut})"
+            lines = [*lines, *_subquery(f"({last}({key}) AS {cut})", best), test]
         if not any(
             term.aggregate == "count" or (not term.aggregate and term.column in required) for term in query.select
         ):
@@ -94,18 +125,26 @@ class _Writer:
         for column in sorted(
             (each for each in query.columns if each.kind != "entity"), key=lambda each: each not in required
         ):
-            table = "number" if column.kind in NUMERIC_KINDS else column.kind
-            predicate = LABEL if column.kind == "name" else properties[table][column.property]
-            pattern = f"{entity(column.owner)} {predicate} {self.variable(column)} ."
-            pattern += f" {self.variable(column)} a {types[column.target]} ." if column.kind == "link" else ""
+            pattern = self.pattern(entity(column.owner), column, self.variable(column))
             lines.append(pattern if column in required else f"OPTIONAL {{ {pattern} }}")
         return lines
+
+    def pattern(self, entity: str, column: Column, cell: str) -> str:
+        if column.arithmetic:
+            first, second = (f"?_operand{next(self._numbers)}" for _ in range(2))
+            stated = " ".join(map(self.pattern, [entity] * 2, column.operands(), (first, second)))
+            guard = f" FILTER({second} != 0)" * (column.arithmetic == "/")
+            return f"{stated}{guard} BIND({first} {column.arithmetic} {second} AS {cell})"
+        table = table_of(column)
+        return f"{entity} {LABEL if table == 'name' else self.vocabulary.properties[table][column.property]} {cell} ."
 
     def total(self, term: Term, required: set[Column]) -> str:
         """In SPARQL, one unbound value spoils an aggregate, and the sum of nothing is 0. `1/0` leaves it unbound."""
         cell = self.variable(term.column)
         if term.aggregate == "count":
             return f"COUNT(DISTINCT {cell})"
+        if term.aggregate == "median":
+            return "IF(COUNT(*) > 0, AVG(?_value), 1/0)"
         function = _FUNCTIONS[str(term.aggregate)]
         if term.column in required:
             return f"{function}({cell})" if function in ("MIN", "MAX") else f"IF(COUNT(*) > 0, {function}({cell}), 1/0)"
@@ -131,16 +170,19 @@ class _Writer:
         term, how, value = condition.term, condition.operator, condition.value
         cell = self.variable(term)
         if isinstance(value, Query):
-            inner, found, rows = self.variable(value.select[0]), f"?_found{next(self._numbers)}", self.rows(value)
+            found = f"?_found{next(self._numbers)}"
             if how not in ("in", "not in"):
-                lines += _block("", _block(f"SELECT (MAX({inner}) AS {found}) WHERE", rows))
+                lines += self.greatest(value, found)
                 return f"{cell} {how} {found}"
-            members = _block("", _block(f"SELECT DISTINCT ({inner} AS {found}) WHERE", rows))
+            members = _subquery(f"DISTINCT ({self.variable(value.select[0])} AS {found})", self.rows(value))
             lines += _block("OPTIONAL", [*members, f"FILTER({found} = {cell})"])
             return f"BOUND({found})" if how == "in" else f"BOUND({cell}) && !BOUND({found})"
         if isinstance(value, Period):
             within = " && ".join(f"{cell} {sign} {self.number(term, end)}" for sign, end in period_bounds(how, value))
             return f"!({within})" if how == "!=" else within
+        if isinstance(value, Entities):
+            nodes = self.database.entities[list(value.each)].select(node_of(pl.col("iri"))).to_series()
+            return f"{cell} {'IN' if how == '=' else 'NOT IN'} ({', '.join(nodes)})"
         if not isinstance(value, Texts):
             return f"{cell} {how} {self.number(term, value)}"
         if how in _TEXT_TESTS:
@@ -164,6 +206,8 @@ def _required(query: Query) -> set[Column]:
     required = {column for column in query.columns if column.kind in ("entity", "name")}
     for clause in query.clauses_on(groups=False):
         required |= {clause[0].term.column} if len({each.term for each in clause}) == 1 else set()
+    if query.median:
+        required.add(query.median.column)
     if query.order and query.order.limit:
         required.add(query.keys[0] if query.aggregates else query.order.term.column)
     elif not (query.aggregates and query.keys) and len(shown := {term.column for term in query.select}) == 1:

@@ -113,10 +113,11 @@ class Sampler:
         passed = topic
         for _ in range(MOST_STEPS):
             reached = follow(graph, nodes, step, MOST_EDGES)
-            if reached is None or not len(nodes := reached[reached != topic]):
+            if reached is None or not len(others := reached[reached != topic]):
                 return None
+            nodes = reached if done else others  # Nobody is their own spouse, but a capital is one of the cities.
             current += (step,)
-            example = int(rng.choice(nodes, p=self._chances(nodes) if len(done) + 1 < hops else None))
+            example = int(rng.choice(others, p=self._chances(others) if len(done) + 1 < hops else None))
             if not graph.mediator[example]:
                 passed = passed if done else example
                 done, current = [*done, current], ()

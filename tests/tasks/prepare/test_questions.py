@@ -54,6 +54,23 @@ def test_generated_answers_agree_with_the_kb(generated):
     assert all(set(row["answers"]) == set(TOWNS[row["topic_entities"][0]]) for row in towns.to_dicts())
 
 
+def test_the_topic_counts_among_what_a_second_hop_reaches(build):
+    """Each capital is its country's most populous town, so it is the answer to a question that starts from it."""
+    capitals = [f"<{country}> x:capital <{towns[-1]}>" for country, towns in TOWNS.items()]
+    built = build(ntriples(*STATEMENTS, *capitals), "questions", questions={"generated": 1500})
+    relations = built.table("normalise", "relations.parquet")["name"].to_list()
+    around = [2 * relations.index("capital") + 1, 2 * relations.index("country") + 1]
+    rows = [row for row in built.table("questions", "questions.parquet").to_dicts() if row["path"] == around]
+    towns_beside = {towns[-1]: towns for towns in TOWNS.values()}
+    listed = [row for row in rows if row["kind"] == "2-hop"]
+    by_size = [row for row in rows if row["kind"] == "ordinal" and "popul" in row["question"]]
+    largest = [row for row in by_size if direction(row["question"]) > 0]
+    assert listed
+    assert largest
+    assert all(set(row["answers"]) == set(towns_beside[row["topic_entities"][0]]) for row in listed)
+    assert all(row["answers"] == row["topic_entities"] for row in largest)
+
+
 def test_the_text_alone_tells_which_generated_questions_are_ordinal(generated):
     assert [is_ordinal(text) for text in generated["question"]] == [*generated["kind"].is_in(["ordinal", "nested"])]
 

@@ -1,0 +1,1 @@
+"""Scores the base model on questions that people wrote."""

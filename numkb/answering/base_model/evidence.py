@@ -1,0 +1,77 @@
+"""What a reply shows besides its answer: the topics, the values that decided it, and the runners-up."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import polars as pl
+
+from numkb.answering.base import evidence_of
+from numkb.answering.base_model.reading import Reading
+from numkb.answering.base_model.search import Candidate
+from numkb.answering.reply import RUNNERS_UP, SHOWN, Answer, Evidence, Reply, Topic
+from numkb.kb.relational.database import Database
+from numkb.kb.relational.executor import label, solutions
+from numkb.kb.relational.language import ENTITY_KINDS, Column, Query, Term
+from numkb.kb.relational.mentions import Mention
+
+MOST_NAMESAKES = 20
+
+
+def add_evidence(reply: Reply, database: Database, answers: Sequence[str], reading: Reading, best: Candidate) -> None:
+    mentions = dict.fromkeys(each for each in best.actions if isinstance(each, Mention) and each.entities)
+    reply.topics = [topic for each in mentions for topic in _topics(database, reading, each)]
+    reply.notes += [
+        f'Several entities are named "{each.name}", and all count. To mean one, give it as the topic: '
+        + ", ".join([each.iri, *each.namesakes][:4])
+        for each in reply.topics
+        if each.namesakes
+    ]
+    if not isinstance(query := best.query, Query):
+        return
+    shown = query.select[0]
+    deciding = [*([query.order.term] if query.order else []), *(each.term for each in query.conditions)]
+    own = [each.column for each in deciding if not each.aggregate and each.column.owner == query.root]
+    ids = database.catalogue.ids(answers).tolist()
+    reply += _described(database, ids, [] if shown.kind == "link" else own, reply.confidence or 0)
+    if reply.values and not answers and not query.group:
+        source = shown.column if shown.column.kind in ENTITY_KINDS else Column(query.root, "entity")
+        rows = solutions(database, replace(query, select=(Term(source), Term(shown.column))))
+        ids = rows.drop_nulls(label(shown.column))[label(source)].unique(maintain_order=True).to_list()
+        reply.basis = _described(database, ids, [] if source.kind == "link" else [shown.column, *own], 1.0)
+    if answers and shown.kind != "link" and not query.aggregates:
+        reply.runners_up = _runners_up(database, query, ids)
+
+
+def _topics(database: Database, reading: Reading, mention: Mention) -> list[Topic]:
+    """A list has one for each name."""
+    start, stop = mention.span
+    words = reading.question[reading.words[start].start : reading.words[stop - 1].stop] if stop else ""
+    by_name = database.entities[list(mention.entities)].group_by("name", maintain_order=True).agg("iri")
+    return [Topic(words, iris[0], name, tuple(iris[1 : 1 + MOST_NAMESAKES])) for name, iris in by_name.rows()]
+
+
+def _attribute(columns: Sequence[Column]) -> int | None:
+    return next((each.property for each in columns if each.kind in ("number", "date") and not each.arithmetic), None)
+
+
+def _described(database: Database, ids: list[int], deciding: Sequence[Column], probability: float) -> list[Answer]:
+    """The first few have the value by which they were ranked or compared."""
+    attribute, entities = _attribute(deciding), database.entities[pl.Series(ids, dtype=pl.Int32)]
+    evidence = {} if attribute is None else evidence_of(database.catalogue, ids[:SHOWN], attribute)
+    return [
+        Answer(iri, name, probability, name, evidence.get(id_))
+        for id_, iri, name in entities.select("id", "iri", "name").rows()
+    ]
+
+
+def _runners_up(database: Database, query: Query, winners: Sequence[int]) -> list[Evidence]:
+    order = query.order
+    if not order or order.limit != 1 or order.term.column.owner != query.root:
+        return []
+    if (attribute := _attribute([order.term.column])) is None:
+        return []
+    rows = solutions(database, replace(query, order=replace(order, limit=None)))
+    ranked = rows.drop_nulls(label(order.term))[label(Column(query.root, "entity"))].unique(maintain_order=True)
+    ids = ranked.filter(~ranked.is_in(list(winners))).head(RUNNERS_UP).to_list()
+    evidence = evidence_of(database.catalogue, ids, attribute)
+    return [evidence[id_] for id_ in ids]

@@ -1,0 +1,171 @@
+"""A query as text: a reading's `query`, which a question file may give to learn from.
+
+It is the actions of `grammar.py`, with brackets around inner queries, and with values in quotes as the KB or the
+question has them. `docs/planner.md` has examples.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import takewhile
+
+from numkb.answering.base_model.grammar import (
+    AFTER_TERMS,
+    AGGREGATES,
+    ARITHMETIC,
+    KEYWORDS,
+    OPERATIONS,
+    Action,
+    Expecting,
+    Invalid,
+    query_of,
+)
+from numkb.answering.base_model.reading import Reading
+from numkb.kb.relational.database import Database
+from numkb.kb.relational.language import Column, table_of
+from numkb.kb.relational.mentions import Mention
+from numkb.text.words import spelling
+
+_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[()]|(?:not in|starts with|ends with)\b|[^\s(),"]+')
+_BEFORE_LIMIT = ("top", "place")
+
+
+class Notation:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._columns: dict[tuple[str, ...], Column] = {}
+        self._written: dict[Column, str] = {}
+        for choice in range(3):
+            for column in sorted(database.sizes, key=lambda each: (each.kind != "name", -database.sizes[each])):
+                parts = [Column(column.owner, "entity"), *[column] * (column.kind != "entity")]
+                for of_class in range(choice + 1):
+                    text = ".".join(self._names(each)[at] for each, at in zip(parts, (of_class, choice), strict=False))
+                    if self._columns.setdefault(_key(text), column) == column:
+                        self._written.setdefault(column, text)
+
+    def _names(self, column: Column) -> list[str]:
+        """Its name; the end of its IRI; and its name with its id, which no other has."""
+        if column.kind == "name" or (column.kind == "entity" and column.owner < 0):
+            return ["name" if column.kind == "name" else self._database.name(column)] * 3
+        name, id_ = self._database.name(column), column.owner if column.kind == "entity" else column.property
+        names = name, re.split("[/#:]", self._database.iri(column))[-1], f"{name} {table_of(column)} {id_}"
+        slugs = ["_".join(re.findall(r"[^\W_]+", each)) or "x" for each in names]
+        return [
+            each.title() if column.kind == "entity" and each in (*KEYWORDS, *_BEFORE_LIMIT) else each for each in slugs
+        ]
+
+    def text(self, reading: Reading, actions: Sequence[Action]) -> str:
+        is_binary = actions[0] in OPERATIONS and actions[0] != "whether"
+        parts, depth, left = list[str](), 0, iter(actions)
+        after_term = False
+        for action in left:
+            starts_term = isinstance(action, Column) or action in (*AGGREGATES, *ARITHMETIC)
+            parts += [","] * (after_term and starts_term) + ["("] * (is_binary and starts_term and not depth)
+            depth += (action == "query") - (action == "end") + (is_binary and starts_term and not depth)
+            if isinstance(action, Mention):
+                kind = _BEFORE_LIMIT[action.how == "ordinal"]
+                parts += [*[kind] * after_term, json.dumps(_literal(reading, action), ensure_ascii=False)]
+            elif action in ARITHMETIC:
+                first, second = (self._written[each] for each in (next(left), next(left)) if isinstance(each, Column))
+                parts += [first, str(action), second]
+            elif isinstance(action, Column):
+                parts.append(self._written[action])
+            elif depth >= 0:
+                parts.append({"query": "(", "end": ")"}.get(action, action))
+            after_term = isinstance(action, Column) or action in ARITHMETIC
+        return "".join(
+            " " * (bool(place) and part not in (",", ")") and parts[place - 1] != "(") + part
+            for place, part in enumerate(parts)
+        )
+
+    def actions(self, reading: Reading, text: str) -> list[Action]:
+        """Raises `Invalid`, with the reason."""
+        actions: list[Action] = []
+        try:
+            for token in _prefixed(_TOKEN.findall(text)):
+                if token.startswith('"'):
+                    actions.append(self._mention(reading, actions, json.loads(token, strict=False)))
+                    actions = _without_repeat(actions)
+                elif token in KEYWORDS:
+                    actions.append(token)
+                elif column := self._columns.get(_key(token)):
+                    actions.append(column)
+                else:
+                    raise Invalid(f"the KB has no class or property {token}")
+            query_of(self._database, reading, actions, check=True)
+        except (Expecting, json.JSONDecodeError):
+            raise Invalid("it is not complete") from None
+        return self._without_plain_joins(reading, _with_names_shown(reading, actions))
+
+    def _mention(self, reading: Reading, actions: Sequence[Action], literal: str) -> Mention:
+        """A list that has it comes first, then a name that the link leads to, the KB's text, and the question's."""
+        options: list[Action] = []
+        try:
+            query_of(self._database, reading, actions, check=True)
+        except Expecting as expecting:
+            options = expecting.options
+        mentions, spelt = [each for each in options if isinstance(each, Mention)], spelling(literal)
+        places = [found.span() for found in re.finditer(rf"(?<!\w){re.escape(literal)}", reading.question, re.I)]
+        found = [each for each in mentions if spelt in map(spelling, (*each.texts, _literal(reading, each)))] + [
+            each
+            for each in mentions
+            if each.quantity
+            and any(start < each.quantity.stop and each.quantity.start < stop for start, stop in places)
+        ]
+        if not found:
+            raise Invalid(f'"{literal}" is not in the question, or does not fit there')
+        return found[0]
+
+    def _without_plain_joins(self, reading: Reading, actions: list[Action]) -> list[Action]:
+        """A link is predicted only if it has a rival, or is not on the shortest path."""
+        for place in reversed(range(len(actions))):
+            if actions[place] == "via" and isinstance(link := actions[place + 1], Column):
+                ends, shorter = {link.owner, link.target}, [*actions[:place], *actions[place + 2 :]]
+                rivals = [each for each in self._database.links[link.owner] if {each.owner, each.target} == ends]
+                with suppress(Invalid):
+                    programs = [query_of(self._database, reading, each) for each in (actions, shorter)]
+                    first, second = ([set(query.links) for query in each.nested()] for each in programs)
+                    actions = shorter if len(rivals) == 1 and first == second else actions
+        return actions
+
+
+def _key(text: str) -> tuple[str, ...]:
+    return tuple(map(spelling, text.split(".")))
+
+
+def _literal(reading: Reading, mention: Mention) -> str:
+    if mention.texts:
+        return mention.texts[0]
+    return reading.question[reading.words[mention.span[0]].start : reading.words[mention.span[1] - 1].stop]
+
+
+def _prefixed(tokens: list[str]) -> Iterator[str]:
+    """With arithmetic before its operands, and "query" and "end" for brackets."""
+    for place, token in enumerate(tokens):
+        if token in ARITHMETIC and place:
+            tokens[place - 1 : place + 1] = token, tokens[place - 1]
+    is_binary, depth = bool(tokens) and tokens[0] in OPERATIONS and tokens[0] != "whether", 0
+    for token in tokens:
+        depth += (token == "(") - (token == ")")
+        if token not in _BEFORE_LIMIT and not (token == "(" and is_binary and depth == 1):
+            yield {"(": "query", ")": "end"}.get(token, token)
+    if not is_binary:
+        yield "end"
+
+
+def _with_names_shown(reading: Reading, actions: list[Action]) -> list[Action]:
+    """The model shows an entity by its name."""
+    for place, action in enumerate(actions):
+        if isinstance(action, Column) and action.kind == "entity":
+            shown = takewhile(lambda each: each not in AFTER_TERMS, actions)
+            if (name := Column(action.owner, "name")) in reading.columns and name not in shown:
+                actions[place] = name
+        elif not isinstance(action, Column) and action != "whether":
+            break
+    return actions
+
+
+def _without_repeat(actions: list[Action]) -> list[Action]:
+    """The values of a list are one mention, so their conditions are one too."""
+    return actions[:-4] if actions[-4:-3] == ["or"] and actions[-7:-4] == actions[-3:] else actions

@@ -1,0 +1,25 @@
+"""Questions that a KB can answer, for a user to try first."""
+
+import polars as pl
+
+from numkb.kb.relational.database import Database
+from numkb.kb.relational.language import Column
+from numkb.storage.manifest import Version
+from numkb.text.inflection import plural, singular
+
+
+def example_questions(version: Version) -> list[str]:
+    """About the fullest number of the largest class that has names."""
+    database = Database(version)
+    sizes = database.sizes
+    numbers = [each for each in sizes if each.kind == "number" and Column(each.owner, "name") in sizes]
+    varied = (each for each in sorted(numbers, key=lambda each: -sizes[each]) if not database.is_key(each))
+    if (column := next(varied, None)) is None:
+        return []
+    noun, measure = singular(database.name(Column(column.owner, "entity"))), database.name(column)
+    name = database.entities[database.cells(column).select(pl.col("entity").min()).item(), "name"]
+    return [
+        f"Which {noun} has the highest {measure}?",
+        f"What is the {measure} of {name}?",
+        f"How many {plural(noun)} are there?",
+    ]

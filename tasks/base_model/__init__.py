@@ -1,0 +1,1 @@
+"""Training the base model, and tuning it on a user's questions."""

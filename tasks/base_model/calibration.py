@@ -1,0 +1,95 @@
+"""Fits the base model's ranking, confidence and threshold, on KBs that it was not trained on."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+
+from numkb.answering.base_model.decision import decide, ranking_features
+from numkb.answering.base_model.parser import Parsed, Parser
+from numkb.answering.base_model.results import result_of
+from numkb.answering.base_model.weights import Config
+from numkb.answering.metrics import is_exact
+from numkb.engine.context import Progress
+from numkb.kb.relational.language import Program
+from numkb.storage.arrays import Array
+from numkb.tasks.base_model.examples import Asked
+
+PRECISION = 0.87
+"""The share of dev answers that are to be right. It is two points over the aim, since dev was used to fit."""
+
+
+class Judged(NamedTuple):
+    parsed: Parsed
+    right: dict[Program, bool]
+
+
+def judged(parser: Parser, questions: Sequence[Asked], progress: Progress) -> list[Judged]:
+    found = []
+    for done, asked in enumerate(questions):
+        progress(f"{done:,} of {len(questions):,} dev questions answered", share=done / len(questions))
+        if parsed := parser(asked.reader, asked.question, asked.topics):
+            results = {
+                each.query: result_of(asked.reader.database, each.query, each.found) for each in parsed.candidates
+            }
+            right = {query: bool(asked.gold) and is_exact(vars(each), asked.gold) for query, each in results.items()}
+            found.append(Judged(parsed, right))
+    return found
+
+
+def calibrated(config: Config, questions: Sequence[Judged]) -> Config:
+    config = recalibrated(replace(config, ranking=_ranking(questions), calibration=()), questions)
+    decisions = [decide(each.parsed, config.ranking) for each in questions]
+    confidences = np.array([0 if each.doubt else each.confidence(config.calibration) for each in decisions])
+    return replace(config, threshold=round(least_confidence(confidences, are_right(config, questions)), 2))
+
+
+def recalibrated(config: Config, questions: Sequence[Judged]) -> Config:
+    """Only the confidence is fitted, and it stays near the one that the model has."""
+    features = np.array([decide(each.parsed, config.ranking).features for each in questions])
+    labels = are_right(config, questions)
+
+    def loss(weights: Array) -> float:
+        logits = features @ weights
+        return float((np.logaddexp(0, logits) - labels * logits).sum())
+
+    return replace(config, calibration=_fitted(loss, np.array(config.calibration or np.zeros(features.shape[1]))))
+
+
+def are_right(config: Config, questions: Sequence[Judged]) -> Array:
+    """Whether each one's best reading is."""
+    return np.array([right[decide(parsed, config.ranking).candidates[0].query] for parsed, right in questions])
+
+
+def least_confidence(confidences: Array, right: Array) -> float:
+    """The lowest threshold that keeps `PRECISION`, but never under even odds."""
+    order = np.argsort(-confidences)
+    enough = np.cumsum(right[order]) >= PRECISION * np.arange(1, len(order) + 1)
+    return max(float(confidences[order][enough].min(initial=1.0)), 0.5)
+
+
+def _ranking(answered: Sequence[Judged]) -> tuple[float, ...]:
+    """The weights under which the right candidates are likeliest."""
+    questions = [
+        (
+            np.array([ranking_features(parsed.reading, each) for each in parsed.candidates], float),
+            np.array([right[each.query] for each in parsed.candidates]),
+        )
+        for parsed, right in answered
+        if any(right.values())
+    ]
+
+    def loss(weights: Array) -> float:
+        total = np.logaddexp.reduce
+        return float(sum(total(features @ weights) - total(features[right] @ weights) for features, right in questions))
+
+    return _fitted(loss, np.zeros(len(ranking_features(answered[0].parsed.reading, answered[0].parsed.candidates[0]))))
+
+
+def _fitted(loss: Callable[[Array], float], prior: Array) -> tuple[float, ...]:
+    """With a normal prior of variance 1 on each weight."""
+    return tuple(
+        minimize(lambda weights: loss(weights) + np.square(weights - prior).sum() / 2, prior).x.round(4).tolist()
+    )

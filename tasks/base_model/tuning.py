@@ -1,0 +1,69 @@
+"""Tunes the base model on a KB's questions. Each round seeks queries that give their answers, and imitates them."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+import polars as pl
+
+from numkb.answering.base_model.parser import Parser
+from numkb.answering.base_model.reading import Reader
+from numkb.answering.base_model.weights import load, save_config, save_tuned
+from numkb.config.section import Training
+from numkb.engine import checkpoints
+from numkb.engine.context import Context
+from numkb.kb.relational.database import Database
+from numkb.models.device import device_of
+from numkb.models.trainer import fit
+from numkb.storage.manifest import Cell, Report, Table
+from numkb.tasks.base_model.calibration import are_right, judged, recalibrated
+from numkb.tasks.base_model.given import given
+from numkb.tasks.base_model.training import Batches, objective
+from numkb.tasks.base_model.weak_supervision import Sought, seek
+
+TUNED_LAYERS = 4
+"""The encoder's last."""
+BATCH_SIZE = 8
+LEAST_UPDATES = 12
+MOST_DEV = 200
+
+
+def tune(context: Context, train: pl.DataFrame, dev: pl.DataFrame) -> Report:
+    settings, base = context.settings.base_model, context.inputs["pretrain-planner"].path
+    reader, device = Reader(Database(context.inputs["normalise"])), context.settings.runtime.device
+    parser, questions = Parser(*load(base), device), list(given(reader, train))
+    model, session = parser.model, replace(checkpoints.session_of(context), checkpoint=None)
+    model.freeze_below(model.encoder.shape.layers - TUNED_LAYERS)
+    sought = [Sought([example], True) if example else Sought([], not asked.gold) for asked, example in questions]
+    rounds: list[list[Cell]] = []
+    for round_ in range(1, settings.rounds + 1):
+        for place, (asked, _) in enumerate(questions):
+            context.progress(f"round {round_}, question {place:,} of {len(questions):,}", share=place / len(questions))
+            sought[place] = sought[place] if sought[place].is_settled else seek(parser, asked)
+        if not (examples := [each.examples for each in sought if each.examples]):
+            break
+        epochs = max(settings.epochs, math.ceil(LEAST_UPDATES / math.ceil(len(examples) / BATCH_SIZE)))
+        schedule = Training(epochs=epochs, patience=epochs, batch_size=BATCH_SIZE, learning_rate=settings.learning_rate)
+        goal = objective(model, Batches(parser.tensoriser), examples, [])
+        history = fit(model, goal, schedule, replace(session, seed=session.seed ^ round_, progress=_quiet(context)))
+        rounds.append([round_, len(examples), round(history[-1].loss, 3)])
+        context.progress(f"round {round_}/{settings.rounds}, loss {history[-1].loss:.3f}", True)
+    save_tuned(model, context.out)
+    counts: dict[str, float] = {
+        "questions": len(questions),
+        "with a query": sum(bool(each.examples) for each in sought),
+    }
+    config = parser.config
+    if answered := judged(parser, [asked for asked, _ in given(reader, dev.head(MOST_DEV))], context.progress):
+        config = recalibrated(config, answered)
+        counts["best reading right on dev, %"] = round(
+            100 * are_right(config, answered).sum() / min(dev.height, MOST_DEV), 1
+        )
+    save_config(config, context.out)
+    table = Table(title="Tuning", columns=["round", "questions with a query", "loss"], rows=rounds)
+    return Report(counts=counts, tables=[table], details={"device": device_of(model).type})
+
+
+def _quiet(context: Context) -> Callable[[str, bool, float], None]:
+    """The trainer's line for each epoch has a dev score, and there is none within a round."""
+    return lambda message, always, share: context.progress("" if "dev" in message else message, False, share)

@@ -1,0 +1,71 @@
+"""Finds the queries that give a question's answer."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from numkb.answering.base_model.decision import ranking_features
+from numkb.answering.base_model.grammar import Action, Invalid, query_of
+from numkb.answering.base_model.parser import Parser
+from numkb.answering.base_model.reading import Reading
+from numkb.answering.base_model.results import result_of
+from numkb.answering.metrics import is_exact, judge
+from numkb.kb.relational.executor import TooManyRows
+from numkb.kb.relational.language import Column
+from numkb.tasks.base_model.examples import Asked, Translated
+from numkb.text.determiners import is_ordinal
+
+BEAM = 16
+LEAST_F1 = 0.4
+MOST_TIED = 4
+
+
+class Sought(NamedTuple):
+    examples: list[Translated]
+    """They fit the answer equally well, and training draws one of them at a time."""
+    is_settled: bool = False
+    """Whether the model's own search gave the whole answer, so that a later search would add little."""
+
+
+def seek(parser: Parser, asked: Asked) -> Sought:
+    if not (parsed := parser(asked.reader, asked.question, asked.topics, BEAM)):
+        return Sought([])
+    reader, reading = asked.reader, parsed.reading
+    ranked = sorted(parsed.candidates, key=lambda each: -np.dot(parser.config.ranking, ranking_features(reading, each)))
+    fits = [_fit(vars(result_of(reader.database, each.query, each.found)), asked.gold) for each in ranked]
+    best, actions = max(fits), [list(ranked[int(np.argmax(fits))].actions)]
+    is_settled = best == 1
+    if not is_settled and asked.gold.get("answers") and not is_ordinal(asked.question):
+        for each in _one_link(reading):
+            with suppress(Invalid, TooManyRows):
+                query_of(reader.database, reading, each, check=True)
+                if (fit := _fit(Translated(reader, reading, each).result(), asked.gold)) >= best:
+                    best, actions = fit, [*actions * (fit == best), each]
+    if best < (1 if is_ordinal(asked.question) else LEAST_F1):
+        return Sought([])
+    readings = [reading, reader.read(asked.question)] if asked.topics else [reading]
+    examples = [Translated(reader, read, each) for each in actions[:MOST_TIED] for read in readings]
+    return Sought([each for each in examples if _is_offered(each)], is_settled)
+
+
+def _fit(result: Mapping[str, Any], gold: Mapping[str, Any]) -> float:
+    return 1.0 if is_exact(result, gold) else judge(result["answers"], gold.get("answers", ()))[1]
+
+
+def _one_link(reading: Reading) -> Iterator[list[Action]]:
+    """Each link from or to a named entity, however unlikely the model finds it."""
+    for mention in reading.mentions:
+        if mention.entities and (name := mention.column):
+            for link in (each for each in reading.columns if each.kind == "link"):
+                if link in reading.held and link.owner == name.owner:
+                    yield [link, "where", name, "=", mention, "end"]
+                if link in reading.leading:
+                    yield [Column(link.owner, "name"), "where", link, "=", mention, "end"]
+
+
+def _is_offered(example: Translated) -> bool:
+    """Without its topics, a question may lack a mention that its query needs."""
+    offered = {*example.reading.columns, *example.reading.mentions}
+    return all(isinstance(each, str) or each in offered for each in example.actions)

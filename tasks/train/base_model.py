@@ -1,0 +1,25 @@
+"""The `train-planner` step, when the planner is the base model."""
+
+import shutil
+
+import polars as pl
+
+from numkb.answering.base_model.folder import CONFIG
+from numkb.engine.context import Context
+from numkb.kb.relational.database import check_size
+from numkb.storage.manifest import Report
+from numkb.storage.tables import read_table
+
+
+def tune_base_model(context: Context) -> Report:
+    """With nothing to tune on, the version only joins the base model to its KB."""
+    check_size(context.inputs["normalise"])
+    settings, questions = context.settings.base_model, read_table(context.inputs["questions"] / "questions.parquet")
+    generated = questions.filter(source="generated", split="train").sample(fraction=1, shuffle=True, seed=0)
+    train = pl.concat([questions.filter(source="given", split="train"), generated.head(settings.generated)])
+    if train.is_empty() or not settings.rounds:
+        shutil.copyfile(context.inputs["pretrain-planner"] / CONFIG, context.out / CONFIG)
+        return Report(counts={"questions to tune on": 0})
+    from numkb.tasks.base_model.tuning import tune
+
+    return tune(context, train, questions.filter(source="given", split="dev"))
