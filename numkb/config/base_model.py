@@ -10,7 +10,7 @@ from numkb.config.section import LARGEST, Section, Training
 
 class BaseModelSettings(Section):
     enabled: bool | None = None
-    """Whether the planner is the base model, or else one that is trained for this KB. Empty chooses: see the docs."""
+    """False trains a planner for this KB instead. So does empty, if the KB is too large or that one has settings."""
     path: str | None = None
     """The folder of a base model, as `numkb train-base` makes. Empty means the one that ships with numkb."""
     rounds: int = Field(default=2, ge=0)

@@ -6,7 +6,7 @@ import pyoxigraph
 import pytest
 
 from numkb import Model, NumkbError
-from numkb.answering.base_model.weights import SHIPPED
+from numkb.answering.base_model.folder import SHIPPED
 from numkb.answering.metrics import is_exact
 from tests.helpers import Built, json_lines, numkb, released_store, write_questions
 

@@ -1,7 +1,7 @@
 """A query as text: a reading's `query`, which a question file may give to learn from.
 
 It is the actions of `grammar.py`, with brackets around inner queries, and with values in quotes as the KB or the
-question has them. `docs/planner.md` has examples.
+question has them. `docs/base-model.md` has examples.
 """
 
 import json

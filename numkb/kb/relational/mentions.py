@@ -22,6 +22,10 @@ LONGEST_SPAN = 14
 LEAST_LIKENESS = 0.75
 MOST_NEIGHBOURS = 60
 """Near misses are sought among so many spellings on each side, in alphabetical order."""
+MOST_SHARING = 3
+"""A name's last word stands for it, unless more names than this end so."""
+CLOSE = 0.9
+"""A near miss of this likeness is kept beside an exact match of fewer words."""
 FEW_VALUES = 3
 """A column with so few short values offers them all, since "female" may be written F, and "yes" 1."""
 
@@ -31,6 +35,8 @@ _QUOTED = re.compile(r"""(?<!\w)["“”'\u2018’`]+\s*([^"“”]+?)\s*["“�
 _SEPARATOR = re.compile(r"""["”'’]?(?:\s*,|\s*,?\s*(?:and|or|&))\s*(?:the\s+)?["“'\u2018]?""", re.I)
 _QUALIFIED = r"^(.+?)(?:, | \().*$"
 """As in "Melbourne, Florida" and "Mercury (planet)"."""
+_LAST_WORD = r"^\p{Lu}[\p{L}. ]* (\p{Lu}\p{L}{3,})$"
+"""As in "Mount Everest" and "Ludwig van Beethoven"."""
 _TIMES = {"once": 1.0, "twice": 2.0, "thrice": 3.0}
 
 
@@ -50,10 +56,12 @@ class Mention:
 class ValueIndex:
     def __init__(self, database: Database) -> None:
         names = database.entities.select("aliases", entity="id", property=pl.lit(-1, pl.Int32), value="name")
+        last_words = names.with_columns(spelt=pl.col("value").str.extract(_LAST_WORD), is_part=True)
         spelt = [
             names.drop("aliases").with_columns(spelt="value", is_part=False),
             names.explode("aliases", empty_as_null=False).rename({"aliases": "spelt"}).with_columns(is_part=False),
             names.with_columns(spelt=pl.col("value").str.extract(_QUALIFIED), is_part=True).drop_nulls("spelt"),
+            last_words.filter(pl.col("value").n_unique().over("spelt") <= MOST_SHARING).drop_nulls("spelt"),
             database.texts.with_columns(spelt="value", is_part=False),
         ]
         texts = pl.concat(each.select("entity", "property", "value", "spelt", "is_part") for each in spelt)
@@ -88,13 +96,13 @@ class ValueIndex:
         keys = "spelt", "owner", "property"
         held = held.filter(pl.col("is_part") == pl.col("is_part").min().over(keys))
         found_in = held.group_by(keys).agg(pl.col("value", "entity").unique().sort(), pl.col("is_part").first())
-        exact = [best[spelt][2] for spelt in set(held["spelt"]) if best[spelt][1] == "exact"]
+        exact = [best[spelt][2] for spelt in set(held.filter(is_part=False)["spelt"]) if best[spelt][1] == "exact"]
         mentions = []
         for spelt, owner, id_, texts, entities, is_part in sorted(found_in.rows(), key=lambda r: (-best[r[0]][0], r)):
-            _, how, span = best[spelt]
+            likeness, how, span = best[spelt]
             column = Column(owner, "name") if id_ < 0 else Column(owner, "text", id_)
-            is_rival = how == "near" and any(_nearly_covers(each, span) for each in exact)
-            if column in self._database.sizes and not is_rival:
+            is_rival = (how == "near" or is_part) and any(_covers(each, span, likeness < CLOSE) for each in exact)
+            if column in self._database.sizes and not is_rival and not (is_part and how != "exact"):
                 named = tuple(entities) if id_ < 0 else ()
                 mentions.append(Mention("near" if is_part else how, span, tuple(texts), column=column, entities=named))
         return mentions
@@ -122,9 +130,9 @@ def _spans(question: str, words: Sequence[Word]) -> Iterator[tuple[Span, str]]:
                 yield (start, stop + 1), spelt
 
 
-def _nearly_covers(first: Span, second: Span) -> bool:
+def _covers(first: Span, second: Span, but_a_word: bool) -> bool:
     shared = min(first[1], second[1]) - max(first[0], second[0])
-    return shared >= max(second[1] - second[0] - 1, 1)
+    return shared >= max(second[1] - second[0] - but_a_word, 1)
 
 
 def _lists(question: str, words: Sequence[Word], known: Sequence[Mention]) -> Iterator[Mention]:

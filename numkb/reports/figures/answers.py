@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 
+from numkb.io.questions.gold import other_forms
 from numkb.kb.catalogue import Catalogue
 from numkb.reports.figures.section import Lineage, Section
 from numkb.storage.manifest import Version
@@ -25,7 +26,9 @@ def given_questions(version: Version, lineage: Lineage) -> Iterator[Section]:
     given = scan_table(version / "questions.parquet").filter(source="given")
     catalogue = Catalogue(lineage["normalise"])
     items = [
-        _item(each["question"], Answer=_listed(catalogue, each["answers"], each["values"]))
+        _item(
+            each["question"], Answer=_gold(catalogue, each["answers"], each["values"], bool(other_forms(each["extra"])))
+        )
         for each in _varied(given).to_dicts()
     ]
     yield Section("Given examples", "\n".join(items))
@@ -56,7 +59,7 @@ def _mistake(catalogue: Catalogue, prediction: dict[str, Any]) -> str:
     """Of entities, only the first is judged."""
     by_value = prediction["values"] and not prediction["gold"]
     wrong = _listed(catalogue, [] if by_value else prediction["answers"][:1], prediction["values"])
-    right = _listed(catalogue, prediction["gold"], prediction["gold_values"])
+    right = _gold(catalogue, prediction["gold"], prediction["gold_values"], prediction.get("answerable", False))
     return _item(prediction["question"], Wrong=wrong, Right=right)
 
 
@@ -71,6 +74,10 @@ def _varied(questions: pl.LazyFrame) -> pl.DataFrame:
     turn = pl.int_range(pl.len()).over("source", "kind")
     few = questions.with_columns(turn=turn).filter(pl.col("turn") < EXAMPLES)
     return few.sort(pl.col("source") != "given", "turn", maintain_order=True).head(EXAMPLES).collect()
+
+
+def _gold(catalogue: Catalogue, iris: Sequence[str] | None, values: Sequence[float] | None, is_given: bool) -> str:
+    return "*given in another form*" if is_given and not (iris or values) else _listed(catalogue, iris, values)
 
 
 def _listed(catalogue: Catalogue, iris: Sequence[str] | None, values: Sequence[float] | None) -> str:

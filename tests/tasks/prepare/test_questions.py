@@ -55,7 +55,7 @@ def test_generated_answers_agree_with_the_kb(generated):
 
 
 def test_the_topic_counts_among_what_a_second_hop_reaches(build):
-    """Each capital is its country's most populous town, so it is the answer to a question that starts from it."""
+    """A capital is one of "the towns of the country whose capital is" it, and here it is the most populous."""
     capitals = [f"<{country}> x:capital <{towns[-1]}>" for country, towns in TOWNS.items()]
     built = build(ntriples(*STATEMENTS, *capitals), "questions", questions={"generated": 1500})
     relations = built.table("normalise", "relations.parquet")["name"].to_list()
@@ -63,12 +63,19 @@ def test_the_topic_counts_among_what_a_second_hop_reaches(build):
     rows = [row for row in built.table("questions", "questions.parquet").to_dicts() if row["path"] == around]
     towns_beside = {towns[-1]: towns for towns in TOWNS.values()}
     listed = [row for row in rows if row["kind"] == "2-hop"]
-    by_size = [row for row in rows if row["kind"] == "ordinal" and "popul" in row["question"]]
-    largest = [row for row in by_size if direction(row["question"]) > 0]
     assert listed
-    assert largest
     assert all(set(row["answers"]) == set(towns_beside[row["topic_entities"][0]]) for row in listed)
-    assert all(row["answers"] == row["topic_entities"] for row in largest)
+    ranked, attributes = (
+        [row for row in rows if row["kind"] == "ordinal"],
+        built.table("normalise", "attributes.parquet"),
+    )
+    assert ranked
+    for row in ranked:
+        values = built.values(attributes[row["attribute"], "iri"])
+        own = {
+            town: direction(row["question"]) * values[town[len(X) :]] for town in towns_beside[row["topic_entities"][0]]
+        }
+        assert set(row["answers"]) == {town for town in own if own[town] == max(own.values())}, row["question"]
 
 
 def test_the_text_alone_tells_which_generated_questions_are_ordinal(generated):
