@@ -76,7 +76,7 @@ def scored(label: str, planner: TrainedPlanner, rows: list[Row], topics: bool = 
 
 
 def measured(name: str, data: Path, store: Store, seed: int) -> Figures:
-    base = Settings(seed=seed).changed({"pull.dumps": [str(data / DUMPS[name])]})
+    base = Settings(seed=seed).changed({"pull.dumps": [str(data / DUMPS[name])], "base_model.enabled": False})
     work = store.root / "cache" / "benchmark"
 
     def trained(step: str, questions: Path | None = None) -> TrainedPlanner:

@@ -65,7 +65,7 @@ _STEPS = (
           "train-planner"), revision=4, external=("encoder",)),
 )
 _WITH_BASE_MODEL = (
-    Step("pretrain-planner", "pretrain", "base_model:copy_base_model", external=("base_model",)),
+    Step("pretrain-planner", "pretrain", "base_model:copy_base_model", ("normalise",), external=("base_model",)),
     Step("train-planner", "train", "base_model:tune_base_model", ("normalise", "questions", "pretrain-planner"),
          ("base_model.rounds", "base_model.epochs", "base_model.learning_rate", "base_model.generated", "seed")),
 )

@@ -23,8 +23,7 @@ def answerer_of(store: Store, version: Version, device: str = "auto") -> Answere
         return PlanningAnswerer(store, version, device)
     inputs = store.lineage(version)
     folders = [inputs["pretrain-planner"].path, version.path]
-    kb = inputs.get("normalise") or store.current("normalise")
-    return base_answerer(kb, list(dict.fromkeys(folders)), version.manifest.version, device)
+    return base_answerer(inputs["normalise"], list(dict.fromkeys(folders)), version.manifest.version, device)
 
 
 def base_answerer(kb: Version, folders: Sequence[Path], version: str, device: str = "auto") -> Answerer:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from numkb.answering.base_model.folder import is_base_model
 from numkb.download.encoder import COPY, encoder_of
-from numkb.errors import NumkbError
 from numkb.io.folders import new_folder
 from numkb.kb.embedder import load_encoder
 from numkb.reports.card import card
@@ -25,8 +24,6 @@ def export_model(store: Store, model: Version, out: Path) -> list[str]:
     versions = {str(each): each for each in [*store.lineage(evaluation or model).values(), *lineage.values()]}
     is_base = model.manifest.step.endswith("planner") and is_base_model(model)
     needed = ("normalise", "pretrain-planner") if is_base else NEEDED
-    if "normalise" not in lineage:
-        raise NumkbError(f"{model} belongs to no KB. Export train-planner instead.")
     whole = {str(each) for each in [model, *filter(None, map(lineage.get, needed)), evaluation or model]}
     with new_folder(out) as folder:
         copy = Store(folder)

@@ -22,8 +22,6 @@ def card(store: Store, model: Version) -> str:
     """As Markdown."""
     manifest, lineage = model.manifest, in_order(store.lineage(model))
     name = MODELS.get(manifest.step, "planner")
-    if "pull" not in lineage:
-        return _base_card(model)
     evaluation = evaluation_of(store, model)
     data: list[list[Cell]] = [
         [step, *pair] for step in DATA if step in lineage for pair in lineage[step].manifest.counts.items()
@@ -54,13 +52,9 @@ def card(store: Store, model: Version) -> str:
         else "No run has scored it. `numkb run` does so.",
         *(_caveats(evaluation) if evaluation else []),
         *(markdown_table(table) for table in tables if table.rows),
-        *(_base_card(each).strip() for each in lineage.values() if CARD in each.manifest.files),
+        *("#" + (each / CARD).read_text("utf-8").strip() for each in lineage.values() if CARD in each.manifest.files),
     ]
     return "\n\n".join(paragraphs) + "\n"
-
-
-def _base_card(version: Version) -> str:
-    return "#" + (version / CARD).read_text("utf-8")
 
 
 def _encoder(lineage: Mapping[str, Version]) -> str:

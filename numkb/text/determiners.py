@@ -27,13 +27,18 @@ def _words(question: str) -> list[str]:
 
 
 def is_ordinal(question: str) -> bool:
-    """True for a listed determiner, and for any other word that ends in -est or -most and follows "the"."""
+    return bool(determiners(question))
+
+
+def determiners(question: str) -> set[str]:
+    """The listed ones, and any other word that ends in -est or -most and follows "the"."""
     words = _words(question)
-    return any(
-        word in _DIRECTION
-        or (before == "the" and len(word) > 5 and word.endswith(("est", "most")) and word not in _NOT_SUPERLATIVE)
+    return {
+        word
         for before, word in zip(["", *words], words, strict=False)
-    )
+        if word in _DIRECTION
+        or (before == "the" and len(word) > 5 and word.endswith(("est", "most")) and word not in _NOT_SUPERLATIVE)
+    }
 
 
 def counted_type(question: str, types: Sequence[str], attributes: Sequence[str] = ()) -> int | None:

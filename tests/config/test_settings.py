@@ -116,7 +116,7 @@ def test_every_other_list_holds_paths_or_iris_and_keeps_its_commas(caplog):
     others = lists - set(SEPARATED)
     assert others == set(
         """pull.dumps normalise.names normalise.keep normalise.numeric normalise.text labels.files labels.tests
-        pretraining.text""".split()
+        pretraining.text base_training.files""".split()
     )
     for name in others:
         assert value_of(configure(None, [], None, [f"{name}=http://x/a,_b"]), name) == ["http://x/a,_b"]

@@ -4,24 +4,24 @@ import json
 import random
 
 import pytest
-import yaml
 
 from numkb.errors import NumkbError
-from tests.helpers import TINY, Built, numkb
+from tests.helpers import ENCODER, Built, numkb
 
 HEIGHTS = random.Random(0).sample(range(1000, 29_000), 40)
 TABLE = "Name,Height (ft)\n" + "".join(f"Peak {number},{height}\n" for number, height in enumerate(HEIGHTS))
 
 
-def test_a_run_trains_the_planner_alone_and_then_has_nothing_to_do(tmp_path):
+def test_a_run_readies_the_planner_alone_and_then_has_nothing_to_do(tmp_path):
     (tmp_path / "mountains.csv").write_text(TABLE)
-    (tmp_path / "tiny.yaml").write_text(yaml.safe_dump(TINY | {"pull": {"dumps": ["mountains.csv"]}}))
-    said = numkb("run", "tiny.yaml", cwd=tmp_path).stdout
-    assert "only the planner was trained" in said and "numkb ask " in said
+    command = ["run", "--dump", "mountains.csv", "--set", f"encoder.name={ENCODER}"]
+    said = numkb(*command, cwd=tmp_path).stdout
+    assert "the paper's models were not trained" in said
+    assert "numkb ask 'Which mountain has the highest" in said
     reply = json.loads(numkb("ask", "which is the highest mountain", "--json", cwd=tmp_path).stdout)
     assert [each["name"] for each in reply["answers"]] == [f"Peak {HEIGHTS.index(max(HEIGHTS))}"]
-    assert "Nothing to do" in numkb("run", "tiny.yaml", cwd=tmp_path).stdout
-    refused = numkb("run", "tiny.yaml", "--until", "evaluate", cwd=tmp_path, check=False)
+    assert "Nothing to do" in numkb(*command, cwd=tmp_path).stdout
+    refused = numkb(*command, "--until", "evaluate", cwd=tmp_path, check=False)
     assert "no step evaluate, because no question is given" in refused.stderr
 
 

@@ -11,10 +11,10 @@ from playwright.sync_api import expect
 
 from numkb.config.settings import Settings
 from numkb.flows.deploy.server import free_port
-from numkb.tasks.dag import DAG
-from tests.helpers import ROOT, browser, ntriples, numkb, ui
+from numkb.tasks.dag import select
+from tests.helpers import PLANNING, ROOT, browser, ntriples, numkb, ui
 
-STEPS = [name for name, step in DAG.under(Settings()).items() if step.flow != "correlate"]
+STEPS = select().under(Settings(**PLANNING)).steps
 
 
 @pytest.fixture(scope="module")
@@ -106,6 +106,7 @@ def test_plain_prefect_deploys_and_with_no_gpu_worker_training_runs_in_place(url
         "correlate",
         "pretrain",
         "train",
+        "train-base",
     ]
     assert [name for name, each in deployments.items() if each["schedules"]] == ["pipeline"]
 

@@ -145,7 +145,8 @@ def test_no_frame_is_in_two_splits():
 
 def test_kinds_are_inferred_where_there_are_no_types(build):
     statements = ["fb:m.a fb:film.film.director fb:m.b", 'fb:m.b fb:people.person.height_meters "1.8"']
-    assert build(ntriples(*statements), "atlas", planner={"enabled": True}).table("atlas", "kinds.parquet").select(
+    own_planner = {"planner": {"enabled": True}, "base_model": {"enabled": False}}
+    assert build(ntriples(*statements), "atlas", **own_planner).table("atlas", "kinds.parquet").select(
         "name", "count"
     ).rows() == [
         ("film", 1),

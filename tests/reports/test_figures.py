@@ -25,11 +25,11 @@ from numkb.storage.manifest import Report
 from numkb.storage.store import Recipe, Store
 from numkb.storage.tables import read_table
 from numkb.tasks.dag import select
-from tests.helpers import make, ntriples
+from tests.helpers import PLANNING, make, ntriples
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
-STEPS = select().under(Settings()).steps
+STEPS = select().under(Settings(**PLANNING)).steps
 PICTURES = dict.fromkeys(["parse", "graph", *(name for name in STEPS if "train" in name)], 1) | {
     "normalise": 2,
     "number-graphs": 2,

@@ -2,34 +2,50 @@
 
 import re
 from collections.abc import Collection, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
+from numkb.answering.base_model.grammar import COMPARISONS
 from numkb.answering.base_model.reading import Match, Reading
 from numkb.answering.base_model.search import Candidate
 from numkb.kb.relational.language import Column
 from numkb.kb.relational.mentions import Mention
+from numkb.text.determiners import determiners
 from numkb.text.words import FUNCTION_WORDS
 
 MISSING = -1.5
 """The logit from which the model's own mark on a word counts."""
-_DIVIDING = ("ratio", "percentage", "/")
+_NEGATING = ("!=", "not in", "lacks", "<=", ">=", "offered")
+_RANKING = ("ascending", "descending", "minimum", "maximum")
 _OPERATIONS: dict[str, tuple[str, ...]] = {
+    "average": ("mean",),
     "median": ("median",),
     "difference": ("difference", "-"),
-    **dict.fromkeys(("ratio", "percentage", "percent", "proportion", "fraction"), _DIVIDING),
+    **dict.fromkeys(("ratio", "percentage", "percent", "proportion", "fraction"), ("ratio", "percentage", "/")),
+    **dict.fromkeys(("not", "t", "no", "never", "without", "except", "excluding"), _NEGATING),
     **dict.fromkeys(("variance", "deviation", "percentile", "correlation"), ()),
 }
-"""Each word needs one of these actions, unless it names a column or is a number's unit."""
+"""Each word needs one of these actions, unless it names a column or follows a number. So does a superlative."""
+_OFTEN_PLAIN = {"first", "last", "final", "top", "best"}
+_CUES = {
+    ">=": r"at least|(?:no|not) (?:less|fewer|lower|earlier) than|# or (?:more|after|later|above|over|higher|greater)",
+    "<=": r"at most|up to|(?:no|not) (?:more|higher|later) than|# or (?:less|fewer|before|earlier|below|under|lower)",
+    ">": r"(?:more|greater|higher|larger|bigger|later) than|above|over|after|exceed\w*",
+    "<": r"(?:less|fewer|lower|smaller|earlier) than|below|under|before",
+}
+"""The words before a number, which is `#`, or after it. The first that fit count."""
 
 
 def left_out(reading: Reading, candidate: Candidate) -> set[int]:
     """Numbers, quotations, proper names and operations."""
     words = reading.words
+    needs = _OPERATIONS | dict.fromkeys(determiners(reading.question) - _OFTEN_PLAIN, _RANKING)
+    done = {each.how if isinstance(each, Mention) else each for each in candidate.actions}
     places = {
         place
         for place, word in enumerate(words)
-        if word.text in _OPERATIONS and set(_OPERATIONS[word.text]).isdisjoint(candidate.actions)
+        if word.text in needs and done.isdisjoint(needs[word.text])
         if not (place and words[place - 1].text[-1].isdigit())
+        if word.text != "t" or reading.question[: word.start].lower().endswith(("n'", "n’"))
     }
     for mention in reading.mentions:
         if mention.how in ("quantity", "ordinal", "quoted") and words[mention.span[0]].text not in ("one", "once"):
@@ -51,8 +67,21 @@ def unread(reading: Reading, candidate: Candidate) -> tuple[set[int], set[int]]:
     return {place for place, match in matches if match == Match.WHOLE} - accounted, values - accounted
 
 
+def contradictions(reading: Reading, candidate: Candidate) -> int:
+    """How many comparisons with a number go against the words beside it, as `<` does against "at least"."""
+    count, words = 0, [word.text for word in reading.words]
+    for operator, mention in pairwise(candidate.actions):
+        if operator in COMPARISONS and isinstance(mention, Mention) and mention.how == "quantity":
+            start, stop = mention.span
+            around = " ".join([*words[max(start - 3, 0) : start], "#", *words[stop : stop + 2]])
+            said = (sign for sign, cue in _CUES.items() if re.search(rf"\b(?:{cue}) #|(?=#)(?:{cue})", around))
+            count += next(said, operator) != operator
+    return count
+
+
 def stretches(reading: Reading, places: Collection[int]) -> list[str]:
     """Neighbouring words, as the question has them."""
+    places = {*places, *(place - 1 for place in places if reading.words[place].text == "t" and place)}  # As in "don't".
     runs = groupby(enumerate(sorted(places)), lambda pair: pair[1] - pair[0])
     words = [[reading.words[place] for _, place in run] for _, run in runs]
     return [reading.question[run[0].start : run[-1].stop] for run in words]

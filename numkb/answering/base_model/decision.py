@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from numkb.answering.base_model.coverage import left_out, marked, stretches, unread
+from numkb.answering.base_model.coverage import contradictions, left_out, marked, stretches, unread
 from numkb.answering.base_model.parser import Parsed
 from numkb.answering.base_model.reading import Reading
 from numkb.answering.base_model.search import Candidate
@@ -48,6 +48,7 @@ def ranking_features(reading: Reading, candidate: Candidate) -> list[float]:
         sum(kind not in ("entity", "name") for kind in unnamed),
         unnamed.count("name"),
         sum(len(query.links) for query in candidate.query.nested()),
+        contradictions(reading, candidate),
     ]
 
 
