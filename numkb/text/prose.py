@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
 
-from numkb.text.quantities import Quantity, quantities_in
-from numkb.text.spellings import SCALES
+from numkb.text.quantities import Quantity, quantities_in, range_start
 from numkb.text.units import Unit, conversion, registry, standard_unit
 
 DIMENSIONS = {
@@ -180,9 +179,7 @@ def _range(text: str, low: Quantity, high: Quantity) -> Phrase | None:
         return Phrase(span, low.value if dated or low.is_date else high.value, extent, is_date=True) if joined else None
     if low.unit and low.unit != high.unit and (high.unit or low.unit.physical):
         return None
-    scale = re.search(r"(?:thousand|[mb]illion|trillion)$", text[slice(*high.numeral)])
-    times = SCALES[scale[0]] if scale else 1
-    bounds = (low.value * times if low.value * times <= high.value else low.value, high.value)
+    bounds = (range_start(text, low, high), high.value)
     middle = replace(high if high.unit else low, value=sum(bounds) / 2)
     return replace(_phrase(middle), span=span, extent=extent, bounds=bounds)
 

@@ -111,6 +111,13 @@ def quantities_in(text: str) -> Iterator[Quantity]:
         yield replace(quantity, text=text[found.start() : done])
 
 
+def range_start(text: str, low: Quantity, high: Quantity) -> float:
+    """In "5 to 10 million", the scale is that of both ends, unless the first would then pass the second."""
+    scale = re.search(r"(?:thousand|[mb]illion|trillion)$", text[slice(*high.numeral)])
+    scaled = low.value * SCALES[scale[0]] if scale else low.value
+    return scaled if scaled <= high.value else low.value
+
+
 def unit_at(text: str, place: int = 0) -> tuple[Unit | None, int]:
     """The unit that follows this place, and where it ends. `in` is an inch only where nothing else makes sense."""
     start = place + bool(re.match(r"[\s-]", text[place : place + 1]))

@@ -10,16 +10,18 @@ import pytest
 from numkb.answering.base_model.grammar import KEYWORDS, Expecting, Invalid, query_of
 from numkb.answering.base_model.notation import Notation
 from numkb.answering.base_model.reading import Reader
+from numkb.answering.base_model.results import result_of
 from numkb.errors import NumkbError
 from numkb.kb.relational import database as database_module
 from numkb.kb.relational import executor
-from numkb.kb.relational.database import Database
+from numkb.kb.relational.database import UNTYPED, Database
 from numkb.kb.relational.executor import TooManyRows, execute, run
 from numkb.kb.relational.joins import join_tree
 from numkb.kb.relational.language import ENTITY_KINDS, Calculation, Column, Condition, Order, Period, Query, Term, Texts
 from numkb.kb.relational.rdf_graph import Vocabulary, write_ntriples
 from numkb.kb.relational.sparql import sparql_of
 from numkb.text.dates import DAY, fractional_year
+from numkb.text.quantities import quantities_in
 from numkb.text.words import words_of
 from tests.helpers import Built, turtle
 
@@ -208,3 +210,92 @@ def test_ids_that_are_no_iris_and_properties_that_share_one_are_exported_apart(b
     kinds = {(each.predicate.value, type(each.object).__name__) for each in graph if "part" in each.predicate.value}
     assert len(kinds) == len(dict(kinds)) == 2
     assert len({each.subject for each in graph}) == built.table("normalise", "entities").height
+
+
+@pytest.mark.parametrize(
+    ("question", "found"),
+    [
+        ("between 5 and 10 million people", [(5e6, None), (1e7, None)]),
+        ("from 2 to 3 miles", [(2, "mile"), (3, "mile")]),
+        ("between 500 and 2 million", [(500, None), (2e6, None)]),
+        ("with 5 and 10 million", [(5, None), (1e7, None)]),
+    ],
+)
+def test_the_start_of_a_range_shares_the_scale_and_unit_of_its_end(shops, question, found):
+    quantities = [each.quantity for each in Reader(shops).read(question).mentions if each.how == "quantity"]
+    assert [(each.value, each.unit and each.unit.name) for each in quantities] == found
+
+
+PLACES = turtle("""
+x:sa a x:Land ; rdfs:label "South Africa" ; x:distance_mi 10 . x:af a x:Continent ; rdfs:label "Africa" ; x:size 3 .
+x:r a x:Land ; rdfs:label "Rivers" ; x:distance_mi 20 . x:c a x:River ; rdfs:label "Colorado" ; x:size 2 .
+x:p a x:Land ; rdfs:label "Colorado River" . x:e a x:Land ; rdfs:label "Mount Everest" .
+x:g1 a x:Land ; rdfs:label "Georgia" . x:g2 a x:Land ; rdfs:label "Georgia" .
+x:loose x:near x:sa . x:near rdfs:label "near" .
+""")
+
+
+@pytest.fixture(scope="module")
+def places(tmp_path_factory):
+    return Reader(Database(Built(tmp_path_factory.mktemp("places"), PLACES, name="kb.ttl")["normalise"]))
+
+
+@pytest.mark.parametrize(
+    ("question", "names"),
+    [
+        ("where is south africa", {("South Africa",)}),
+        ("how long is the colorado river", {("Colorado",), ("Colorado River",)}),
+        ("list the rivers", set()),
+        ("where is Rivers", {("Rivers",)}),
+        ("how high is everest", {("Mount Everest",)}),
+        (
+            "of Georgia, Rivers and Everest",
+            {("Georgia", "Rivers", "Mount Everest"), ("Georgia",), ("Rivers",), ("Mount Everest",)},
+        ),
+    ],
+)
+def test_which_words_name_entities(places, question, names):
+    assert {each.texts for each in places.read(question).mentions if each.entities} == names
+
+
+def test_a_topic_shuts_out_its_namesakes(places):
+    (second,) = places.database.catalogue.ids(["http://x/g2"]).tolist()
+    assert [len(each.entities) for each in places.read("where is Georgia").mentions if each.entities] == [2]
+    assert [each.entities for each in places.read("where is Georgia", [second]).mentions if each.entities] == [
+        (second,)
+    ]
+
+
+def test_what_has_no_type_is_a_thing_unless_it_has_only_a_name(places):
+    things = places.database.cells(Column(UNTYPED, "entity"))["entity"]
+    assert places.database.entities["iri"].gather(things).to_list() == ["http://x/loose"]
+
+
+def test_a_name_that_ends_in_a_unit_gives_the_unit(places):
+    column = next(each for each in places.database.sizes if places.database.name(each) == "distance mi")
+    for text, miles in [("10 miles", 10), ("16.09344 km", 10)]:
+        assert places.database.bound(next(quantities_in(text)), column).low == pytest.approx(miles)
+
+
+@pytest.mark.parametrize(
+    ("question", "query", "expected"),
+    [
+        ("", "median shop.staff", {"values": [9]}),
+        ("second", 'shop descending shop.staff place "second"', {"texts": ["Charlie"]}),
+        ("Alfa Bern", 'whether shop where shop.name = "Alfa" and shop.city = "Bern"', {"boolean": False}),
+        ("Alfa Oslo", 'whether shop where shop.name = "Alfa" and shop.city = "Oslo"', {"boolean": True}),
+        ("", "difference (minimum shop.staff) (maximum shop.staff)", {"values": [6]}),
+        ("", "ratio (maximum shop.staff) (minimum shop.staff)", {"values": [3]}),
+        ("food", 'percentage (count shop where shop.trade = "food") (count shop)', {"values": [50]}),
+        (
+            "Alfa, Bravo and Charlie",
+            'sum shop.staff where shop.name = "Alfa" or shop.name = "Bravo" or shop.name = "Charlie"',
+            {"values": [21]},
+        ),
+    ],
+)
+def test_a_written_query_gives_what_was_worked_out_by_reading_the_kb(shops, question, query, expected):
+    reading, notation = Reader(shops).read(question), Notation(shops)
+    program = query_of(shops, reading, actions := notation.actions(reading, query))
+    assert expected.items() <= vars(result_of(shops, program, run(shops, program))).items()
+    assert notation.actions(reading, notation.text(reading, actions)) == actions

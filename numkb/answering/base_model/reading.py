@@ -60,7 +60,9 @@ class Reader:
         words = words_of(question)[:MOST_WORDS]
         by_name = {name: _matches(name, words) for name in set(self.names.values())}
         matches = {column: by_name[name] for column, name in self.names.items()}
-        mentions = with_topics(self.database, words, self.values.mentions(question, words), topics)
+        schema_words = {place for each in by_name.values() for place, match in each.items() if match == Match.WHOLE}
+        mentions = [each for each in self.values.mentions(question, words) if not _is_plain(each, words, schema_words)]
+        mentions = with_topics(self.database, words, mentions, topics)
         mentions = self._most_specific([each for each in mentions if not _is_part(each, mentions, matches)], matches)
         anchored: tuple[dict[Column, float], dict[Column, float]] = {}, {}
         for each in [each for each in mentions if each.entities][:MOST_MENTIONS]:
@@ -129,6 +131,13 @@ class Reader:
             anchored = max(reading.held.get(column, 0), reading.leading.get(column, 0))
             relevance[column] = own[column] + of_class * (0.5 + max(share, anchored) / 2) + structure + anchored / 2
         return relevance
+
+
+def _is_plain(mention: Mention, words: Sequence[Word], schema_words: Collection[int]) -> bool:
+    """Whether an entity's name is only a word of the schema, as "rivers" is though a province is called Rivers."""
+    return bool(mention.entities) and all(
+        place in schema_words and not (place and words[place].capital) for place in range(*mention.span)
+    )
 
 
 def _is_part(mention: Mention, mentions: Sequence[Mention], matches: Mapping[Column, Mapping[int, Match]]) -> bool:

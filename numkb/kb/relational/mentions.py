@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, groupby
+from itertools import chain, groupby, pairwise
 from typing import Literal
 
 import polars as pl
@@ -14,7 +14,7 @@ from numkb.kb.relational.database import Database
 from numkb.kb.relational.language import Column
 from numkb.kb.text_facts import LONGEST_INDEXED
 from numkb.text.demonyms import other_names
-from numkb.text.quantities import Quantity, quantities_in
+from numkb.text.quantities import Quantity, quantities_in, range_start
 from numkb.text.words import FUNCTION_WORDS, Word, spelling, spellings
 
 LONGEST_SPAN = 14
@@ -158,7 +158,12 @@ def _span_of(words: Sequence[Word], start: int, stop: int) -> Span | None:
 
 
 def _quantities(question: str, words: Sequence[Word]) -> Iterator[Mention]:
-    for quantity in quantities_in(question):
+    quantities = list(quantities_in(question))
+    for place, (low, high) in enumerate(pairwise(quantities)):
+        before, gap = question[: low.extent[0]].lower(), question[low.extent[1] : high.extent[0]].strip()
+        if not low.is_date and (gap in ("to", "-", "–") or (gap == "and" and before.endswith("between "))):
+            quantities[place] = replace(low, value=range_start(question, low, high), unit=low.unit or high.unit)
+    for quantity in quantities:
         if span := _span_of(words, quantity.start, quantity.stop):
             yield Mention("ordinal" if quantity.ordinal else "quantity", span, quantity=quantity)
     for place, word in enumerate(words):
