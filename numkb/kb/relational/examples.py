@@ -1,5 +1,7 @@
 """Questions that a KB can answer, for a user to try first."""
 
+import re
+
 import polars as pl
 
 from numkb.kb.relational.database import Database
@@ -13,7 +15,7 @@ def example_questions(version: Version) -> list[str]:
     database = Database(version)
     sizes = database.sizes
     numbers = [each for each in sizes if each.kind == "number" and Column(each.owner, "name") in sizes]
-    varied = (each for each in sorted(numbers, key=lambda each: -sizes[each]) if not database.is_key(each))
+    varied = (each for each in sorted(numbers, key=lambda each: -sizes[each]) if _is_measure(database, each))
     if (column := next(varied, None)) is None:
         return []
     noun, measure = singular(database.name(Column(column.owner, "entity"))), database.name(column)
@@ -23,3 +25,7 @@ def example_questions(version: Version) -> list[str]:
         f"What is the {measure} of {name}?",
         f"How many {plural(noun)} are there?",
     ]
+
+
+def _is_measure(database: Database, column: Column) -> bool:
+    return not database.is_key(column) and not re.search(r"\b(?:id|lat|long?|\w+itude)$", database.name(column).lower())
