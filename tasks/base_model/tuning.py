@@ -49,16 +49,11 @@ def tune(context: Context, train: pl.DataFrame, dev: pl.DataFrame) -> Report:
         rounds.append([round_, len(examples), round(history[-1].loss, 3)])
         context.progress(f"round {round_}/{settings.rounds}, loss {history[-1].loss:.3f}", True)
     save_tuned(model, context.out)
-    counts: dict[str, float] = {
-        "questions": len(questions),
-        "with a query": sum(bool(each.examples) for each in sought),
-    }
-    config = parser.config
-    if answered := judged(parser, [asked for asked, _ in given(reader, dev.head(MOST_DEV))], context.progress):
+    counts: dict[str, float] = {"questions": len(sought), "with a query": sum(bool(each.examples) for each in sought)}
+    config, held_out = parser.config, [asked for asked, _ in given(reader, dev.head(MOST_DEV))]
+    if answered := judged(parser, held_out, context.progress):
         config = recalibrated(config, answered)
-        counts["best reading right on dev, %"] = round(
-            100 * are_right(config, answered).sum() / min(dev.height, MOST_DEV), 1
-        )
+        counts["best reading right on dev, %"] = round(100 * are_right(config, answered).sum() / len(held_out), 1)
     save_config(config, context.out)
     table = Table(title="Tuning", columns=["round", "questions with a query", "loss"], rows=rounds)
     return Report(counts=counts, tables=[table], details={"device": device_of(model).type})

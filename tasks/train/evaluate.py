@@ -68,14 +68,10 @@ def _without_blind_test(rows: list[Row]) -> list[Row]:
 
 def _row(question: Row, model: str, found: list[int], values: list[float]) -> Row:
     hit, f1 = judge_either(found, values, question["answer_ids"], question["values"] or [])
-    exact = hit and f1 == 1
-    gold: Row = {"gold": question["answers"], "gold_values": question["values"] or []}
-    gold |= {"answered": bool(found or values), "answerable": has_answer(gold_of(question))}
-    return (
-        question
-        | gold
-        | {"model": model, "found": found[:MOST_STORED], "values": values, "hit": hit, "f1": f1, "exact": exact}
-    )
+    gold = {"gold": question["answers"], "gold_values": question["values"] or []}
+    said = {"model": model, "found": found[:MOST_STORED], "values": values, "answered": bool(found or values)}
+    scores = {"hit": hit, "f1": f1, "exact": hit and f1 == 1, "answerable": has_answer(gold_of(question))}
+    return question | gold | said | scores
 
 
 def _on_subgraphs(context: Context) -> Iterator[Row]:

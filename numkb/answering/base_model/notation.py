@@ -27,6 +27,7 @@ from numkb.kb.relational.language import Column, table_of
 from numkb.kb.relational.mentions import Mention
 from numkb.text.words import spelling
 
+LONGEST = 4000
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[()]|(?:not in|starts with|ends with)\b|[^\s(),"]+')
 _BEFORE_LIMIT = ("top", "place")
 
@@ -81,6 +82,8 @@ class Notation:
 
     def actions(self, reading: Reading, text: str) -> list[Action]:
         """Raises `Invalid`, with the reason."""
+        if len(text) > LONGEST:
+            raise Invalid(f"it has more than {LONGEST:,} characters")
         actions: list[Action] = []
         try:
             for token in _prefixed(_TOKEN.findall(text)):
