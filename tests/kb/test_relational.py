@@ -299,3 +299,9 @@ def test_a_written_query_gives_what_was_worked_out_by_reading_the_kb(shops, ques
     program = query_of(shops, reading, actions := notation.actions(reading, query))
     assert expected.items() <= vars(result_of(shops, program, run(shops, program))).items()
     assert notation.actions(reading, notation.text(reading, actions)) == actions
+
+
+def test_linked_entities_with_many_types_cost_no_more_than_their_types(build):
+    types = "".join(f"x:a a x:T{number} . x:c a x:U{number} ." for number in range(300))
+    database = Database(build(turtle(f"x:a x:in x:c ; x:size 1 . {types}"), name="kb.ttl")["normalise"])
+    assert sum(map(len, database.links.values())) == 2 * 300 * 16

@@ -18,6 +18,8 @@ from numkb.text.quantities import Quantity
 UNTYPED = -1
 """The class of the entities that have no type."""
 MOST_FACTS = 20_000_000
+_TARGETS = 8
+"""A link leads only to so many of its value's smallest classes, and of its largest. All pairs could be billions."""
 _MOSTLY = 0.6
 """A link's target is the smallest class that has this share of its values."""
 _ROW_NUMBER = r"^(?:row ?)?\d+$"
@@ -93,7 +95,10 @@ class Database:
     @cached_property
     def _targets(self) -> dict[tuple[int, int], dict[int, int]]:
         """By class and relation, the number of edges that lead to each class, the greatest first."""
-        linked = self.edges.join(self.members.select(value="entity", target="owner"), on="value")
+        by_size = self.members.sort(pl.len().over("owner"), "owner")
+        place = pl.int_range(pl.len()).over("entity")
+        telling = by_size.filter((place < _TARGETS) | (place >= pl.len().over("entity") - _TARGETS))
+        linked = self.edges.join(telling.select(value="entity", target="owner"), on="value")
         counts = linked.join(self.members, on="entity").group_by("owner", "property", "target").len()
         targets: dict[tuple[int, int], dict[int, int]] = {}
         for owner, id_, target, size in counts.sort(-pl.col("len").cast(int), "owner", "property", "target").rows():
