@@ -26,7 +26,7 @@ from numkb.runs.upstream_versions import already_made, as_last_run, as_prepared,
 from numkb.storage.aliases import PRODUCTION
 from numkb.storage.lineage import best_model
 from numkb.storage.store import Store
-from numkb.tasks.dag import DAG, STEPS, select
+from numkb.tasks.dag import DAG, OWN_PLANNER, STEPS, select
 
 __all__ = ["pipeline", "prepare", "pretrain", "rerun", "train"]
 
@@ -134,6 +134,9 @@ def _subflow(name: FlowName, description: str) -> Any:
             stop.clear()
             earlier = prepared or up_to_date(settings, opened, before=list(selection.steps))
             done = run_tasks(settings, opened, selection, earlier)
+            if not steps and (sized := adapted_to_size(settings, opened, versions_of(done))) != settings:
+                settings, more = sized, DAG.select(OWN_PLANNER)
+                done |= run_tasks(settings, opened, more, earlier | done)
             _conclude(settings, opened, earlier | done, alias)
         return result(done)  # type: ignore[no-any-return]
 

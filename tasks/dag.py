@@ -90,15 +90,19 @@ _CONDITIONS = [
 def _needless(settings: Settings, store: Store, versions: Mapping[str, str]) -> dict[str, str]:
     """A KB whose entities do not link to each other, such as one table, gives the paper's models no question."""
     counts = store.get("questions", versions["questions"]).manifest.counts if "questions" in versions else {}
-    if not counts or counts["given"] or counts["generated"]:
+    if not counts or counts["generated"]:
         return {}
+    if counts["given"]:
+        has_topics = counts["with a topic not in the KB"] < counts["given"]
+        if has_topics or not (settings.plans and settings.uses_base_model):
+            return {}
     if not settings.plans:
         raise NumkbError(
             "There is no question to train on: none is given, and none was generated. "
             "Give --questions, or set planner.enabled=true, since the planner composes its own."
         )
     needed = DAG.upstream("train-planner", under=settings)
-    return dict.fromkeys(set(STEPS) - needed, "no question is given, and none was generated")
+    return dict.fromkeys(set(STEPS) - needed, "no question is given with a topic, and none was generated")
 
 
 def _rewired(settings: Settings) -> dict[str, Step]:

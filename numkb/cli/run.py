@@ -50,7 +50,7 @@ def run(
     With no source, the KB is GeoNames; but --only and --from then take the settings of the last run.
     """
     from numkb.cli.configure import configure, last_settings
-    from numkb.runs.preflight import adapted_to_named, adapted_to_size, adapted_to_source, adapted_to_steps, check
+    from numkb.runs.preflight import adapted_to_named, adapted_to_source, adapted_to_steps, check
 
     selection, opened = select(until, only, from_), Store(store)
     check_alias_option(alias)
@@ -59,8 +59,6 @@ def run(
     settings = adapted_to_named(adapted_to_source(settings, opened, fetch=not dry_run), selection.named)
     settings = adapted_to_steps(settings, opened, [only] if only else [])
     planned = check(settings, opened, selection, load=not dry_run)
-    if (sized := adapted_to_size(settings, opened, versions_of(reusable(planned)))) != settings:
-        settings, planned = sized, check(sized, opened, selection, load=not dry_run)
     if dry_run:
         echo_plan(planned)
         return
@@ -80,7 +78,9 @@ def run(
     selection = selection.under(settings)
     last = selection.after(settings, opened, versions_of(outcomes)).steps[-1]
     if last != selection.steps[-1]:
-        echo("No question is given or was generated, so the paper's models were not trained. The planner needs none.")
+        echo(
+            "No question has a topic or was generated, so the paper's models were not trained. The planner needs none."
+        )
     _summarise({name: opened.get(name, each.version) for name, each in outcomes.items()}, last, store)
 
 

@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from numkb.config.settings import Settings
@@ -23,7 +24,17 @@ log = logging.getLogger("numkb")
 
 
 def adapted_to_source(settings: Settings, store: Store, fetch: bool = True) -> Settings:
-    """Ready-made subgraphs get no planner unless it is asked for, and no plug-in if they have no numbers."""
+    """Ready-made subgraphs get no planner unless it is asked for, and no plug-in if they have no numbers.
+
+    Dumps that were too large for the base model in their last run are taken to be so still.
+    """
+    same = (
+        run for run in store.runs() if run.settings["pull"]["dumps"] == settings.pull.model_dump(mode="json")["dumps"]
+    )
+    with suppress(NumkbError):  # That version may be gone.
+        settings = adapted_to_size(
+            settings, store, next((run.versions for run in same if "normalise" in run.versions), {})
+        )
     if _source_problems(settings) or subgraph_files(settings) is None:
         return settings
     settings = settings.changed({"planner.enabled": bool(settings.planner.enabled)})
@@ -45,7 +56,9 @@ def adapted_to_size(settings: Settings, store: Store, versions: Mapping[str, str
         from numkb.kb.relational.database import MOST_FACTS, facts_in
 
         if facts_in(store.get("normalise", versions["normalise"])) > MOST_FACTS:
-            log.info("the base model holds at most %s facts, so a planner is trained for this KB", f"{MOST_FACTS:,}")
+            log_once(
+                f"the base model holds at most {MOST_FACTS:,} facts, so this KB gets its own planner", logging.INFO
+            )
             return settings.changed({"base_model.enabled": False})
     return settings
 

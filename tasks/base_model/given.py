@@ -12,6 +12,7 @@ from numkb.answering.metrics import has_answer
 from numkb.engine.context import log_once
 from numkb.errors import NumkbError
 from numkb.io.questions.gold import gold_of, query_in
+from numkb.kb.relational.executor import TooManyRows
 from numkb.tasks.base_model.examples import Asked, Translated
 
 
@@ -19,15 +20,17 @@ def given(reader: Reader, questions: pl.DataFrame) -> Iterator[tuple[Asked, Tran
     """For rows of the questions table. Where one has a query and no answer, the query gives the gold."""
     notation = Notation(reader.database)
     for row in questions.iter_rows(named=True):
-        gold, example = gold_of(row), None
+        known = zip(row["answers"] or (), row["answer_ids"] or (), strict=True)
+        answers = [iri if id_ < 0 else reader.database.entities[id_, "iri"] for iri, id_ in known]
+        gold, example = gold_of(row) | {"answers": answers}, None
         if text := query_in(row):
             reading = reader.read(row["question"], row["topic_ids"], most=len(reader.names))
             try:
                 example = Translated(reader, reading, notation.actions(reading, text))
-            except Invalid as error:
+                gold = gold if has_answer(gold) else example.result()
+            except (Invalid, TooManyRows) as error:
                 cause = str(error) or "it is not a query of numkb's"
                 if not has_answer(gold):
                     raise NumkbError(f"The `query` of question {row['id']} cannot be read: {cause}.") from None
                 log_once("some questions have a `query` that cannot be read, so their answers are used", logging.INFO)
-        gold = gold if has_answer(gold) else example.result() if example else {}
-        yield Asked(reader, row["question"], gold, row["topic_ids"]), example
+        yield Asked(reader, row["question"], gold if has_answer(gold) else {}, row["topic_ids"]), example

@@ -1,12 +1,11 @@
 """The `train-planner` step, when the planner is the base model."""
 
-import shutil
-
 import polars as pl
 
 from numkb.answering.base_model.folder import CONFIG
 from numkb.engine.context import Context
 from numkb.kb.relational.database import check_size
+from numkb.storage.files import read_json, write_json
 from numkb.storage.manifest import Report
 from numkb.storage.tables import read_table
 
@@ -18,7 +17,8 @@ def tune_base_model(context: Context) -> Report:
     generated = questions.filter(source="generated", split="train").sample(fraction=1, shuffle=True, seed=0)
     train = pl.concat([questions.filter(source="given", split="train"), generated.head(settings.generated)])
     if train.is_empty() or not settings.rounds:
-        shutil.copyfile(context.inputs["pretrain-planner"] / CONFIG, context.out / CONFIG)
+        base = context.inputs["pretrain-planner"]
+        write_json(context.out / CONFIG, read_json(base / CONFIG) | {"start": base.manifest.digest})
         return Report(counts={"questions to tune on": 0})
     from numkb.tasks.base_model.tuning import tune
 

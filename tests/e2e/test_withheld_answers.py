@@ -188,7 +188,7 @@ def test_answers_may_be_missing_only_from_a_whole_test_split(tmp_path):
 
 
 def test_an_imported_test_split_without_answers_is_not_scored():
-    blind, answered = ({"source": "given", "split": "test", "gold": gold, "gold_values": []} for gold in ([], ["x:a"]))
+    blind, answered = ({"source": "given", "split": "test", "answerable": each} for each in (False, True))
     others = [answered | {"source": "generated"}, blind | {"split": "dev"}]
     assert _without_blind_test([blind, *others]) == others
     assert _without_blind_test([blind, answered]) == [blind, answered]

@@ -63,12 +63,16 @@ def test_a_setting_outdates_only_what_depends_on_it(copied, change, expected):
 
 
 def test_every_setting_is_in_some_key_or_cannot_change_a_result():
-    keyed = {path for step in DAG.steps.values() for path in step.settings}
+    keyed = {path for step in (*DAG.steps.values(), *DAG.under(Settings()).values()) for path in step.settings}
     by_content = (
         "pull.",
         "encoder.",
         "questions.path",
         "bases.",
+        "base_model.enabled",
+        "base_model.path",
+        "base_training.files",
+        "base_training.encoder",
         "pretraining.text",
         *(f"labels.{n}" for n in ("files", "starter", "wikipedia", "tests")),
         *(f"normalise.{n}" for n in ("profile", "languages", "names", "keep", "numeric", "text", "units")),

@@ -305,3 +305,43 @@ def test_linked_entities_with_many_types_cost_no_more_than_their_types(build):
     types = "".join(f"x:a a x:T{number} . x:c a x:U{number} ." for number in range(300))
     database = Database(build(turtle(f"x:a x:in x:c ; x:size 1 . {types}"), name="kb.ttl")["normalise"])
     assert sum(map(len, database.links.values())) == 2 * 300 * 16
+
+
+BORDERS = turtle("""
+x:n a x:Land ; rdfs:label "Nepal" ; x:people 30 ; x:borders x:c, x:i . x:l a x:Land ; rdfs:label "Laos" ; x:people 7 .
+x:l x:borders x:c . x:c a x:Land ; rdfs:label "China" . x:i a x:Land ; rdfs:label "India" .
+x:t a x:Thing . x:u a x:Thing . x:loose x:people 1 .
+""")
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ('sum land.people where land.borders = "China" or land.borders = "India"', [37]),
+        (
+            'land where land.borders = "China" or land.borders = "India" descending land.people top "2"',
+            ["Nepal", "Laos"],
+        ),
+        (
+            'land where land.borders != "India" ascending land.name',
+            [
+                "China",
+                "India",
+                "Laos",
+            ],
+        ),
+        ("untyped.people", [1]),
+    ],
+)
+def test_a_link_with_several_values_counts_its_entity_once(build, query, expected):
+    database = Database(build(BORDERS, name="kb.ttl")["normalise"])
+    reading = Reader(database).read("2 by China or India")
+    program = query_of(database, reading, Notation(database).actions(reading, query))
+    assert execute(database, program).to_series().to_list() == expected
+
+
+def test_a_topic_leaves_the_rest_of_a_list_and_is_the_scope_if_it_is_not_named(places):
+    first, rivers, everest = places.database.catalogue.ids(["http://x/g1", "http://x/r", "http://x/e"]).tolist()
+    (listed,) = (each for each in places.read("of Georgia, Rivers and Everest", [first]).mentions if each.how == "list")
+    assert listed.entities == (first, rivers, everest)
+    assert places.read("the largest town?", [first]).question == "the largest town in Georgia"

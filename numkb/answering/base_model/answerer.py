@@ -13,6 +13,7 @@ from numkb.answering.base_model.reading import MOST_WORDS, Reader, Reading
 from numkb.answering.base_model.results import result_of
 from numkb.answering.base_model.search import Candidate
 from numkb.answering.reply import Reply
+from numkb.kb.relational.mentions import Mention
 from numkb.kb.relational.rdf_graph import Vocabulary
 from numkb.kb.relational.sparql import sparql_of
 from numkb.text.words import words_of
@@ -66,4 +67,6 @@ class BaseModelAnswerer(Answerer):
             reply.program, reply.notes = reply.readings[0]["program"], list(remarks(self._database, best[1].actions))
             add_evidence(reply, self._database, answers, *best)
             reply.note_in_asked_unit(question)
+            used = {id_ for each in best[1].actions if isinstance(each, Mention) for id_ in each.entities}
+            reply.notes += [f"The topic {self.catalogue.name(id_)} was not used." for id_ in topics if id_ not in used]
         return reply

@@ -14,7 +14,7 @@ from numkb.text.words import FUNCTION_WORDS
 
 MISSING = -1.5
 """The logit from which the model's own mark on a word counts."""
-_NEGATING = ("!=", "not in", "lacks", "<=", ">=", "offered")
+_NEGATING = ("!=", "not in", "lacks", "offered")
 _RANKING = ("ascending", "descending", "minimum", "maximum")
 _OPERATIONS: dict[str, tuple[str, ...]] = {
     "average": ("mean",),
@@ -24,7 +24,13 @@ _OPERATIONS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("not", "t", "no", "never", "without", "except", "excluding"), _NEGATING),
     **dict.fromkeys(("variance", "deviation", "percentile", "correlation"), ()),
 }
-"""Each word needs one of these actions, unless it names a column or follows a number. So does a superlative."""
+"""Each word needs one of these actions, unless it names a column. So does a superlative."""
+_IDLE = re.compile(
+    r"(?<!n['’])t\b | (?<=\d\ )percent | (?<=\bor\ )not\W*$"
+    r"| (?:not?|t|never|without)\ (?:\w+\ ){0,2}(?:than|exceed\w*|over|above|under|below|after|before)\b",
+    re.I | re.X,
+)
+"""Where such a word asks for nothing: a lone "t", a unit, "or not", and a negation that is part of a comparison."""
 _OFTEN_PLAIN = {"first", "last", "final", "top", "best"}
 _CUES = {
     ">=": r"at least|(?:no|not) (?:less|fewer|lower|earlier) than|# or (?:more|after|later|above|over|higher|greater)",
@@ -44,24 +50,25 @@ def left_out(reading: Reading, candidate: Candidate) -> set[int]:
         place
         for place, word in enumerate(words)
         if word.text in needs and done.isdisjoint(needs[word.text])
-        if not (place and words[place - 1].text[-1].isdigit())
-        if word.text != "t" or reading.question[: word.start].lower().endswith(("n'", "n’"))
+        if not _IDLE.match(reading.question, word.start)
     }
     for mention in reading.mentions:
-        if mention.how in ("quantity", "ordinal", "quoted") and words[mention.span[0]].text not in ("one", "once"):
+        if mention.how in ("quantity", "ordinal", "quoted") and _said(reading, mention) not in (["one"], ["once"]):
             places.update(range(*mention.span))
-    return (places | _proper_names(reading)) - _named(reading, candidate) - _compared(candidate)
+    return (places | _proper_names(reading)) - _named(reading, candidate) - _compared(reading, candidate)
 
 
 def marked(reading: Reading, candidate: Candidate, missing: Sequence[float]) -> set[int]:
     """Those that the model takes to ask for something that the KB lacks."""
     places = {place for place, logit in enumerate(missing) if logit > MISSING}
-    return {place for place in places - _compared(candidate) if reading.words[place].text not in FUNCTION_WORDS}
+    return {
+        place for place in places - _compared(reading, candidate) if reading.words[place].text not in FUNCTION_WORDS
+    }
 
 
 def unread(reading: Reading, candidate: Candidate) -> tuple[set[int], set[int]]:
     """Those that spell a column's whole name, and those that spell a text of the KB. Either may be chance."""
-    accounted = _named(reading, candidate) | _compared(candidate)
+    accounted = _named(reading, candidate) | _compared(reading, candidate)
     matches = (pair for column in reading.columns for pair in reading.matches[column].items())
     values = {place for each in reading.mentions if each.how == "exact" for place in range(*each.span)}
     return {place for place, match in matches if match == Match.WHOLE} - accounted, values - accounted
@@ -111,5 +118,13 @@ def _named(reading: Reading, candidate: Candidate) -> set[int]:
     return {place for column in (*columns, *classes) for place in reading.matches[column]}
 
 
-def _compared(candidate: Candidate) -> set[int]:
-    return {place for action in candidate.actions if isinstance(action, Mention) for place in range(*action.span)}
+def _compared(reading: Reading, candidate: Candidate) -> set[int]:
+    """A text that the question says twice has one mention."""
+    mentions, words = [each for each in candidate.actions if isinstance(each, Mention)], [w.text for w in reading.words]
+    texts = [_said(reading, each) for each in mentions if each.column]
+    again = [(at, at + len(said)) for said in texts for at in range(len(words)) if words[at : at + len(said)] == said]
+    return {place for span in (*(each.span for each in mentions), *again) for place in range(*span)}
+
+
+def _said(reading: Reading, mention: Mention) -> list[str]:
+    return [word.text for word in reading.words[slice(*mention.span)]]

@@ -56,6 +56,7 @@ AFTER_TERMS = ("where", *DIRECTIONS, "per", "via", "end")
 MOST_DEPTH = 2
 MOST_LISTED = 100
 """More namesakes than this are found by their name, and not listed one by one."""
+_DENIED: dict[str, Operator] = {"!=": "=", "lacks": "contains"}
 _AGGREGATED = dict.fromkeys(("sum", "mean", "median"), ("number",)) | dict.fromkeys(
     ("minimum", "maximum"), NUMERIC_KINDS
 )
@@ -200,7 +201,11 @@ class _Builder:
             return Condition(term, operator, self.query(depth + 1, partial(_are_comparable, self.database, term)))
         if term.kind == "name" and 0 < len(action.entities) <= MOST_LISTED:
             return Condition(Term(Column(term.column.owner, "entity")), operator, Entities(action.entities))
-        return Condition(term, cast(Operator, operator), cast(Value, value_of(self.database, term, operator, action)))
+        value = cast(Value, value_of(self.database, term, operator, action))
+        if operator in _DENIED and not term.aggregate and self.database.has_several(term.column):
+            entity = Term(Column(term.column.owner, "entity"))  # Not to border Peru is to have no such border.
+            return Condition(entity, "not in", Query((entity,), ((Condition(term, _DENIED[operator], value),),)))
+        return Condition(term, cast(Operator, operator), value)
 
     def order(self, later: Sequence[str]) -> Order:
         direction = self.take()

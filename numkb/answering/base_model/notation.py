@@ -22,7 +22,7 @@ from numkb.answering.base_model.grammar import (
     query_of,
 )
 from numkb.answering.base_model.reading import Reading
-from numkb.kb.relational.database import Database
+from numkb.kb.relational.database import UNTYPED, Database
 from numkb.kb.relational.language import Column, table_of
 from numkb.kb.relational.mentions import Mention
 from numkb.text.words import spelling
@@ -47,8 +47,10 @@ class Notation:
 
     def _names(self, column: Column) -> list[str]:
         """Its name; the end of its IRI; and its name with its id, which no other has."""
-        if column.kind == "name" or (column.kind == "entity" and column.owner < 0):
-            return ["name" if column.kind == "name" else self._database.name(column)] * 3
+        if column.kind == "name":
+            return ["name"] * 3
+        if column == Column(UNTYPED, "entity"):
+            return ["thing", "untyped", "untyped_thing"]
         name, id_ = self._database.name(column), column.owner if column.kind == "entity" else column.property
         names = name, re.split("[/#:]", self._database.iri(column))[-1], f"{name} {table_of(column)} {id_}"
         slugs = ["_".join(re.findall(r"[^\W_]+", each)) or "x" for each in names]

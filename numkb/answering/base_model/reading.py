@@ -10,7 +10,7 @@ from typing import cast
 from numkb.kb.relational.database import Database
 from numkb.kb.relational.language import Column
 from numkb.kb.relational.mentions import Mention, ValueIndex
-from numkb.kb.relational.topics import with_topics
+from numkb.kb.relational.topics import with_scope, with_topics
 from numkb.text.words import FUNCTION_WORDS, Word, words_of
 
 MOST_WORDS = 64
@@ -57,6 +57,9 @@ class Reader:
 
     def whole(self, question: str, topics: Sequence[int] = ()) -> Reading:
         """With all the KB's columns."""
+        if topics:
+            named = self.values.mentions(question, words_of(question)[:MOST_WORDS])
+            question = with_scope(self.database, question, named, topics)
         words = words_of(question)[:MOST_WORDS]
         by_name = {name: _matches(name, words) for name in set(self.names.values())}
         matches = {column: by_name[name] for column, name in self.names.items()}
@@ -92,8 +95,7 @@ class Reader:
 
     def narrowed(self, reading: Reading, columns: Sequence[Column], without: Collection[Mention] = ()) -> Reading:
         kept = set(columns)
-        known = [each for each in reading.mentions if each.column in kept and (each.how != "offered" or each.entities)]
-        known = known[:MOST_MENTIONS]
+        known = [each for each in reading.mentions if each.column in kept and each.how != "offered"][:MOST_MENTIONS]
         named = {(each.column, each.texts[0]) for each in known}
         offered = [each for at in columns for each in self._offered(at) if (at, each.texts[0]) not in named]
         mentions = [*known, *offered, *(each for each in reading.mentions if each.column is None)]

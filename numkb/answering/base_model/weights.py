@@ -35,6 +35,8 @@ class Config:
     """These two weigh the features in `decision.py`."""
     threshold: float = 0.0
     """The least confidence at which an answer is given."""
+    start: str = ""
+    """For a version that has no weights of its own, the digest of the one that has."""
     model: str = "base"
 
 

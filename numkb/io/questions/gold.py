@@ -1,6 +1,7 @@
 """The forms of a gold answer besides `answers` and `values`, which the questions table keeps in `extra`."""
 
 import json
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -21,8 +22,8 @@ _FORMS: dict[str, tuple[Callable[[Any], bool], str]] = {
         "a list of rows, each a list of texts and numbers",
     ),
     "boolean": (lambda value: isinstance(value, bool), "true or false"),
-    "query": (lambda value: isinstance(value, str), "a text"),
 }
+_FOREIGN = re.compile(r"\s*(?:#|(?:prefix|base|select|ask|construct|describe|with)\s)", re.I)
 
 
 def has_other_form(record: Mapping[str, Any]) -> bool:
@@ -31,14 +32,20 @@ def has_other_form(record: Mapping[str, Any]) -> bool:
     for name in stated:
         if not _FORMS[name][0](record[name]):
             raise ValueError(f"`{name}` must be {_FORMS[name][1]}")
-    return bool(stated)
+    return bool(stated) or _is_query(record.get("query"))
+
+
+def _is_query(value: Any) -> bool:
+    """Many files have a `query` of their own, in SPARQL or SQL."""
+    return isinstance(value, str) and not _FOREIGN.match(value)
 
 
 def other_forms(extra: str | None) -> dict[str, Any]:
     """A published set's `literal_answers` are texts."""
     fields = json.loads(extra or "{}")
     fields.setdefault("texts", fields.get("literal_answers"))
-    return {name: fields[name] for name, (fits, _) in _FORMS.items() if fits(fields.get(name))}
+    tests = {name: fits for name, (fits, _) in _FORMS.items()} | {"query": _is_query}
+    return {name: fields[name] for name, fits in tests.items() if fits(fields.get(name))}
 
 
 def gold_of(row: Mapping[str, Any]) -> dict[str, Any]:

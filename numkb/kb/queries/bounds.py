@@ -38,7 +38,7 @@ class Bound(NamedTuple):
 def customary_units(attribute: str) -> tuple[str, ...]:
     """A name that ends in a unit, as `distance mi` does, has that one."""
     *words, last = attribute.split() or [""]
-    if words and len(last) > 1 and (named := text_unit(last)) and named.physical and named.name:
+    if words and len(last) > 1 and last != "min" and (named := text_unit(last)) and named.physical and named.name:
         return (named.name,)
     return next((units for pattern, units in _CUSTOMARY.items() if re.search(pattern, attribute)), ())
 

@@ -68,7 +68,7 @@ class Database:
         empty = pl.DataFrame(schema={"entity": pl.Int32, "property": pl.Int32, "value": pl.String})
         self.texts = texts.all().rename({"text": "value"}).unique().collect() if texts.properties.height else empty
         self.cells, self.spread, self.is_key = cache(self._cells), cache(self._spread), cache(self._is_key)
-        self.classes = cache(self._classes)
+        self.classes, self.has_several = cache(self._classes), cache(self._has_several)
 
     @cached_property
     def sizes(self) -> dict[Column, int]:
@@ -203,6 +203,10 @@ class Database:
     def bound(self, quantity: Quantity, column: Column) -> Bound | None:
         """The quantity in the column's unit, if the two compare."""
         return bound_of(quantity, self.name(column), self.unit(column), self.spread(column)[1] or 0)
+
+    def _has_several(self, column: Column) -> bool:
+        """Whether an entity has more than one value in it."""
+        return self.cells(column)["entity"].is_duplicated().any()
 
     def _is_key(self, column: Column) -> bool:
         """Whether each value is the end of its entity's IRI, as a table's primary key is."""

@@ -75,6 +75,7 @@ def shown(query: Query, rows: pl.DataFrame) -> pl.DataFrame:
 def solutions(database: Database, query: Query) -> pl.DataFrame:
     """The rows that pass, in order. They have every term, and each class's entity unless they are groups."""
     rows = _filtered(database, _joined(database, query), query.clauses_on(groups=False))
+    rows = rows.unique(list(map(label, query.distinct))) if query.distinct else rows
     if query.aggregates:
         totals = [_aggregate(term).alias(label(term)) for term in query.aggregates]
         keys = list(map(label, query.keys))
@@ -112,7 +113,7 @@ def _joined(database: Database, query: Query) -> pl.DataFrame:
 
 def _join(rows: pl.DataFrame, more: pl.DataFrame, on: str, how: Any) -> pl.DataFrame:
     if rows.height * more.height > MOST_ROWS and rows.join(more.group_by(on).len(), on=on)["len"].sum() > MOST_ROWS:
-        raise TooManyRows
+        raise TooManyRows(f"it joins more than {MOST_ROWS:,} rows")
     return rows.join(more, on=on, how=how)
 
 

@@ -137,6 +137,20 @@ class Query:
         plain = [term.column for term in shown if not term.aggregate]
         return list(dict.fromkeys([*filter(None, [self.group]), *plain]))
 
+    @property
+    def distinct(self) -> list[Column]:
+        """What tells rows apart, if an entity could else pass once for each value of a link or text that is tested."""
+        kept = [*self.select, *self.aggregates, *([self.order.term] if self.order else [])]
+        columns = [*(term.column for term in kept), *filter(None, [self.group])]
+        is_counted = self.aggregates or (self.order and self.order.limit)
+        if not is_counted or all(each in columns for each in self.columns if each.kind in ("link", "text")):
+            return []
+        return list(dict.fromkeys([*(Column(owner, "entity") for owner in self.classes), *columns]))
+
+    @property
+    def classes(self) -> list[int]:
+        return list(dict.fromkeys([self.root, *(end for link in self.links for end in (link.owner, link.target))]))
+
     def clauses_on(self, groups: bool) -> list[Clause]:
         return [clause for clause in self.clauses if bool(clause[0].term.aggregate) == groups]
 

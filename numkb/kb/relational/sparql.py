@@ -92,6 +92,8 @@ class _Writer:
     def rows(self, query: Query) -> list[str]:
         required = _required(query)
         lines = [*self.patterns(query, required), *self.filters(query.clauses_on(groups=False))]
+        if query.distinct:
+            lines = _subquery("DISTINCT " + " ".join(map(self.variable, query.distinct)), lines)
         if query.aggregates:
             keys = " ".join(map(self.variable, query.keys))
             totals = " ".join(f"({self.total(term, required)} AS {self.variable(term)})" for term in query.aggregates)
@@ -117,11 +119,10 @@ class _Writer:
             return self.variable(Column(owner, "entity"))
 
         types, properties = self.vocabulary.types, self.vocabulary.properties
-        owners = dict.fromkeys([query.root, *(end for link in query.links for end in (link.owner, link.target))])
         lines = [
             f"{entity(each.owner)} {properties['link'][each.property]} {entity(each.target)} ." for each in query.links
         ]
-        lines += [f"{entity(owner)} a {types[owner]} ." for owner in owners]
+        lines += [f"{entity(owner)} a {types[owner]} ." for owner in query.classes]
         for column in sorted(
             (each for each in query.columns if each.kind != "entity"), key=lambda each: each not in required
         ):

@@ -2,15 +2,18 @@
 
 import json
 
+import polars as pl
 import pytest
 
 from numkb import Model, NumkbError, Settings
+from numkb.answering.base_model.reading import Reader
 from numkb.engine.scheduler import run_steps
 from numkb.io.questions.files import read_questions
 from numkb.io.questions.gold import other_forms
 from numkb.kb.relational import database
 from numkb.registry.export import export_model
 from numkb.runs.preflight import adapted_to_named, adapted_to_size
+from numkb.tasks.base_model.given import given
 from numkb.tasks.dag import select
 from tests.helpers import TINY, Built, X, ntriples, world, write_questions
 
@@ -75,6 +78,14 @@ def test_tuning_learns_from_answers_and_from_queries(untuned, tuned):
     scored = tuned.table("evaluate", "predictions.parquet").filter(model="planner", source="given", split="test")
     assert dict(scored.select("id", "exact").rows()) == {"6": True, "7": True, "z4": True, "yes": True, "name": False}
     assert tuned.counts("train-planner")["with a query"] == 10
+
+
+def test_gold_is_the_kbs_entity_however_it_is_written(untuned):
+    reader = Reader(database.Database(untuned["normalise"]))
+    ids = reader.database.catalogue.ids([f"<{X}country1>", "absent"]).tolist()
+    row = {"id": "q", "question": "q", "answers": [f"<{X}country1>", "absent"], "answer_ids": ids, "values": []}
+    ((asked, example),) = given(reader, pl.DataFrame([row | {"topic_ids": [], "extra": '{"query": "SELECT ?x {}"}'}]))
+    assert (asked.gold["answers"], example) == ([f"{X}country1", "absent"], None)
 
 
 def test_an_export_answers_as_its_store_does(tuned, tmp_path):

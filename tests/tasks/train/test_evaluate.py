@@ -21,10 +21,12 @@ def test_values_are_judged_as_sets():
 def test_a_question_whose_answer_was_not_retrieved_still_counts():
     results = [judge([1], [1])] * 3 + [judge([1], [2]), judge([], [2])]
     labels = {"split": "test", "source": "given", "model": "plugin", "kind": ["a", "a", "b", "b", None]}
+    labels["exact"] = [True, False, False, False, False]
     rows = score(pl.DataFrame(labels | {"hit": [hit for hit, _ in results], "f1": [f1 for _, f1 in results]}))
     assert [(row["kind"], row["hits"], row["questions"]) for row in rows] == [("all", 3, 5), ("a", 2, 2), ("b", 1, 2)]
     interval = [rows[0][f"hits_at_1{end}"] for end in ("_low", "", "_high")]
     assert interval == pytest.approx([23.07, 60, 88.24], abs=0.01)
+    assert [row["exact"] for row in rows] == [20, 50, 0]
     assert rows[0]["f1_low"] < rows[0]["f1"] < rows[0]["f1_high"]
 
 
