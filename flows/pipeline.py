@@ -21,7 +21,7 @@ from numkb.flows.unattended import deployed_run, result, skipped, turn
 from numkb.registry.names import check_alias_option
 from numkb.registry.promotion import promote_if_no_worse
 from numkb.reports.card import card
-from numkb.runs.preflight import adapted_to_named, adapted_to_size, adapted_to_source, adapted_to_steps, check
+from numkb.runs.preflight import adapted_to_data, adapted_to_named, adapted_to_source, adapted_to_steps, check
 from numkb.runs.upstream_versions import already_made, as_last_run, as_prepared, up_to_date
 from numkb.storage.aliases import PRODUCTION
 from numkb.storage.lineage import best_model
@@ -64,7 +64,7 @@ def pipeline(
         stop.clear()
         patiently(lambda: check(here, opened, selection, trains=elsewhere is None))
         done = _in_subflow("prepare", here, opened, selection, {})
-        if (sized := adapted_to_size(settings, opened, versions_of(done))) != settings:
+        if (sized := adapted_to_data(settings, opened, versions_of(done))) != settings:
             settings, here = sized, local_settings(sized, elsewhere)
             selection = select(until, only, from_step).under(settings)
             more = DAG.select(set(selection.steps) - set(done), selection.forced)
@@ -134,7 +134,7 @@ def _subflow(name: FlowName, description: str) -> Any:
             stop.clear()
             earlier = prepared or up_to_date(settings, opened, before=list(selection.steps))
             done = run_tasks(settings, opened, selection, earlier)
-            if not steps and (sized := adapted_to_size(settings, opened, versions_of(done))) != settings:
+            if not steps and (sized := adapted_to_data(settings, opened, versions_of(done))) != settings:
                 settings, more = sized, DAG.select(OWN_PLANNER)
                 done |= run_tasks(settings, opened, more, earlier | done)
             _conclude(settings, opened, earlier | done, alias)

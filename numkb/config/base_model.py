@@ -10,7 +10,7 @@ from numkb.config.section import LARGEST, Section, Training
 
 class BaseModelSettings(Section):
     enabled: bool | None = None
-    """False trains a planner for this KB instead. So does empty, if the KB is too large or that one has settings."""
+    """True makes it the planner, and false trains one for this KB. Empty chooses by the settings and the data."""
     path: str | None = None
     """The folder of a base model, as `numkb train-base` makes. Empty means the one that ships with numkb."""
     rounds: int = Field(default=2, ge=0)

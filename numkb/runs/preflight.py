@@ -12,6 +12,7 @@ from numkb.engine.context import log_once
 from numkb.engine.dag import Selection
 from numkb.engine.plan import Plan, plan, reusable
 from numkb.errors import NotFetched, NumkbError, Retryable, raise_all
+from numkb.storage.manifest import Version
 from numkb.storage.store import Store
 from numkb.tasks.dag import DAG, OWN_PLANNER, PLANNER, STEPS
 from numkb.tasks.prepare.normalise.profile import load_profiles
@@ -22,19 +23,20 @@ from numkb.tasks.prepare.subgraph_import.imported import has_numbers, import_of
 
 log = logging.getLogger("numkb")
 
+MANY_QUESTIONS = 100
+"""With so many, a planner that is trained for the KB has the better Hits@1 on GeoQuery and WebQSP."""
+
 
 def adapted_to_source(settings: Settings, store: Store, fetch: bool = True) -> Settings:
     """Ready-made subgraphs get no planner unless it is asked for, and no plug-in if they have no numbers.
 
-    Dumps that were too large for the base model in their last run are taken to be so still.
+    The last run on the same sources says whether they call for a planner of their own.
     """
-    same = (
-        run for run in store.runs() if run.settings["pull"]["dumps"] == settings.pull.model_dump(mode="json")["dumps"]
-    )
-    with suppress(NumkbError):  # That version may be gone.
-        settings = adapted_to_size(
-            settings, store, next((run.versions for run in same if "normalise" in run.versions), {})
-        )
+    ours = settings.model_dump(mode="json")
+    same = (run for run in store.runs() if all(run.settings[each] == ours[each] for each in ("pull", "questions")))
+    with suppress(NumkbError):  # Its versions may be gone.
+        last = next((run.versions for run in same if "questions" in run.versions), {})
+        settings = adapted_to_data(settings, store, last)
     if _source_problems(settings) or subgraph_files(settings) is None:
         return settings
     settings = settings.changed({"planner.enabled": bool(settings.planner.enabled)})
@@ -50,17 +52,26 @@ def adapted_to_named(settings: Settings, named: Collection[str | None]) -> Setti
     return settings.changed({"base_model.enabled": False}) if is_asked and settings.uses_base_model else settings
 
 
-def adapted_to_size(settings: Settings, store: Store, versions: Mapping[str, str]) -> Settings:
-    """A KB that is too large for the base model gets a planner of its own."""
-    if settings.base_model.enabled is None and settings.plans and settings.uses_base_model and "normalise" in versions:
-        from numkb.kb.relational.database import MOST_FACTS, facts_in
+def adapted_to_data(settings: Settings, store: Store, versions: Mapping[str, str]) -> Settings:
+    """Unless the settings choose, a KB gets its own planner if it is too large, or has a benchmark's questions."""
+    if settings.base_model.enabled is not None or not settings.plans or not settings.uses_base_model:
+        return settings
+    if not (reason := _against_base_model({step: store.get(step, id_) for step, id_ in versions.items()})):
+        return settings
+    log_once(f"{reason}, so a planner is trained for this KB (base_model.enabled)", logging.INFO)
+    return settings.changed({"base_model.enabled": False})
 
-        if facts_in(store.get("normalise", versions["normalise"])) > MOST_FACTS:
-            log_once(
-                f"the base model holds at most {MOST_FACTS:,} facts, so this KB gets its own planner", logging.INFO
-            )
-            return settings.changed({"base_model.enabled": False})
-    return settings
+
+def _against_base_model(versions: Mapping[str, Version]) -> str | None:
+    if "questions" not in versions:
+        return None
+    from numkb.kb.relational.database import MOST_FACTS, facts_in
+
+    if facts_in(versions["normalise"]) > MOST_FACTS:
+        return f"the base model holds at most {MOST_FACTS:,} facts"
+    counts = versions["questions"].manifest.counts
+    with_topics = counts["given"] - counts["with a topic not in the KB"]
+    return f"{with_topics:,} given questions have topics" if with_topics >= MANY_QUESTIONS else None
 
 
 def adapted_to_steps(

@@ -7,12 +7,13 @@ import pytest
 
 from numkb import Model, NumkbError, Settings
 from numkb.answering.base_model.reading import Reader
+from numkb.engine.runner import versions_of
 from numkb.engine.scheduler import run_steps
 from numkb.io.questions.files import read_questions
 from numkb.io.questions.gold import other_forms
 from numkb.kb.relational import database
 from numkb.registry.export import export_model
-from numkb.runs.preflight import adapted_to_named, adapted_to_size
+from numkb.runs.preflight import adapted_to_data, adapted_to_named, adapted_to_source
 from numkb.tasks.base_model.given import given
 from numkb.tasks.dag import select
 from tests.helpers import TINY, Built, X, ntriples, world, write_questions
@@ -124,10 +125,18 @@ def test_so_do_its_steps_a_released_run_and_a_kb_that_is_too_large(untuned, monk
     released = {name: value for name, value in Settings().model_dump().items() if not name.startswith("base_")}
     assert not Settings.of_run(released).uses_base_model
     assert not adapted_to_named(Settings(), ["compose"]).uses_base_model
-    versions = {"normalise": untuned.outcomes["normalise"].version}
-    assert adapted_to_size(Settings(), untuned.store, versions).uses_base_model
+    versions = versions_of(untuned.outcomes)
+    assert adapted_to_data(Settings(), untuned.store, versions).uses_base_model
     monkeypatch.setattr(database, "MOST_FACTS", 10)
-    assert not adapted_to_size(Settings(), untuned.store, versions).uses_base_model
+    assert not adapted_to_data(Settings(), untuned.store, versions).uses_base_model
+
+
+def test_so_do_many_questions_with_topics_also_in_the_next_run(build, tmp_path):
+    rows = [jargon(0) | {"id": number, "topic_entities": [f"{X}country0"]} for number in range(100)]
+    for count, uses in [(99, True), (100, False)]:
+        path = str(write_questions(tmp_path / f"{count}.jsonl", rows[:count]))
+        built = build(ntriples(*STATEMENTS), "questions", **BASE | {"questions": {"path": path, "generated": 0}})
+        assert adapted_to_source(built.settings, built.store).uses_base_model == uses
 
 
 def test_gold_in_any_form_reads_alike_from_json_and_csv(tmp_path):
