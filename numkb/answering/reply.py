@@ -141,7 +141,7 @@ class Reply(list[Answer]):
         if self.runners_up:
             lines.append("Runners-up: " + "; ".join(f"{each.entity} ({each.shown})" for each in self.runners_up))
         if self.program:
-            sure = "" if self.confidence is None or listed is self else f" ({self.confidence:.0%})"
+            sure = "" if self.confidence is None or (len(self) and not self.rows) else f" ({self.confidence:.0%})"
             lines.append(f"Read as{sure}: {' | '.join(self.program)}")
         return [*lines, *self.notes]
 

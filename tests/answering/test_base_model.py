@@ -1,13 +1,20 @@
 """The shipped base model, on tables that were written for this test."""
 
 import json
+from dataclasses import replace
 
 import pyoxigraph
 import pytest
 
 from numkb import Model, NumkbError
+from numkb.answering.base_model.answerer import BaseModelAnswerer
 from numkb.answering.base_model.folder import SHIPPED
+from numkb.answering.base_model.parser import Parser
+from numkb.answering.base_model.reading import Reader
+from numkb.answering.base_model.weights import load
 from numkb.answering.metrics import is_exact
+from numkb.kb.relational.database import Database
+from numkb.storage.store import Store
 from tests.helpers import Built, json_lines, numkb, released_store, write_questions
 
 TABLES = {
@@ -48,6 +55,12 @@ def model(library):
         ("Which authors are from Japan?", {"answers": [AUTHOR(3)]}),
         ("Which authors are older than the average age?", {"answers": [AUTHOR(1), AUTHOR(3)]}),
         ("What is the average price of travel books?", {"values": [13.25]}),
+        ("Which books were published after 2010?", {"answers": [BOOK(3), BOOK(4), BOOK(6)]}),
+        ("Which book has the second highest price?", {"answers": [BOOK(2)]}),
+        ("Who is the youngest author?", {"answers": [AUTHOR(4)]}),
+        ("Which is the oldest book?", {"answers": [BOOK(5)]}),
+        ("What is the median price?", {"values": [13.25]}),
+        ("Is Mei Okada from Japan?", {"boolean": True}),
         ("When was Maps of Rain published?", {"texts": ["2016-01-01"]}),
         ("How many books are there in each genre?", {"rows": [["fiction", 3], ["poetry", 1], ["travel", 2]]}),
     ],
@@ -58,22 +71,19 @@ def test_it_answers_with_no_training(model, question, gold):
     assert reply
 
 
-@pytest.mark.parametrize(
-    ("question", "books"),
-    [("Which book has the most pages?", [5]), ("Which books were published after 2010?", [3, 4, 6])],
-)
-def test_a_reading_under_the_threshold_is_only_a_guess(model, question, books):
-    reply = model.ask(question)
+def test_a_reading_under_the_threshold_is_only_a_guess(library):
+    config, weights, tokenizer = load(SHIPPED)
+    reader = Reader(Database(Store(library / "store").current("normalise")))
+    strict = BaseModelAnswerer(reader, Parser(replace(config, threshold=1), weights, tokenizer))
+    reply = strict.ask("Which book has the most pages?")
     assert not reply
-    assert reply.reason == "no reading is likely enough"
-    assert sorted(reply.guess["answers"]) == list(map(BOOK, books))
+    assert (reply.reason, reply.guess["answers"]) == ("no reading is likely enough", [BOOK(5)])
 
 
 @pytest.mark.parametrize(
     ("question", "unused"),
     [
-        ("What is the median price?", "median"),
-        ("Which book has the second highest price?", "second"),
+        ("What is the variance of the price?", "variance"),
         ("Which books by Paul Auster are there?", "Paul Auster"),
         ("What is the weight of each book?", "weight"),
     ],
@@ -87,9 +97,7 @@ def test_what_the_query_leaves_out_is_named_and_there_is_only_a_guess(model, que
     assert "A guess" in str(reply)
 
 
-@pytest.mark.parametrize(
-    "question", ["?", "🙂", "Is Mei Okada from Japan?", "Wie viele Bücher gibt es?", "books " * 65]
-)
+@pytest.mark.parametrize("question", ["?", "🙂", "Wie viele Bücher gibt es?", "books " * 65])
 def test_what_it_cannot_read_gets_a_reason(model, question):
     reply = model.ask(question)
     assert not reply
@@ -101,6 +109,8 @@ def test_a_reply_shows_its_evidence_or_its_table(model):
     reply = model.ask("Show the name and age of each author, sorted by age in descending order.")
     header, first, *_ = str(reply).splitlines()
     assert (header, first) == ("authors name  age", "Mei Okada     73")
+    reply = model.ask("List the authors from the oldest to the youngest.")
+    assert reply.readings[0]["texts"][0] == "Mei Okada"
 
 
 def test_a_predictions_sparql_gives_its_answer_on_the_exported_graph(library):

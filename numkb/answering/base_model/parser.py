@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import torch
 from tokenizers import Tokenizer
 
+from numkb.answering.base_model.age import is_backwards
 from numkb.answering.base_model.reading import Reader, Reading
 from numkb.answering.base_model.search import BEAM, Candidate, decode, executed
 from numkb.answering.base_model.tensors import Tensoriser, batch_of
@@ -37,6 +38,7 @@ class Parser:
             return None
         example = self.tensoriser(reader, reading)
         encoded = self.model.encode(moved(batch_of([example.inputs]), self._device))
-        candidates = executed(reader.database, decode(self.model, encoded, example, reader.database, reading, beam))
+        decoded = decode(self.model, encoded, example, database := reader.database, reading, beam)
+        candidates = executed(database, [each for each in decoded if not is_backwards(database, question, each[1])])
         missing = encoded.missing[0, 1 : 1 + len(reading.words)].tolist()
         return Parsed(reading, candidates, missing) if candidates else None
