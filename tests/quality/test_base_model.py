@@ -25,8 +25,8 @@ def test_every_eighth_question_of_spiders_dev_kbs(parser, tmp_path):
         for kb in spider_kbs(shared("spider"), "dev", tmp_path)
     ]
     scores = outcomes(parser, kbs)
-    assert scores["guessed"].mean() >= 0.73
-    assert scores["right"].mean() >= 0.57
+    assert scores["guessed"].mean() >= 0.83
+    assert scores["right"].mean() >= 0.74
     assert scores["right"].sum() / scores["answered"].sum() >= 0.87
 
 
@@ -34,4 +34,4 @@ def test_geoquerys_dev_questions(parser, tmp_path):
     answerer = BaseModelAnswerer(reader_of(shared("geoquery/kb.nt"), tmp_path), parser)
     questions = json_lines(shared("geoquery/dev.jsonl").read_text("utf-8"))
     scores = pl.DataFrame(outcome(answerer, each["question"], each) for each in questions)
-    assert scores["guessed hit"].mean() >= 0.5
+    assert scores["guessed hit"].mean() >= 0.87
