@@ -167,14 +167,18 @@ def _summarise(versions: dict[str, Version], last: str, store: str) -> None:
         tips = [*asks, "show normalise", "ui"]
     else:
         echo_counts(versions[last])
-        if last == "train-planner" and "compose" not in versions:
-            from numkb.kb.relational.examples import example_questions
-
-            tips = [*(shlex.join(["ask", each]) for each in example_questions(versions["normalise"])), "show normalise"]
-        elif last == "train-planner":
+        if last == "train-planner" and "compose" in versions:
             composed = read_table(versions["compose"] / "questions.parquet", ["kind", "question"])
             asked = composed.filter(kind="superlative")["question"].head(1)
             tips = [*(shlex.join(["ask", each]) for each in asked), "show normalise", "ui"]
+    if "train-planner" in versions and "compose" not in versions:
+        from numkb.kb.relational.examples import example_questions
+
+        tips = [
+            *(shlex.join(["ask", each]) for each in example_questions(versions["normalise"])),
+            "show normalise",
+            "ui",
+        ]
     _echo_not_understood([versions[step] for step in ("parse", "normalise") if step in versions])
     echo()
     echo("Try next:")

@@ -15,7 +15,7 @@ from packaging.requirements import Requirement
 from numkb.storage.store import Store
 
 GB = 10**9
-LEAST_MEMORY = 4.5 * GB
+LEAST_MEMORY = 2.7 * GB
 """The peak of the default run, and a little for the system."""
 LEAST_DISK = 2 * GB
 """The default run's store and its encoder, with room to work."""
