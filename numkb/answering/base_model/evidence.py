@@ -44,8 +44,7 @@ def add_evidence(reply: Reply, database: Database, answers: Sequence[str], readi
 
 def _topics(database: Database, reading: Reading, mention: Mention) -> list[Topic]:
     """A list has one for each name."""
-    start, stop = mention.span
-    words = reading.question[reading.words[start].start : reading.words[stop - 1].stop]
+    words = reading.text_of(mention)
     by_name = database.entities[list(mention.entities)].group_by("name", maintain_order=True).agg("iri")
     return [Topic(words, iris[0], name, tuple(iris[1 : 1 + MOST_NAMESAKES])) for name, iris in by_name.rows()]
 

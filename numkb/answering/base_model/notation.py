@@ -140,9 +140,7 @@ def _key(text: str) -> tuple[str, ...]:
 
 
 def _literal(reading: Reading, mention: Mention) -> str:
-    if mention.texts:
-        return mention.texts[0]
-    return reading.question[reading.words[mention.span[0]].start : reading.words[mention.span[1] - 1].stop]
+    return mention.texts[0] if mention.texts else reading.text_of(mention)
 
 
 def _prefixed(tokens: list[str]) -> Iterator[str]:

@@ -47,6 +47,9 @@ class Reading:
     leading: Mapping[Column, float]
     """The links that lead to one."""
 
+    def text_of(self, mention: Mention) -> str:
+        return self.question[self.words[mention.span[0]].start : self.words[mention.span[1] - 1].stop]
+
 
 class Reader:
     def __init__(self, database: Database) -> None:
@@ -57,14 +60,14 @@ class Reader:
 
     def whole(self, question: str, topics: Sequence[int] = ()) -> Reading:
         """With all the KB's columns."""
-        if topics:
-            named = self.values.mentions(question, words_of(question)[:MOST_WORDS])
-            question = with_scope(self.database, question, named, topics)
-        words = words_of(question)[:MOST_WORDS]
+        found = self.values.mentions(question, words := words_of(question)[:MOST_WORDS])
+        if topics and (scoped := with_scope(self.database, question, found, topics)) != question:
+            question, words = scoped, words_of(scoped)[:MOST_WORDS]
+            found = self.values.mentions(question, words)
         by_name = {name: _matches(name, words) for name in set(self.names.values())}
         matches = {column: by_name[name] for column, name in self.names.items()}
         schema_words = {place for each in by_name.values() for place, match in each.items() if match == Match.WHOLE}
-        mentions = [each for each in self.values.mentions(question, words) if not _is_plain(each, words, schema_words)]
+        mentions = [each for each in found if not _is_plain(each, words, schema_words)]
         mentions = with_topics(self.database, words, mentions, topics)
         mentions = self._most_specific([each for each in mentions if not _is_part(each, mentions, matches)], matches)
         anchored: tuple[dict[Column, float], dict[Column, float]] = {}, {}
