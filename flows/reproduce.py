@@ -46,7 +46,7 @@ def reproduce(
     Args:
         settings: The settings that each trial starts from.
         store: The store's folder.
-        parts: The tables and figures to make. Empty means all.
+        parts: The tables and figures to make. Empty means the paper's, which is all but `labels`.
         seeds: How many seeds to train each model with.
         out: A new or empty folder for the files. Empty means one under `reports/` in the store.
     """

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from numkb.models.lookup import Array, Lookup, distinct, vectors_of
-from numkb.models.numgnn import NumGNN, triplet_gaps
+from numkb.models.numgnn import NumGNN, neighbour_errors, triplet_gaps, triplet_loss
 
 SCORING_BATCH = 128
 TRIPLETS = 32
@@ -59,3 +59,10 @@ class NumberGraphs:
 
 def gaps_of(gnn: NumGNN, drawn: Drawn) -> Tensor:
     return torch.cat([triplet_gaps(padded.through(gnn), padded.mask, draws) for padded, draws in drawn])
+
+
+def order_loss(gnn: NumGNN, drawn: Drawn, margin: float, neighbours: bool) -> Tensor:
+    """Eq. 5, and with `neighbours` a loss on each two values that are next in order."""
+    embedded = [(padded.through(gnn), padded.mask, draws) for padded, draws in drawn]
+    loss = triplet_loss(torch.cat([triplet_gaps(*each) for each in embedded]), margin)
+    return loss + torch.cat([neighbour_errors(*each[:2]) for each in embedded]).mean() if neighbours else loss

@@ -95,7 +95,7 @@ SUBGRAPHS = pa.schema(
 )
 NUMBER_GRAPHS = pa.schema({"split": TEXT, "attribute": INT, "is_date": FLAG, "values": REALS})
 QUESTION_GRAPHS = pa.schema(
-    {"split": TEXT, "question": INT, "attribute": INT, "is_date": FLAG, "values": REALS, "answer": REAL}
+    {"split": TEXT, "question": INT, "attribute": INT, "is_date": FLAG, "values": REALS, "answer": REAL, "types": INTS}
 )
 
 ORDER = pa.schema({"is_date": FLAG, "values": REALS, "scores": REALS, "pair": FLAG, "extremes": FLAG, "whole": FLAG})

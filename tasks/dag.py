@@ -39,7 +39,8 @@ _STEPS = (
     Step("embed-schema", "prepare", "embed:embed_schema", ("normalise",), external=("encoder",)),
     Step("embed-questions", "prepare", "embed:embed_questions", ("questions",), external=("encoder",)),
     Step("number-graphs", "prepare", "number_graphs:number_graphs", ("normalise",), ("number_graphs",)),
-    Step("question-graphs", "prepare", "question_graphs:question_graphs", _RETRIEVAL, ("question_graphs",)),
+    Step("question-graphs", "prepare", "question_graphs:question_graphs", _RETRIEVAL, ("question_graphs",),
+         revision=2),
     Step("subgraphs", "prepare", "subgraphs:subgraphs", _RETRIEVAL, ("subgraphs",),
          external=("ready_subgraphs",)),
     Step("names", "prepare", "names:index_names", ("normalise", "graph"), resumes=True),
@@ -47,7 +48,8 @@ _STEPS = (
     Step("atlas", "prepare", "schema_index:build_schema_index", ("normalise", "graph"), revision=2),
     Step("compose", "prepare", "compose.step:compose", ("normalise", "graph", "atlas"), ("compose",),
          revision=2, loops=True),
-    Step("pretrain-gnn", "pretrain", "gnn:pretrain_gnn", ("number-graphs",), ("gnn", "seed"), **_TRAINS),
+    Step("pretrain-gnn", "pretrain", "gnn:pretrain_gnn", ("number-graphs",), ("gnn", "seed"), revision=2,
+         **_TRAINS),
     Step("pretrain-transformer", "pretrain", "transformer:pretrain_transformer",
          ("question-graphs", "embed-questions", "pretrain-gnn"), ("transformer", "seed"), **_TRAINS),
     Step("pretrain-complex", "pretrain", "complex:pretrain_complex", ("normalise", "graph"),
@@ -58,7 +60,7 @@ _STEPS = (
          ("reasoner", "seed"), **_TRAINS),
     Step("train-plugin", "train", "reasoner:train_plugin",
          (*_EXAMPLES, "graph", "pretrain-complex", "train-reasoner", "pretrain-gnn", "pretrain-transformer"),
-         ("plugin", "gnn", "transformer", "seed"), **_TRAINS),
+         ("plugin", "gnn", "transformer", "seed"), revision=2, **_TRAINS),
     Step("train-planner", "train", "planner:train_planner", (*_PLANNING, "index", "questions", "pretrain-planner"),
          ("tuning", "planner.batch_size", "seed"), external=("encoder",)),
     Step("evaluate", "train", "evaluate:evaluate",
@@ -110,10 +112,17 @@ def _needless(settings: Settings, store: Store, versions: Mapping[str, str]) -> 
 
 
 def _rewired(settings: Settings) -> dict[str, Step]:
-    return {
-        **correlation.rewired(settings),
-        **{step.name: step for step in _WITH_BASE_MODEL * settings.uses_base_model},
-    }
+    steps = list(_WITH_BASE_MODEL * settings.uses_base_model)
+    if settings.plugin.compare == "hops":
+        steps.append(_also_reading("pretrain-transformer", "plugin.compare", "embed-schema"))
+    if settings.questions.ordinal_labels is not None:
+        limited = ("question-graphs", "train-reasoner", "train-plugin")
+        steps += [_also_reading(name, "questions.ordinal_labels") for name in limited]
+    return correlation.rewired(settings) | {step.name: step for step in steps}
+
+
+def _also_reading(name: str, setting: str, *needs: str) -> Step:
+    return replace(STEPS[name], needs=(*STEPS[name].needs, *needs), settings=(*STEPS[name].settings, setting))
 
 
 DAG = Dag(

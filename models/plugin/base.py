@@ -78,7 +78,7 @@ class Plugin(nn.Module):
         values, decision = self.ranker(batch, kept)
         messages = self.value(torch.cat([attributes.index_select(0, batch.value_group[kept]), values], 1))
         numeric = segment_sum(attention[:, None] * messages, batch.value_node[kept], batch.nodes)  # Eq. 10
-        return self.score(torch.cat([entities, numeric], 1)).squeeze(1), attention * decision  # Eq. 12
+        return self.score(torch.cat([entities, numeric], 1)).squeeze(1), attention * decision.exp()  # Eq. 12
 
 
 def among_possible(logits: Tensor, basic: Reasoning, batch: Batch) -> Tensor:

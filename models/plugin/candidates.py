@@ -1,4 +1,4 @@
-"""The plug-in's default form, which ranks among candidates."""
+"""The form of the plug-in that ranks once, among candidates."""
 
 from copy import deepcopy
 

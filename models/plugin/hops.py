@@ -1,4 +1,4 @@
-"""The form of the plug-in that may rank after each of the reasoner's hops."""
+"""The plug-in's default form, which may rank after each of the reasoner's hops."""
 
 from copy import deepcopy
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from numkb.errors import NumkbError
 from numkb.models.batch import Batch, Labels
 from numkb.models.device import Dropout
 from numkb.models.plugin.base import DIM, Ranked, mlp
+from numkb.models.plugin.ranker import Ranker
 from numkb.models.plugin.soft_ranking import Outcome, SoftRanking, beaten_by
 from numkb.models.reasoners.base import Reasoner, Reasoning, answer_loss
 from numkb.models.reasoners.parts import attend, scaled
@@ -29,11 +30,13 @@ class HopPlugin(nn.Module):
     """After each hop, a gate may hand the belief to the entities that no believed one beats. The next hop starts there.
 
     A copy of the reasoner is steered so, and answers the ordinal questions; the reasoner itself answers the others.
-    Values are compared by their exact order, with neither NumGNN nor NumTransformer.
+    The `ranker` says whether these entities are the ones to rank, by which attribute, and from which end. With none,
+    all that is learnt from the answers. Values are then compared by their exact order.
     """
 
-    def __init__(self, reasoner: Reasoner, width: int, attributes: int) -> None:
+    def __init__(self, reasoner: Reasoner, width: int, attributes: int, ranker: Ranker | None = None) -> None:
         super().__init__()
+        self.ranker = ranker
         self.reasoner, self.finder = reasoner, deepcopy(reasoner).requires_grad_().train()
         self.contest, self.dropout = SoftRanking(width, attributes), Dropout(0.1)
         self.word, self.order = nn.Linear(width, DIM), nn.Conv1d(DIM, DIM, 3, padding=1)
@@ -78,8 +81,8 @@ class HopPlugin(nn.Module):
             hop = len(hops)
             if hop == self.finder.walk_length:
                 raise NumkbError(f"The reasoner's `walk` makes more hops than its `walk_length`, {hop}.")
-            gate = gates[:, hop] - 3 * (hop < self.taught)  # Earlier gates start nearly shut.
-            outcome = self.contest(batch, belief, readings[2 * hop], readings[2 * hop + 1])
+            outcome = self.contest(batch, belief, readings[2 * hop], readings[2 * hop + 1], self.ranker)
+            gate = gates[:, hop] + outcome.asked - 3 * (hop < self.taught)  # Earlier gates start nearly shut.
             hops.append(_Hop(belief.log_probs, gate, outcome))
             opened = gate.index_select(0, batch.owner)
             mixed = torch.logaddexp(F.logsigmoid(opened) + outcome.log_probs, F.logsigmoid(-opened) + belief.log_probs)

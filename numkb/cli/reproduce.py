@@ -22,7 +22,9 @@ def reproduce(
     set_: SetOption = None,
     part: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="table1, table2, table3, figure2 or figure3. Repeatable. [default: all]"),
+        typer.Option(
+            metavar="NAME", help="table1 to table3, figure2 and figure3 (the default), or labels. Repeatable."
+        ),
     ] = None,
     seeds: Annotated[int, typer.Option(min=1, max=10_000, help="How many seeds to train each model with.")] = 3,
     out: Annotated[

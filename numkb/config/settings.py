@@ -79,6 +79,8 @@ class QuestionSettings(Section):
     """Refuse questions whose topic is not in the KB, or keep them and score them as wrong."""
     seed: int = Field(default=0, ge=0)
     """Seeds the generator."""
+    ordinal_labels: int | None = Field(default=None, ge=0)
+    """Train the paper's models on at most so many given ordinal questions. Generated ones then only pretrain."""
 
 
 class EncoderSettings(Section):
@@ -139,7 +141,7 @@ class GnnSettings(Training):
     )
     """Which values a value hears from. The paper has `greater` alone."""
     position: bool = True
-    """Also tell each value the share of values that are greater. The paper does not."""
+    """Also tell each value the share of values that are greater, and train neighbours to stay in order."""
     margin: float = Field(default=0.5, gt=0, le=LARGEST)
     """The margin of the triplet loss."""
     digits: int = Field(default=2, ge=1, le=17)
@@ -198,7 +200,7 @@ class PluginSettings(Training):
     """Attach NumTransformer after NumGNN."""
     pretrained: bool = True
     """Attach the modules pretrained and frozen, or else train them from nothing, on the answers."""
-    compare: Literal["candidates", "hops", "all"] = "candidates"
+    compare: Literal["candidates", "hops", "all"] = "hops"
     """Rank a value among the likely answers, among the believed entities after each hop, or as the paper does."""
 
 

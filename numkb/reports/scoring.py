@@ -9,6 +9,7 @@ from scipy import stats
 from numkb.storage.arrays import Array
 from numkb.storage.manifest import Cell, Table
 from numkb.storage.tables import QUESTION_SOURCES
+from numkb.text.determiners import is_ordinal
 
 ALL = "all"
 RESAMPLES = 2000
@@ -110,3 +111,10 @@ def _abstentions(predictions: pl.DataFrame) -> Table:
     return Table(
         title="How often the planner is right to give no answer, on test", columns=rows.columns, rows=rows.rows()
     )
+
+
+def with_ordinal(questions: pl.DataFrame) -> pl.DataFrame:
+    """For reports, a question is ordinal by its `kind`, and by its text only if it has none."""
+    by_kind = pl.col("kind").str.to_lowercase().is_in(["ordinal", "superlative", "nested"])
+    by_text = pl.Series(map(is_ordinal, questions["question"]), dtype=pl.Boolean)
+    return questions.with_columns(ordinal=by_kind.fill_null(by_text))

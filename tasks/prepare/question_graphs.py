@@ -31,6 +31,8 @@ class _Source:
     question: int
     attribute: int
     answer: float
+    types: list[int]
+    """Those of the entity that has it."""
     peers: Array
     others: Array
     """Losing values of other entities within `HOPS` of the topic."""
@@ -42,6 +44,8 @@ def question_graphs(context: Context) -> Report:
     rng = np.random.default_rng(settings.seed)
     questions = read_table(context.inputs["questions"] / "questions.parquet").with_row_index("row")
     questions = questions.filter(pl.Series([is_ordinal(text) for text in questions["question"]]))
+    if context.settings.questions.ordinal_labels is not None:
+        questions = questions.filter(source="generated")
     vectors = QuestionVectors.load(context.inputs["embed-questions"]).sentences
     graph, schema = (context.inputs[step].path for step in ("graph", "embed-schema"))
     catalogue = Catalogue(context.inputs["normalise"])
@@ -63,7 +67,7 @@ def question_graphs(context: Context) -> Report:
             losers = np.concatenate([rng.permutation(source.peers), rng.permutation(source.others)])
             values = np.sort(np.append(losers[: graph_size(rng, settings.max_size) - 1], source.answer))
             row = {"split": split, "question": source.question, "attribute": source.attribute, "answer": source.answer}
-            rows.append(row | {"is_date": bool(is_date[source.attribute]), "values": values})
+            rows.append(row | {"is_date": bool(is_date[source.attribute]), "values": values, "types": source.types})
         counts |= {split: wanted * bool(sources), f"{split} questions": len(sources)}
     if not counts["train"]:
         raise NumkbError(
@@ -93,4 +97,5 @@ def _source(
     near = nearby(retriever.graph, subgraph.nodes[: subgraph.topics], HOPS, EDGES_PER_HOP, rng)
     others = np.setdiff1d(values_of(retriever.graph, near, attribute)[1], peers)
     losing = others < answer if ranking.largest else others > answer
-    return _Source(question["row"], attribute, float(answer), peers[peers != answer], others[losing])
+    own = np.unique(subgraph.types[ranking.winners[subgraph.typed_nodes]]).tolist()
+    return _Source(question["row"], attribute, float(answer), own, peers[peers != answer], others[losing])

@@ -11,8 +11,8 @@ from numkb.config.settings import Settings
 from numkb.engine import checkpoints
 from numkb.engine.context import Context
 from numkb.models.device import device_of
-from numkb.models.number_batches import SCORING_BATCH, Drawn, gaps_of
-from numkb.models.numgnn import NumGNN, triplet_loss
+from numkb.models.number_batches import SCORING_BATCH, Drawn, gaps_of, order_loss
+from numkb.models.numgnn import NumGNN
 from numkb.models.order import fit_line, order_kept
 from numkb.models.prefetch import moved, on_device
 from numkb.models.trainer import Objective, fit
@@ -45,7 +45,7 @@ def pretrain_gnn(context: Context) -> Report:
     objective = Objective(
         len(training),
         collate,
-        lambda drawn: triplet_loss(gaps_of(gnn, drawn), settings.margin),
+        lambda drawn: order_loss(gnn, drawn, settings.margin, neighbours=settings.position),
         lambda: accuracy("dev"),
     )
     history = fit(gnn, objective, settings, checkpoints.session_of(context))

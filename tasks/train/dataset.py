@@ -91,7 +91,7 @@ def attach(
 ) -> Plugin | HopPlugin:
     """The plug-in around this reasoner, with the frozen NumGNN and NumTransformer of the dataset's run.
 
-    With `each_hop` it ranks after each hop of the reasoner's `walk`, and needs neither module.
+    With `each_hop` it ranks after each hop of the reasoner's `walk`, and does without the modules if no run made them.
     """
     if not isinstance(getattr(reasoner, "dim", None), int) or not isinstance(reasoner, Reasoner):
         raise NumkbError("The reasoner must subclass numkb.nn.Reasoner, and set `dim` to its embeddings' width.")
@@ -99,12 +99,14 @@ def attach(
         raise NumkbError("`each_hop` ranks among candidates, so it cannot be combined with among_candidates=False.")
     sizes = dataset.width, len(dataset._batcher.schema.attributes)
     device = next(reasoner.parameters(), torch.empty(0)).device
-    if each_hop:
-        return HopPlugin(reasoner, *sizes).to(device)
     if not (versions := dataset._pretrained):
+        if each_hop:
+            return HopPlugin(reasoner, *sizes).to(device)
         raise NumkbError(f"No run in {dataset._store.address} has pretrained on these questions. Finish `numkb run`.")
     modules = (checkpoints.load(versions[step], "cpu") for step in ("pretrain-gnn", "pretrain-transformer"))
     ranker = Ranker(*modules).requires_grad_(False)
+    if each_hop:
+        return HopPlugin(reasoner, *sizes, ranker).to(device)
     kind = CandidatePlugin if among_candidates else Plugin
     return kind(reasoner, ranker, *sizes).to(device)
 

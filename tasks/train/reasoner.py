@@ -19,6 +19,7 @@ from numkb.models.plugin.base import Plugin
 from numkb.models.plugin.hops import HopPlugin
 from numkb.models.reasoners.base import Reasoner, Shape
 from numkb.models.trainer import Objective, fit
+from numkb.reports.scoring import with_ordinal
 from numkb.storage.arrays import Array
 from numkb.storage.lazy import picked
 from numkb.storage.manifest import Report
@@ -39,6 +40,8 @@ class _Questions:
     def __init__(self, context: Context, entities: Entities, digits: int | None = None) -> None:
         table, examples = load_examples(context.inputs)
         self.table = table.with_row_index().filter(pl.col("split") != "test")
+        if (most := context.settings.questions.ordinal_labels) is not None:
+            self.table = _with_few_labels(self.table, most, context.settings.seed)
         features = Features(context.inputs, embedder_of(context), entities, digits)
         self.batcher, self.examples = features(picked(examples, self.table["index"].to_list()))
         labels = {
@@ -87,6 +90,16 @@ class _Questions:
         return float(np.average(hits, weights=np.where(gold["source"] == "given", given_weight, 1)))
 
 
+def _with_few_labels(questions: pl.DataFrame, most: int, seed: int) -> pl.DataFrame:
+    """The given ones, with at most so many ordinal ones for training. For one seed, a smaller set is in a larger."""
+    given = with_ordinal(questions.filter(source="given"))
+    labels = given.filter("ordinal", split="train")["index"].to_numpy()
+    kept = given.filter(~pl.col("index").is_in(np.random.default_rng(seed).permutation(labels)[most:].tolist()))
+    if "train" not in kept["split"]:
+        raise NumkbError(f"questions.ordinal_labels={most} leaves no given question to train on. Give --questions.")
+    return kept
+
+
 def train_reasoner(context: Context) -> Report:
     settings = context.settings.reasoner
     entities: Entities = "complex" if settings.name == "embedkgqa" else settings.entities
@@ -103,7 +116,10 @@ def train_reasoner(context: Context) -> Report:
 
     objective = questions.objective(model, loss, list(questions.labels))
     history = fit(model, objective, settings, checkpoints.session_of(context))
-    return checkpoints.save(context, model, config, history, {"training questions": len(questions.labels)})
+    counts: dict[str, float] = {"training questions": len(questions.labels)}
+    if "ordinal" in questions.table:
+        counts["ordinal labels"] = questions.table.filter("ordinal", split="train").height
+    return checkpoints.save(context, model, config, history, counts)
 
 
 def train_plugin(context: Context) -> Report:
@@ -116,11 +132,10 @@ def train_plugin(context: Context) -> Report:
         "transformer": transformer_config(context.settings, width) if settings.transformer else probe,
     }
     among_candidates = settings.compare != "all"
-    ranker = {} if settings.compare == "hops" else {"ranker": {"model": "ranker", "parts": modules}}
     config = {
         "model": PLUGINS[settings.compare],
         "arguments": {"width": width, "attributes": attributes},
-        "parts": {"reasoner": reasoner, **ranker},
+        "parts": {"reasoner": reasoner, "ranker": {"model": "ranker", "parts": modules}},
         "entities": reasoner["entities"],
         "digits": context.settings.gnn.digits,
     }
@@ -128,16 +143,17 @@ def train_plugin(context: Context) -> Report:
     for name in ["reasoner", "finder"] if among_candidates else ["reasoner"]:
         model.get_submodule(name).load_state_dict(load_file(context.inputs["train-reasoner"] / checkpoints.WEIGHTS))
     model.reasoner.requires_grad_(not among_candidates)
-    for name, module in model.ranker.named_children() if isinstance(model, Plugin) else ():
+    for name, module in model.get_submodule("ranker").named_children():
         if version := context.inputs.get(f"pretrain-{name}"):
             module.requires_grad_(False).load_state_dict(load_file(version / checkpoints.WEIGHTS))
 
-    if not (ordinal := [row for row in questions.labels if questions.is_ordinal(row)]):
+    ordinal = [row for row in questions.labels if questions.is_ordinal(row)]
+    if not ordinal and context.settings.questions.ordinal_labels != 0:
         raise NumkbError(
             "No training question is ordinal, so the plug-in has nothing to learn from. "
             "Raise questions.generated, or set plugin.enabled=false."
         )
-    rows = ordinal if among_candidates else list(questions.labels)
+    rows = ordinal if among_candidates and ordinal else list(questions.labels)
     objective = questions.objective(model, model.loss, rows, ordinal=among_candidates)
     history = fit(model, objective, settings, checkpoints.session_of(context))
     explained = sum(bool(questions.labels[row].groups.any()) for row in ordinal)

@@ -15,7 +15,8 @@ from matplotlib.image import imread
 
 from numkb.config.settings import Settings
 from numkb.errors import NumkbError
-from numkb.reports.experiments.grid import PARTS, trials
+from numkb.reports.experiments.grid import PAPERS, trials
+from numkb.reports.experiments.report import write_report
 from numkb.reports.experiments.tables import spread
 from numkb.runs.trials import run_trial
 from numkb.storage.store import Store
@@ -66,7 +67,7 @@ def test_shared_steps_run_once_and_a_second_seed_adds_a_spread(made):
 
 def test_the_model_in_use_is_that_of_the_unchanged_settings(made):
     settings = made.store.current("train-plugin").manifest.settings
-    assert (settings["plugin"]["pretrained"], settings["plugin"]["compare"]) == (True, "candidates")
+    assert (settings["plugin"]["pretrained"], settings["plugin"]["compare"]) == (True, "hops")
     assert (settings["gnn"]["layers"], settings["gnn"]["position"]) == (2, True)
 
 
@@ -74,15 +75,34 @@ def test_each_part_is_an_artifact_with_its_plot(made):
     with closing(sqlite3.connect(made.store.root / "prefect" / "prefect.db")) as database:
         rows = database.execute("SELECT key, data FROM artifact WHERE key LIKE 'reproduce%' ORDER BY created DESC")
         artifacts = {key: json.loads(data) for key, data in rows}
-    assert set(artifacts) == {f"reproduce-{part}" for part in PARTS}
+    assert set(artifacts) == {f"reproduce-{part}" for part in PAPERS}
     plot = re.search(r"base64,(.*)\)", artifacts["reproduce-figure2"])[1]
     assert base64.b64decode(plot) == (made.folder / "report" / "figure2.png").read_bytes()
+
+
+def test_the_curve_of_labels_trains_on_no_generated_question_and_pretrains_on_no_given_one(made, tmp_path, monkeypatch):
+    monkeypatch.setattr("numkb.reports.experiments.grid.LABELS", (0, 4, None))
+    settings = Settings.model_validate(next(made.store.runs()).settings)
+    results = [run_trial(each, settings, made.store) for each in trials(settings, ["labels"], 1)]
+    write_report(results, tmp_path)
+    curve = rows_of(tmp_path / "labels.csv")
+    assert list(curve) == ["ordinal labels", "0", "4", "15"]
+    assert float(curve["4"][3]) == pytest.approx(float(curve["4"][2]) - float(curve["4"][1]))
+    assert imread(tmp_path / "labels.png").std() > 0.05
+    assert [each.count("train-reasoner", "training questions") for each in results[::2]] == [6, 10, 21]
+    assert ["pretrain-gnn" in each.versions for each in results] == [False, True] * 3
+    assert len({each.versions["pretrain-transformer"].manifest.version for each in results[1::2]}) == 1
+    questions, graphs = (results[-1].versions[step] for step in ("questions", "question-graphs"))
+    asked = pl.read_parquet(graphs / "graphs.parquet")["question"]
+    assert set(pl.read_parquet(questions / "questions.parquet")[asked]["source"]) == {"generated"}
 
 
 def test_mistakes_are_found_before_any_work(made):
     assert "is not an empty folder" in numkb(*made.command, "--out=report", cwd=made.folder, check=False).stderr
     with pytest.raises(NumkbError, match="Did you mean figure2"):
         trials(Settings(), ["figure 2"], 1)
+    with pytest.raises(NumkbError, match="Give some with --questions"):
+        trials(Settings(), ["labels"], 1)
 
 
 def test_a_kb_too_large_for_complex_costs_only_embedkgqas_row(made, monkeypatch):

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 import numpy as np
+import polars as pl
 import pytest
 import torch
 from hypothesis import given, settings
@@ -18,9 +19,10 @@ from numkb.engine.scheduler import run_steps
 from numkb.kb.vectors import SchemaVectors
 from numkb.models.device import seeded
 from numkb.models.plugin.hops import HopPlugin, _evidence, _Hop
-from numkb.models.plugin.soft_ranking import Outcome, beaten_by
+from numkb.models.plugin.soft_ranking import Outcome, _advised, beaten_by
 from numkb.models.reasoners import REASONERS
 from numkb.models.reasoners.base import Shape, answer_loss
+from numkb.models.segments import segment_max
 from numkb.nn import Dataset, attach
 from numkb.storage.store import Store
 from numkb.storage.subgraph import Subgraph
@@ -88,18 +90,44 @@ def test_the_evidence_tells_an_answer_a_step_on_from_the_winner(best, gates, onw
     assert (support.round().tolist(), found.tolist()) == ([0, 1], [onward])
 
 
-def test_a_run_ranks_after_each_hop_and_shows_the_value(copied, trained):
-    sections = {"questions": {"path": str(copied / "questions")}, "plugin": {"compare": "hops", "epochs": 1}}
+def test_a_run_that_ranks_once_among_candidates_shows_the_value(copied, trained):
+    sections = {"questions": {"path": str(copied / "questions")}, "plugin": {"compare": "candidates", "epochs": 2}}
     run_steps(settings_for(copied / "kb.nt", **sections), Store(copied / ".numkb"), select(until="train-plugin"))
     country, towns = list(trained.towns.items())[20]
     best = Model(copied / ".numkb").ask("what is the largest town in Land20", [country])[0]
     assert (best.iri, best.evidence.entity, best.evidence.attribute) == (towns[-1], best.name, "population")
-    assert checkpoints.config_of(Store(copied / ".numkb").current("train-plugin"))["model"] == "hop-plugin"
+    assert checkpoints.config_of(Store(copied / ".numkb").current("train-plugin"))["model"] == "candidate-plugin"
+
+
+@pytest.mark.parametrize("end", [0, 1])
+def test_the_modules_choose_the_attribute_and_its_end_among_the_believed_values(end):
+    _, batch, _ = small("nsm")
+    believed = batch.value_node % 3 > 0
+
+    def ranker(batch, kept):
+        """Asks for one end of each question's second attribute."""
+        assert believed[kept].all()
+        signed, group = batch.value_rank[kept] * (1 - 2 * end), batch.value_group[kept]
+        wanted = (signed == segment_max(signed, group, 6)[group]) & (group % 2 == 1)
+        return None, torch.where(wanted, 0.8, 1e-9).log()
+
+    ranker.described = True
+    choice, asked = _advised(batch, torch.zeros(6, 2), ranker, believed)
+    assert choice.exp().view(3, 4)[:, 2 + end].tolist() == pytest.approx([1, 1, 1], abs=0.01)
+    assert asked.sigmoid().tolist() == pytest.approx([0.8] * 3)
+
+
+def test_pretrained_modules_answer_ordinal_questions_with_no_label(copied):
+    questions = {"path": str(copied / "questions"), "ordinal_labels": 0}
+    found = run_steps(settings_for(copied / "kb.nt", questions=questions), store := Store(copied / ".numkb"), select())
+    asked = read_table(store.get("evaluate", found["evaluate"].version) / "predictions.parquet")
+    hits = dict(asked.filter(kind="ordinal").group_by("model").agg(pl.mean("hit")).rows())
+    assert hits["plugin"] > hits["reasoner"] + 0.15
 
 
 def test_attach_chooses_the_form(trained):
     dataset, reasoner = Dataset(trained.folder / ".numkb", "dev", source="given"), small("nsm")[0].reasoner
-    assert isinstance(attach(reasoner, dataset, each_hop=True), HopPlugin)
+    assert attach(reasoner, dataset, each_hop=True).ranker.described
     with pytest.raises(NumkbError, match="cannot be combined"):
         attach(reasoner, dataset, each_hop=True, among_candidates=False)
 

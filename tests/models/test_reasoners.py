@@ -83,11 +83,10 @@ def case(request):
             "gnn": {"model": "numgnn", "arguments": {"width": WIDTH, "dim": 8, "layers": 1, "edges": ["greater"]}},
             "transformer": {
                 "model": "numtransformer",
-                "arguments": {"width": WIDTH, "dim": 8, "layers": 1, "heads": 2},
+                "arguments": {"width": WIDTH, "dim": 8, "layers": 1, "heads": 2, "described": form == "hop-plugin"},
             },
         }
-        ranker = {} if form == "hop-plugin" else {"ranker": {"model": "ranker", "parts": modules}}
-        parts = {"reasoner": config, **ranker}
+        parts = {"reasoner": config, "ranker": {"model": "ranker", "parts": modules}}
         config = {"model": form, "arguments": {"width": WIDTH, "attributes": 2}, "parts": parts}
     return config, *rest
 

@@ -1,15 +1,21 @@
 """Which runs each table and figure needs. Runs that share a step share its version in the store."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any, Literal, get_args
 
 from numkb.config.settings import Settings
 from numkb.errors import NumkbError, suggest
 
-Part = Literal["table1", "table2", "table3", "figure2", "figure3"]
+Part = Literal["table1", "table2", "table3", "figure2", "figure3", "labels"]
 PARTS: tuple[Part, ...] = get_args(Part)
+PAPERS = PARTS[:-1]
+"""What is made unless parts are named. `labels` is not the paper's, and needs questions of the user's."""
 TITLES = {"graftnet": "GRAFT-Net", "embedkgqa": "EmbedKGQA", "nsm": "NSM", "rearev": "ReaRev"}
+LABELS = (0, 15, 58, None)
+"""The numbers of ordinal training questions to compare. WebQSP has 58, and None means all."""
 _PAPERS_GNN = {"gnn.edges": ["greater"], "gnn.position": False}
 
 
@@ -32,7 +38,9 @@ def trials(settings: Settings, parts: Sequence[str], seeds: int) -> list[Trial]:
             raise NumkbError(f"There is no table or figure {part!r}. {suggest(part, PARTS)}")
     if seeds < 1:
         raise NumkbError(f"There must be at least one seed, not {seeds}.")
-    if not settings.plugin.enabled and {*(parts or PARTS)} - {"table1", "table2"}:
+    if "labels" in parts and not (settings.questions.path or settings.pull.subgraphs):
+        raise NumkbError("The part `labels` varies the number of labelled questions. Give some with --questions.")
+    if not settings.plugin.enabled and {*(parts or PAPERS)} - {"table1", "table2"}:
         raise NumkbError(
             "Without the plug-in (plugin.enabled), only table1 and table2 can be made. Choose with --part."
         )
@@ -42,7 +50,7 @@ def trials(settings: Settings, parts: Sequence[str], seeds: int) -> list[Trial]:
         Trial(part, panel, label, settings.changed({"seed": seed, **changes}), last.get(part, "evaluate"))
         for seed in range(settings.seed, settings.seed + seeds)
         for part in PARTS
-        if part in (parts or PARTS) and (part != "table1" or seed == settings.seed)
+        if part in (parts or PAPERS) and (part != "table1" or seed == settings.seed)
         for panel, label, changes in _variants(part, settings)
     ]
 
@@ -74,3 +82,7 @@ def _variants(part: Part, settings: Settings) -> Iterator[tuple[str, str, dict[s
         case "figure3":
             yield "", "These settings", whole
             yield "", "The paper's NumGNN", whole | _PAPERS_GNN
+        case "labels":
+            for most, (label, pretrained) in product(LABELS, [("from scratch", False), ("pretrained", True)]):
+                limit = {"questions.ordinal_labels": sys.maxsize if most is None else most}
+                yield "all" if most is None else str(most), label, limit | {"plugin.pretrained": pretrained}

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from numkb.reports.experiments.results import Result
-from numkb.reports.experiments.tables import by_variant, direct_score, hits, sources
+from numkb.reports.experiments.tables import by_variant, direct_score, hits, label_curves, sources
 from numkb.reports.order import KEPT, by_size
 from numkb.text.formatting import DATE, show_value
 
@@ -64,6 +64,21 @@ def figure3(results: Sequence[Result]) -> Figure:
     return _with_legend(figure)
 
 
+def labels(results: Sequence[Result]) -> Figure:
+    figure, (axes,) = _panels(1, width=6.4)
+    for name, curve in label_curves(results).items():
+        means, spreads = zip(*map(_mean_and_spread, curve.values()), strict=True)
+        axes.errorbar(list(curve), means, spreads, marker="o", capsize=3, label=name)
+        axes.set_xticks(list(curve))
+    axes.set(title="Ordinal Hits@1", xlabel="labelled ordinal questions", ylabel="%", ylim=(0, 100))
+    axes.spines[["top", "right"]].set_visible(False)
+    return _with_legend(figure)
+
+
+def _mean_and_spread(seeds: Sequence[float]) -> tuple[float, float]:
+    return float(np.mean(seeds)) if seeds else np.nan, float(np.std(seeds, ddof=1)) if len(seeds) > 1 else 0
+
+
 def _panels(count: int, width: float) -> tuple[Figure, list[Axes]]:
     figure = Figure(figsize=(width * max(1, count), 3.6), dpi=100, layout="constrained")
     return figure, list(figure.subplots(1, max(1, count), squeeze=False)[0])
@@ -74,8 +89,7 @@ def _bars(axes: Axes, title: str, labels: Sequence[str], series: Mapping[str, Se
     width = 0.8 / len(series)
     for number, (name, scores) in enumerate(series.items()):
         places = np.arange(len(labels)) + (number - (len(series) - 1) / 2) * width
-        means = [float(np.mean(seeds)) if seeds else np.nan for seeds in scores]
-        spreads = [np.std(seeds, ddof=1) if len(seeds) > 1 else 0 for seeds in scores]
+        means, spreads = zip(*map(_mean_and_spread, scores), strict=True)
         axes.bar_label(axes.bar(places, means, width, yerr=spreads, label=name), fmt="%.0f", fontsize=7)
     axes.set_xticks(range(len(labels)), [label.replace(", ", ",\n") for label in labels], fontsize=8)
     axes.set(title=title, ylim=(0, 110), yticks=range(0, 101, 20), ylabel="%")

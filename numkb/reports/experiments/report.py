@@ -14,8 +14,8 @@ from numkb.storage.files import write_json
 from numkb.storage.manifest import Table
 from numkb.text.markdown import markdown_table
 
-_TABLES = dict(zip(PARTS, [tables.table1, tables.table2, tables.table3, tables.figure2, tables.figure3], strict=True))
-_PLOTS = {"table2": plots.table2, "figure2": plots.figure2, "figure3": plots.figure3}
+_TABLES = {part: getattr(tables, part) for part in PARTS}
+_PLOTS = {"table2": plots.table2, "figure2": plots.figure2, "figure3": plots.figure3, "labels": plots.labels}
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,11 @@ from functools import cached_property
 import polars as pl
 
 from numkb.reports.experiments.grid import Trial
-from numkb.reports.scoring import is_dev_only
+from numkb.reports.scoring import is_dev_only, with_ordinal
 from numkb.storage.manifest import Version
 from numkb.storage.tables import read_table, scan_table
-from numkb.text.determiners import is_ordinal
 
 GIVEN_DEV = "given-dev"
-ORDINAL_KINDS = ["ordinal", "superlative", "nested"]
 HITS = pl.Schema(
     dict.fromkeys(["part", "panel", "label"], pl.String())
     | {"seed": pl.Int64()}
@@ -36,7 +34,7 @@ class Result:
         trial, version = self.trial, self.versions["evaluate"]
         held_out = read_table(version / "predictions.parquet")
         dev = held_out.filter(source="given").with_columns(source=pl.lit(GIVEN_DEV))
-        predictions = _marked(pl.concat([held_out.filter(split="test"), *[dev] * is_dev_only(held_out)]))
+        predictions = with_ordinal(pl.concat([held_out.filter(split="test"), *[dev] * is_dev_only(held_out)]))
         groups = [pl.lit("all"), pl.when("ordinal").then(pl.lit("ordinal")).otherwise(pl.lit("other"))]
         scores = (
             pl.concat(predictions.with_columns(questions=group) for group in groups)
@@ -53,7 +51,7 @@ class Result:
         subgraphs = scan_table(self.versions["subgraphs"] / "subgraphs").select(
             "nodes", held=pl.col("values").list.len()
         )
-        return _marked(questions.hstack(subgraphs.collect())).select(
+        return with_ordinal(questions.hstack(subgraphs.collect())).select(
             "source",
             "split",
             "ordinal",
@@ -67,9 +65,3 @@ class Result:
 
     def count(self, step: str, name: str) -> float | None:
         return self.versions[step].manifest.counts.get(name)
-
-
-def _marked(questions: pl.DataFrame) -> pl.DataFrame:
-    """For reports, a question is ordinal by its `kind`, and by its text only if it has none."""
-    by_text = pl.Series(map(is_ordinal, questions["question"]), dtype=pl.Boolean)
-    return questions.with_columns(ordinal=pl.col("kind").str.to_lowercase().is_in(ORDINAL_KINDS).fill_null(by_text))

@@ -122,6 +122,28 @@ def figure3(results: Sequence[Result]) -> list[Table]:
     return [Table(title=f"Figure 3: order kept in unseen graphs, {_seeds(results)}", columns=columns, rows=rows)]
 
 
+def label_curves(results: Sequence[Result]) -> dict[str, dict[int, list[float]]]:
+    """For each model and each number of labels that it had, every seed's ordinal Hits@1 on the given questions."""
+    curves: dict[str, dict[int, list[float]]] = {}
+    for (_, label), seeds in by_variant(results).items():
+        labels = int(seeds[0].count("train-reasoner", "ordinal labels") or 0)
+        for name, model in [("the reasoner alone", "reasoner"), (f"modules {label}", "plugin")]:
+            scores = hits(seeds, source=sources(results)[0], questions="ordinal", model=model)
+            curves.setdefault(name, {})[labels] = scores
+    return curves
+
+
+def labels(results: Sequence[Result]) -> list[Table]:
+    curves, source = label_curves(results), sources(results)[0]
+    rows: list[list[Cell]] = []
+    for count in next(iter(curves.values())):
+        alone, scratch, pretrained = (curve[count] for curve in curves.values())
+        gains = (after - before for before, after in zip(scratch, pretrained, strict=True))
+        rows.append([count, *map(spread, (alone, scratch, pretrained, gains))])
+    title = f"Ordinal {_splits([source])} Hits@1 in % by the number of labels, {_described(results, source)}"
+    return [Table(title=title, columns=["ordinal labels", *curves, "pretraining adds"], rows=rows)]
+
+
 def _splits(shown: Iterable[str]) -> str:
     return " and ".join(dict.fromkeys("dev" if source == GIVEN_DEV else "test" for source in shown))
 
