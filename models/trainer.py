@@ -49,8 +49,8 @@ class Objective(Generic[Inputs]):
     """Given each example's length, a batch holds examples of like length, so that little of it is padding."""
     weight_decay: float = 0.0
     """Decoupled, as in AdamW."""
-    slower: tuple[nn.Module, float] | None = None
-    """A pretrained part of the model, and its share of the learning rate."""
+    apart: tuple[nn.Module, float] | None = None
+    """A part of the model that learns at its own pace, and the factor on its learning rate."""
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,7 @@ def _fit(model: nn.Module, objective: Objective[Any], schedule: Schedule, sessio
         if isinstance(module, Dropout):
             module.generator = noise
     parameters = [each for each in model.parameters() if each.requires_grad]
-    groups = _groups(parameters, objective.slower)
+    groups = _groups(parameters, objective.apart)
     optimiser = torch.optim.AdamW(groups, schedule.learning_rate, weight_decay=objective.weight_decay, fused=True)
     state = State(model, optimiser, torch.GradScaler(device.type, enabled=precision == torch.float16))
     per_epoch = math.ceil(objective.examples / schedule.batch_size)
@@ -139,13 +139,13 @@ def _fit(model: nn.Module, objective: Objective[Any], schedule: Schedule, sessio
     return state.history
 
 
-def _groups(parameters: list[nn.Parameter], slower: tuple[nn.Module, float] | None) -> list[dict[str, Any]]:
-    if slower is None:
+def _groups(parameters: list[nn.Parameter], apart: tuple[nn.Module, float] | None) -> list[dict[str, Any]]:
+    if apart is None:
         return [{"params": parameters, "share": 1.0}]
-    part = set(slower[0].parameters())
+    part = set(apart[0].parameters())
     return [
         {"params": [each for each in parameters if each not in part], "share": 1.0},
-        {"params": [each for each in parameters if each in part], "share": slower[1]},
+        {"params": [each for each in parameters if each in part], "share": apart[1]},
     ]
 
 

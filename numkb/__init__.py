@@ -71,7 +71,7 @@ class Model:
 
 
 class CorrelationModel:
-    """What `numkb correlate run` trained: the last finished run's model, unless `version` names another."""
+    """The model of the last `numkb correlate run`, or else the shipped one, unless `version` names another."""
 
     def __init__(self, store: str | Path = ".numkb", version: str | None = None) -> None:
         from numkb.correlation.judge import Judge

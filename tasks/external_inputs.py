@@ -8,6 +8,7 @@ from numkb.answering.base_model.folder import FILES, SHIPPED
 from numkb.config.correlation import BaseSettings
 from numkb.config.secrets import unseal
 from numkb.config.settings import EncoderSettings, Settings
+from numkb.correlation import shipped_head
 from numkb.download.encoder import locate, locate_encoder
 from numkb.download.given import existing, remote_at, unsealed
 from numkb.download.mirror import Forms, is_url, obtain
@@ -102,6 +103,11 @@ def _files(paths_of: Callable[[Settings], list[Path]], settings: Settings, store
     return ExternalInput([[file.name, file.sha256] for file in files], paths, stamps_of(files))
 
 
+def _shipped_head(settings: Settings, store: Store, fetch: bool) -> ExternalInput:
+    paths = [shipped_head.SHIPPED / name for name in shipped_head.FILES]
+    return _files(lambda _: paths * sources.starts_from_shipped(settings, store), settings, store, fetch)
+
+
 def _stored_kb(settings: Settings, store: Store, fetch: bool) -> ExternalInput:
     version = store.current("normalise")
     return ExternalInput(version.manifest.digest, version)
@@ -115,6 +121,7 @@ RESOLVERS: dict[str, Callable[[Settings, Store, bool], ExternalInput]] = {
     "table_profiles": _table_profiles,
     "encoder": _encoder,
     "stored_kb": _stored_kb,
+    "shipped_head": _shipped_head,
     "base_model": _base_model,
     "spider_files": _spider_files,
     "bert": _bert,

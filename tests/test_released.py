@@ -12,11 +12,21 @@ from tests.helpers import TINY, X, documented_code, ntriples, released, released
 from tests.surface import PARTS
 
 PYTHON = documented_code("python.md")
+RETUNED = {
+    "plugin.compare": "hops",
+    "correlation.epochs": 4,
+    "correlation.batch_size": 32,
+    "gemm.learning_rate": 4e-5,
+    "gemm.train": 3200,
+    "gemm.dev": 400,
+}
+"""Defaults that were changed on purpose. Their released values can still be set."""
 
 
 @pytest.mark.parametrize("part", PARTS, ids=lambda part: part.__name__)
 def test_nothing_released_is_gone_or_changed(part):
     facts, expected = part(), released("surface")[part.__name__]
+    expected = {name: RETUNED.get(name, value) for name, value in expected.items()}
     assert {name: facts.get(name, "gone") for name in expected} == expected
 
 

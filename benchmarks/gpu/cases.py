@@ -14,10 +14,11 @@ from numkb.answering.reasoner.examples import padded_tokens
 from numkb.models.batch import Labels
 from numkb.models.complex import ComplEx
 from numkb.models.correlation.classifier import weighted_loss
-from numkb.models.correlation.frozen import PairHead
+from numkb.models.correlation.frozen import MARKS
 from numkb.models.correlation.gemm import MeasurementHeads
-from numkb.models.number_batches import gaps_of
-from numkb.models.numgnn import NumGNN, triplet_loss
+from numkb.models.correlation.head import PairHead
+from numkb.models.number_batches import order_loss
+from numkb.models.numgnn import NumGNN
 from numkb.models.numtransformer import NumTransformer
 from numkb.models.planner import Planner, Questions, Situations
 from numkb.models.plugin.base import Plugin
@@ -42,8 +43,8 @@ def _gnn(data: Data) -> NumGNN:
     return NumGNN(data.sizes.width, data.sizes.dim, layers=2, edges=["greater"])
 
 
-def _ranker(data: Data) -> Ranker:
-    return Ranker(_gnn(data), NumTransformer(data.sizes.width, data.sizes.dim, layers=2, heads=5))
+def _ranker(data: Data, described: bool = False) -> Ranker:
+    return Ranker(_gnn(data), NumTransformer(data.sizes.width, data.sizes.dim, 2, heads=5, described=described))
 
 
 def numgnn(data: Data) -> Case:
@@ -52,7 +53,7 @@ def numgnn(data: Data) -> Case:
     def collate(numbers: Array, rng: np.random.Generator) -> Any:
         return graphs.drawn((numbers % len(graphs.rows)).tolist(), (len(numbers) + 1) // 2, rng)
 
-    return Case(gnn, data.sizes.graphs, collate, lambda drawn: triplet_loss(gaps_of(gnn, drawn), 0.5))
+    return Case(gnn, data.sizes.graphs, collate, lambda drawn: order_loss(gnn, drawn, 0.5, neighbours=True))
 
 
 def numtransformer(data: Data) -> Case:
@@ -108,8 +109,8 @@ def reasoner(name: str, data: Data) -> Case:
 def plugin(kind: type[Plugin | HopPlugin], data: Data) -> Case:
     """Around NSM. Only the paper's form trains the reasoner itself."""
     nsm, collate = _reasoner(data, "nsm")
-    ranker = [] if kind is HopPlugin else [_ranker(data).requires_grad_(False)]
-    model = kind(nsm.requires_grad_(kind is Plugin), *ranker, data.sizes.width, data.sizes.attributes)
+    ranker, sizes = _ranker(data, described=kind is HopPlugin).requires_grad_(False), data.sizes
+    model = kind(nsm.requires_grad_(kind is Plugin), ranker=ranker, width=sizes.width, attributes=sizes.attributes)
     return Case(model, data.sizes.questions, collate, lambda inputs: model.loss(*inputs))
 
 
@@ -165,13 +166,14 @@ def planner(data: Data) -> Case:
 
 
 def correlation_head(data: Data) -> Case:
-    head, features = PairHead(data.sizes.width), torch.randn(1024, 3, data.sizes.width)
+    head, features = PairHead(data.sizes.width, attending=4), torch.randn(256, 40, data.sizes.width + MARKS)
+    features[..., -MARKS:] = 1
 
     def collate(numbers: Array, _: np.random.Generator) -> Any:
         rows = torch.from_numpy(numbers % len(features))
         return features[rows], rows % 3, torch.ones(len(rows))
 
-    return Case(head, 256, collate, lambda inputs: weighted_loss(head(inputs[0]), *inputs[1:]))
+    return Case(head, 32, collate, lambda inputs: weighted_loss(head(inputs[0]).mean(0), *inputs[1:]))
 
 
 def gemm_heads(data: Data) -> Case:

@@ -87,11 +87,14 @@ class Backbone(nn.Module):
 
 
 @torch.no_grad()
-def by_length(compute: Callable[[list[int]], Tensor], lengths: Sequence[int], say: Callable[[str], None]) -> Tensor:
-    """A row for each text, computed in batches of like length. `compute` is given the numbers of a batch's texts."""
+def by_length(
+    compute: Callable[[list[int]], Tensor], lengths: Sequence[int], say: Callable[[str], None]
+) -> list[Tensor]:
+    """A result for each text, computed in batches of like length. `compute` is given the numbers of a batch's texts."""
     order = sorted(range(len(lengths)), key=lengths.__getitem__)
-    rows = []
+    found: dict[int, Tensor] = {}
     for start in range(0, len(order), BATCH):
         say(f"read {start:,} of {len(order):,} sentences")
-        rows.append(compute(order[start : start + BATCH]).float().cpu())
-    return torch.cat(rows)[torch.tensor(order).argsort()]
+        batch = order[start : start + BATCH]
+        found.update(zip(batch, compute(batch).cpu(), strict=True))
+    return [found[row] for row in range(len(order))]

@@ -1,12 +1,14 @@
 """GeMM (Spokoyny, Lee, Jin and Berg-Kirkpatrick, 2022): predicts a hidden measurement from its sentence S.
 
-    h = W first_token(S)                          64 wide
+    h = W state of S's [#NUM]                     64 wide
     p(D | S) = softmax(W_D h)                     the dimension
     p(U | D, S) = softmax over D's units (W_U h)  the unit
     log p(y | U, S) = −|ln y − μ_U| − ln y + c    the value in standard units, with μ = W_μ h
 
-Departures: h is made from the first token itself, since roberta-base's pooler was never trained; and each μ_U starts
-at its unit's median, which a short training would otherwise spend its time on reaching.
+Departures, without which a short training learns the dimension and nothing of the value:
+- h is made from the mask's state. Its authors use the first token's, which in RoBERTa hardly differs between sentences.
+- Each μ_U starts at its unit's median, and all of them share one term, so that what makes a thing large in metres is
+  not learnt again for feet.
 """
 
 from collections.abc import Sequence
@@ -17,6 +19,7 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from numkb.models.correlation.backbone import Backbone, Padded
+from numkb.models.correlation.pairs import mean_over
 
 NUMBER, UNIT = "[#NUM]", "[#UNIT]"
 WIDTH = 64
@@ -42,10 +45,13 @@ class MeasurementHeads(nn.Module):
         self.unit = nn.Linear(WIDTH, len(dimension_of))
         self.location = nn.Linear(WIDTH, len(dimension_of))
         self.location.bias.data = torch.tensor(medians)
+        self.size = nn.Linear(WIDTH, 1, bias=False)
+        for layer in (self.location, self.size):
+            nn.init.zeros_(layer.weight)
 
-    def forward(self, summary: Tensor) -> Guess:
-        h = self.project(summary)
-        return Guess(self.dimension(h).float(), self.unit(h).float(), self.location(h).float())
+    def forward(self, state: Tensor) -> Guess:
+        h = self.project(state)
+        return Guess(self.dimension(h).float(), self.unit(h).float(), self.location(h).float() + self.size(h))
 
     def loss(self, guess: Guess, units: Tensor, log_values: Tensor) -> Tensor:
         dimensions = self.dimension_of[units]
@@ -67,9 +73,11 @@ class GeMM(nn.Module):
     def __init__(self, backbone: Backbone, heads: MeasurementHeads) -> None:
         super().__init__()
         self.backbone, self.heads = backbone, heads
+        self.number: int = backbone.tokenizer.convert_tokens_to_ids(NUMBER)
 
     def forward(self, texts: Padded) -> Guess:
-        guess: Guess = self.heads(self.backbone(texts)[0])
+        states = self.backbone(texts)[1]
+        guess: Guess = self.heads(mean_over((texts.ids == self.number)[:, None], states)[:, 0])
         return guess
 
 

@@ -31,7 +31,7 @@ class Batch(NamedTuple):
 def mean_over(chosen: Tensor, states: Tensor) -> Tensor:
     """From (sentences, sets, tokens) and (sentences, tokens, width) to (sentences, sets, width)."""
     weights = chosen.to(states)
-    return weights @ states / weights.sum(2, keepdim=True).clamp(min=1)
+    return weights @ states / weights.sum(-1, keepdim=True).clamp(min=1)
 
 
 class PairReader(nn.Module):
@@ -58,7 +58,7 @@ class PairReader(nn.Module):
         ids, first, second = zip(*readings, strict=True)
         return Batch(self.backbone.pad(ids), torch.stack([padded(first, False), padded(second, False)], 1))
 
-    def features_of(self, readings: Sequence[Reading], say: Callable[[str], None]) -> Tensor:
+    def features_of(self, readings: Sequence[Reading], say: Callable[[str], None]) -> list[Tensor]:
         """The features of any number of sentences, on the CPU and with no gradient."""
         lengths = [len(each.ids) for each in readings]
         return by_length(lambda rows: self.features(self.collate([readings[row] for row in rows])), lengths, say)

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from numkb.correlation.marked import Marked
 
 ModelOption = Annotated[
-    str, typer.Option(metavar="VERSION", show_default=False, help="A version of train-correlation.")
+    str, typer.Option(metavar="VERSION", show_default=False, help="A version of train-correlation, or shipped.")
 ]
 EXAMPLE = "The dam is 92 metres high and holds back 640 million cubic metres of water."
 
@@ -44,7 +44,7 @@ app = typer.Typer(
     no_args_is_help=True,
     rich_markup_mode=None,
     subcommand_metavar='"TEXT" | COMMAND [ARGS]...',
-    help="Say whether two numbers in a text rise together, move apart, or neither. Start with: numkb correlate run",
+    help="Say whether two numbers in a text rise together, move apart, or neither.",
 )
 
 

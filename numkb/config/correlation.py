@@ -18,11 +18,11 @@ class LabelSettings(Section):
     files: list[str] = []
     """Labelled sentences to learn from: JSON Lines, CSV or TSV, with `text` and `label`."""
     starter: bool = True
-    """Also learn from the starter set, which is model-written and model-labelled."""
+    """Also learn from the model-written starter set, or start from the shipped head, which has."""
     held_out: float = Field(default=0.1, gt=0, lt=1)
     """The share of those sentences that is split evenly into dev and test. The paper has 0.9."""
     wikipedia: str | None = None
-    """The folder of Wikipedia sentences that holds the text of the real-text dev and test sets."""
+    """The folder of Wikipedia sentences that holds the text of the labelled sets, to train and score on."""
     tests: list[str] = []
     """Labelled files that are only scored."""
 
@@ -71,14 +71,16 @@ class Tuning(Training):
 
 
 class CorrelationSettings(Training):
-    epochs: int = Field(default=20, ge=1)
+    epochs: int = Field(default=4, ge=1)
     """The most passes over the training set."""
-    batch_size: int = Field(default=256, ge=1)
+    batch_size: int = Field(default=32, ge=1)
     """Examples in one update."""
     learning_rate: float = Field(default=1e-3, gt=0, le=LARGEST)
     """Adam's highest rate. It falls to zero over the epochs."""
+    attending: int = Field(default=4, ge=0, le=100)
+    """Members of the head that have a transformer layer. With none, it is linear."""
     penalty: float = Field(default=300.0, ge=0, le=LARGEST)
-    """What the head's squared weights cost, against the summed loss of the sentences."""
+    """What the linear member's squared weights cost, against the summed loss of the sentences."""
     plain_weight: float = Field(default=0.1, gt=0, le=LARGEST)
     """What a sentence of the plain starter set or of the KB counts, against any other."""
     lowest: float = Field(default=0.58, gt=0, le=1)
@@ -101,9 +103,11 @@ class PretrainingSettings(Section):
 
 
 class GemmSettings(Tuning):
-    train: int = Field(default=1200, ge=1, le=sys.maxsize)
+    learning_rate: float = Field(default=4e-5, gt=0, le=LARGEST)
+    """AdamW's highest rate for the language model. It falls to zero over the epochs."""
+    train: int = Field(default=3200, ge=1, le=sys.maxsize)
     """The most masked measurements to train on. GeMM's authors have 739,583."""
-    dev: int = Field(default=100, ge=1, le=sys.maxsize)
+    dev: int = Field(default=400, ge=1, le=sys.maxsize)
     """The most masked measurements to select on."""
     max_tokens: int = Field(default=48, ge=8)
     """Longer sentences are skipped. GeMM's authors have 128."""

@@ -6,14 +6,17 @@ from dataclasses import dataclass
 from safetensors.torch import load_file
 
 from numkb.correlation.marked import LABELS, Marked
-from numkb.correlation.model import SLOPE_FILE, load_head, middle_layers, predicted
+from numkb.correlation.model import SLOPE_FILE, load_head, means_of, middle_layers, predicted
+from numkb.correlation.shipped_head import SHIPPED, shipped_encoder, shipped_layers
 from numkb.correlation.step_names import SLOPE, TRAIN
 from numkb.download.encoder import encoder_of
 from numkb.engine.checkpoints import config_of
 from numkb.engine.context import Progress
 from numkb.errors import NumkbError
-from numkb.storage.manifest import Version
+from numkb.models.correlation.frozen import MiddleLayers
 from numkb.storage.store import Store
+
+AT_ONCE = 512
 
 
 @dataclass(frozen=True)
@@ -33,8 +36,14 @@ class Judgement:
 
 class Judge:
     def __init__(self, store: Store, name: str = "") -> None:
-        """`name` is a version of `train-correlation`. With none, it is the last finished run's."""
-        version = _trained(store, name.removeprefix(TRAIN).removeprefix("@"))
+        """`name` is a version of `train-correlation`. With none, it is the last finished run's, or the shipped one."""
+        name, self._line = name.removeprefix(TRAIN).removeprefix("@"), None
+        if name == "shipped" or not (name or store.versions(TRAIN)):
+            if not (store.root.exists() or store.root.name == ".numkb"):
+                raise NumkbError(f"There is no store at {store.address}. Check --store, or leave it out.")
+            self._reader, self._head = _shipped_reader(), load_head(SHIPPED)
+            return
+        version = store.get(TRAIN, name) if name else store.current(TRAIN)
         self._reader = middle_layers(encoder_of(store, version), config_of(version)["layers"], "auto")
         self._head = load_head(version)
         runs = (run.versions for run in store.runs() if run.versions.get(TRAIN) == version.manifest.version)
@@ -42,18 +51,25 @@ class Judge:
         self._line = next((load_file(each / SLOPE_FILE) for each in fits if SLOPE_FILE in each.manifest.files), None)
 
     def __call__(self, pairs: Sequence[Marked]) -> list[Judgement]:
-        readings = [self._reader.read(each.text, each.first, each.second) for each in pairs]
-        features = self._reader.features_of(readings, Progress("correlate"))
-        slopes = predicted(self._line, features).tolist() if self._line else [0] * len(pairs)
-        return list(map(_judgement, pairs, self._head(features).softmax(1).tolist(), slopes))
+        judged: list[Judgement] = []
+        progress = Progress("correlate")
+        for start in range(0, len(pairs), AT_ONCE):
+            progress(f"judged {start:,} of {len(pairs):,} pairs")
+            chunk = pairs[start : start + AT_ONCE]
+            readings = [self._reader.read(each.text, each.first, each.second) for each in chunk]
+            features = self._reader.features_of(readings, lambda _: progress())
+            slopes = predicted(self._line, means_of(features)).tolist() if self._line else [0] * len(chunk)
+            judged += map(_judgement, chunk, self._head.chances(features).tolist(), slopes)
+        return judged
 
 
-def _trained(store: Store, version: str) -> Version:
-    if not store.versions(TRAIN):
-        raise NumkbError(
-            "The store has no correlation model yet. Train one with `numkb correlate run`, or give --store."
-        )
-    return store.get(TRAIN, version) if version else store.current(TRAIN)
+def _shipped_reader() -> MiddleLayers:
+    try:
+        return middle_layers(shipped_encoder(), shipped_layers(), "auto")
+    except NumkbError as error:
+        cause = str(error).partition(" Check bases.default")[0]
+        remedy = "The shipped model needs it. To train one on another encoder: numkb correlate run"
+        raise type(error)(f"{cause} {remedy}") from error
 
 
 def _judgement(pair: Marked, chances: list[float], slope: float) -> Judgement:

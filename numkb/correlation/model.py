@@ -1,7 +1,9 @@
 """Loads the parts of the correlation model: its encoder, its head and its slope."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
+import torch
 from safetensors.torch import load_file
 from torch import Tensor
 
@@ -9,16 +11,23 @@ from numkb.download.encoder import EncoderSource, about_base, download, loading
 from numkb.engine import checkpoints
 from numkb.errors import NumkbError
 from numkb.models.correlation.backbone import Backbone
-from numkb.models.correlation.frozen import MiddleLayers, PairHead
-from numkb.models.device import pick_device
+from numkb.models.correlation.frozen import MiddleLayers, pooled
+from numkb.models.correlation.head import PairHead
+from numkb.models.device import pick_device, seeded
+from numkb.storage.files import read_json
 from numkb.storage.manifest import Version
 
 SLOPE_FILE = "slope.safetensors"
 """Written only if the regression beats the constant guess on dev."""
 
 
-def predicted(line: dict[str, Tensor], features: Tensor) -> Tensor:
-    return features.flatten(1) @ line["weights"] + line["bias"]
+def means_of(sentences: Sequence[Tensor]) -> Tensor:
+    """(sentences, 3 × width) What the slope is predicted from."""
+    return torch.stack([pooled(each).flatten() for each in sentences])
+
+
+def predicted(line: dict[str, Tensor], means: Tensor) -> Tensor:
+    return means @ line["weights"] + line["bias"]
 
 
 def load_base(source: EncoderSource, which: str) -> Backbone:
@@ -40,7 +49,9 @@ def middle_layers(source: EncoderSource, layers: Sequence[float], device: str) -
     return MiddleLayers(backbone, *layers).to(pick_device(device)).eval()
 
 
-def load_head(version: Version) -> PairHead:
-    head = PairHead(checkpoints.config_of(version)["width"]).requires_grad_(False)
-    head.load_state_dict(load_file(version / checkpoints.WEIGHTS))
-    return head
+def load_head(folder: Version | Path) -> PairHead:
+    config = read_json(folder / "config.json")
+    with seeded(0):
+        head = PairHead(config["width"], config.get("attending", 0))
+    head.load_state_dict(load_file(folder / checkpoints.WEIGHTS))
+    return head.eval()

@@ -37,3 +37,9 @@ def interval(gold: Array, predicted: Array) -> tuple[float, float]:
     draws = np.random.default_rng(0).integers(len(gold), size=(RESAMPLES, len(gold)))
     low, high = np.percentile([macro_f1(gold[draw], predicted[draw]) for draw in draws], [2.5, 97.5])
     return float(low), float(high)
+
+
+def calibration_error(gold: Array, chances: Array) -> float:
+    """How far a label's probability is from how often it is right, in %: the mean gap over ten bins."""
+    sure, right = chances.max(1), chances.argmax(1) == gold
+    return float(100 * np.abs(np.bincount(np.minimum(10 * sure, 9).astype(int), sure - right)).sum() / len(gold))

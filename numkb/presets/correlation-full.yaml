@@ -8,6 +8,7 @@ gemm:
   dev: 92447
   max_tokens: 128
   batch_size: 200
+  learning_rate: 0.0001
   epochs: 10
   patience: 2
 genbert:

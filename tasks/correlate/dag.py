@@ -20,6 +20,7 @@ from numkb.correlation.step_names import (
     TRAIN,
     UNSUPERVISED,
     WIKIPEDIA,
+    WIKIPEDIA_FEATURES,
 )
 from numkb.engine.dag import Condition
 from numkb.engine.step import Step
@@ -36,6 +37,11 @@ def _step(name: str, function: str, needs: tuple[str, ...] = (), settings: tuple
     return Step(name, "correlate", function, needs, settings, **more)
 
 
+def _encoding(name: str, sentences: str, *external: str, splits: tuple[str, ...] = ()) -> Step:
+    more: dict[str, Any] = {"external": ("default_base", *external), "arguments": splits, "resumes": True}
+    return _step(name, "features:extract", (sentences,), _LAYERS, revision=2, **more)
+
+
 def _experiments(model: ModelName) -> list[Step]:
     pretrained = (PRETRAINED[model],) if model in PRETRAINED else ()
     own: dict[str, Any] = {"arguments": (model,), "external": () if pretrained else (f"{model}_base",), "resumes": True}
@@ -43,9 +49,9 @@ def _experiments(model: ModelName) -> list[Step]:
     tuning = ("seed", *(f"finetuning.{each}" for each in (*_SWEEPING, "dev")))
     features, sets = f"features-{model}", (LABELS, WIKIPEDIA)
     return [
-        _step(features, "paper.probing:extract", (*sets, KB, *pretrained), ("probing.percents",), **own),
+        _step(features, "paper.probing:extract", (*sets, KB, *pretrained), ("probing.percents",), revision=2, **own),
         _step(f"probe-{model}", "paper.probing:probe", (features,), probing, arguments=(model,)),
-        _step(f"finetune-{model}", "paper.finetuning:finetune", (*sets, *pretrained), tuning, **own),
+        _step(f"finetune-{model}", "paper.finetuning:finetune", (*sets, *pretrained), tuning, revision=2, **own),
     ]
 
 
@@ -54,17 +60,18 @@ _STEPS = (
     _step(LABELS, "labels:gather", settings=("labels.held_out",), external=("labelled_files", "wikipedia_labels")),
     _step(WIKIPEDIA, "wikipedia:resolve", external=("wikipedia_labels", "wikipedia_text")),
     _step(KB, "kb.step:label", ("normalise",), tuple(f"kb_labels.{each}" for each in _MEASURING), revision=2),
-    _step(FEATURES, "features:extract", (LABELS,), _LAYERS, external=("default_base",), resumes=True),
-    _step(KB_FEATURES, "features:extract", (KB,), _LAYERS, external=("default_base",), resumes=True),
-    _step(TEST_FEATURES, "features:extract", (WIKIPEDIA,), _LAYERS, external=("default_base", "test_files"),
-          resumes=True),
-    _step(TRAIN, "train:train", (FEATURES, KB_FEATURES), ("correlation", "seed")),
+    _encoding(FEATURES, LABELS, "shipped_head"),
+    _encoding(KB_FEATURES, KB),
+    _encoding(WIKIPEDIA_FEATURES, WIKIPEDIA, splits=("train", "dev")),
+    _encoding(TEST_FEATURES, WIKIPEDIA, "test_files", splits=("test",)),
+    _step(TRAIN, "train:train", (FEATURES, WIKIPEDIA_FEATURES, KB_FEATURES), ("correlation", "seed"), revision=2,
+          external=("shipped_head",), resumes=True),
     _step(SLOPE, "kb.slope:fit_slope", (KB_FEATURES,)),
-    _step(EVALUATE, "evaluate:evaluate", (FEATURES, KB_FEATURES, TEST_FEATURES, TRAIN)),
+    _step(EVALUATE, "evaluate:evaluate", (FEATURES, WIKIPEDIA_FEATURES, KB_FEATURES, TEST_FEATURES, TRAIN), revision=2),
     _step(TEXT, "pretraining.text:gather", (LABELS,), ("pretraining.sentences",),
           revision=2, external=("pretraining_text", "wikipedia_labels")),
     _step("pretrain-gemm", "pretraining.gemm:pretrain", (TEXT,), ("gemm", "seed"), external=("roberta_base",),
-          **_TRAINS),
+          revision=2, **_TRAINS),
     _step("pretrain-genbert", "pretraining.genbert:pretrain", (TEXT,), ("genbert", "seed"), external=("bert_base",),
           **_TRAINS),
     *(step for model in MODELS for step in _experiments(model)),
@@ -91,7 +98,7 @@ def _listed(model: str, section: str, *steps: str) -> Condition:
 
 
 CONDITIONS = [
-    Condition((WIKIPEDIA,), lambda s: bool(s.labels.wikipedia), "labels.wikipedia is empty"),
+    Condition((WIKIPEDIA, WIKIPEDIA_FEATURES), lambda s: bool(s.labels.wikipedia), "labels.wikipedia is empty"),
     Condition((TEST_FEATURES,), lambda s: bool(s.labels.wikipedia or s.labels.tests), "it has no test set"),
     Condition((KB, KB_FEATURES, SLOPE), lambda s: s.kb_labels.source != "none", "kb_labels.source is none"),
     Condition((UNSUPERVISED,), lambda s: s.unsupervised.enabled, "unsupervised.enabled is false"),
@@ -109,5 +116,5 @@ def rewired(settings: Settings) -> dict[str, Step]:
     if settings.kb_labels.source == "store":
         steps[KB] = replace(STEPS[KB], needs=(), external=("stored_kb",))
     if not settings.kb_labels.train:
-        steps[TRAIN] = replace(STEPS[TRAIN], needs=(FEATURES,))
+        steps[TRAIN] = replace(STEPS[TRAIN], needs=(FEATURES, WIKIPEDIA_FEATURES))
     return steps

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from numkb.correlation import step_names
 from numkb.correlation.marked import LABELS
 from numkb.correlation.model import load_head
-from numkb.correlation.scores import CLASSES, f1_scores, interval, macro_f1, majority, numbered
+from numkb.correlation.scores import CLASSES, calibration_error, f1_scores, interval, macro_f1, majority, numbered
 from numkb.engine.context import Context
 from numkb.storage.manifest import Report, Table
 from numkb.tasks.correlate.features import cached
@@ -19,19 +20,19 @@ LEAST_FROM_KB = 20
 
 
 def evaluate(context: Context) -> Report:
-    sets = (step_names.TEST_FEATURES, step_names.FEATURES, step_names.KB_FEATURES)
+    sets = (step_names.TEST_FEATURES, step_names.WIKIPEDIA_FEATURES, step_names.FEATURES, step_names.KB_FEATURES)
     seen = pl.col("text").is_in(pl.col("text").filter(pl.col("split") == "train").implode())
     held_out, features = cached(context, *sets, where=~seen)
     rows, head = held_out.to_dicts(), load_head(context.inputs[step_names.TRAIN])
-    for row, chances in zip(rows, head(features).softmax(1).numpy(), strict=True):
+    for row, chances in zip(rows, head.chances(features).numpy(), strict=True):
         row |= {"predicted": LABELS[chances.argmax()], "probabilities": chances.tolist()}
     write_rows(context.out / "predictions.parquet", rows, JUDGED)
     scores = write_rows(context.out / "scores.parquet", [_scores(*each) for each in _sets(rows)], SCORES)
     shown = [
-        [name, count, right, *(round(each, 1) for each in f1), f"{low:.0f} to {high:.0f}", round(baseline, 1)]
-        for name, count, right, *f1, low, high, baseline in scores.rows()
+        [*row, f"{low:.0f} to {high:.0f}", baseline, error]
+        for *row, low, high, baseline, error in scores.with_columns(pl.col(pl.Float64).round(1)).rows()
     ]
-    columns = ["set", "sentences", "right", "macro F1", *CLASSES, "95 % interval", "majority"]
+    columns = ["set", "sentences", "right", "macro F1", *CLASSES, "95 % interval", "majority", "calibration error"]
     return Report(counts={"sentences": len(rows)}, tables=[Table(title="F1, in %", columns=columns, rows=shown)])
 
 
@@ -49,4 +50,5 @@ def _scores(name: str, rows: list[dict[str, Any]]) -> dict[str, Any]:
     gold, predicted = (numbered(row[column] for row in rows) for column in ("label", "predicted"))
     low, high = interval(gold, predicted)
     counts = {"set": name, "sentences": len(rows), "right": int((gold == predicted).sum())}
+    counts["calibration_error"] = calibration_error(gold, np.array([row["probabilities"] for row in rows]))
     return counts | f1_scores(gold, predicted) | {"low": low, "high": high, "majority": macro_f1(gold, majority(gold))}

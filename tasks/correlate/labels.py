@@ -16,6 +16,8 @@ from numkb.tasks.correlate.sources import DATA
 from numkb.tasks.correlate.tables import SENTENCES, SENTENCES_FILE, write_rows
 
 SPLITS = ("train", "dev", "test")
+GIVEN, RANDOM = "given", "wikipedia"
+"""Sources: the user's files, and the set that follows the paper's procedure. The others are named by their files."""
 
 
 def fingerprint(text: str) -> str:
@@ -23,13 +25,20 @@ def fingerprint(text: str) -> str:
 
 
 def shipped_labels(context: Context) -> list[dict[str, str]]:
-    path: Path = context.external["wikipedia_labels"][0]
-    return list(csv.DictReader(path.read_text("utf-8").splitlines()))
+    return [
+        row | {"source": path.stem}
+        for path in context.external["wikipedia_labels"]
+        for row in csv.DictReader(path.read_text("utf-8").splitlines())
+    ]
+
+
+def scored_labels(context: Context) -> list[dict[str, str]]:
+    return [row for row in shipped_labels(context) if row["split"] != "train"]
 
 
 def gather(context: Context) -> Report:
     read = [(_source(path), each) for path in context.external["labelled_files"] for each in read_labelled(path)]
-    scored = {row["sha256"] for row in shipped_labels(context)}
+    scored = {row["sha256"] for row in scored_labels(context)}
     usable = [(source, each) for source, each in read if fingerprint(each.marked.text) not in scored]
     usable.sort(key=lambda pair: pair[1].split is not None)  # Of repeats, one that states its split is kept.
     distinct = list({str(each.marked): (source, each) for source, each in usable}.values())
@@ -72,7 +81,7 @@ def split_groups(groups: Sequence[str], held_out: float) -> dict[str, str]:
 
 
 def _source(path: Path) -> str:
-    return path.stem if path.parent == DATA else "given"
+    return path.stem if path.parent == DATA else GIVEN
 
 
 def _with_splits(rows: list[Labelled], context: Context) -> list[tuple[Labelled, str]]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from numkb.config.correlation import BaseSettings
 from numkb.config.settings import EncoderSettings, Settings
+from numkb.correlation.shipped_head import shipped_encoder, shipped_layers
 from numkb.download.encoder import EncoderSource, about_base, locate
 from numkb.engine.context import log_once
 from numkb.errors import NumkbError, raise_all
@@ -37,6 +38,14 @@ def locate_base(which: str, settings: Settings, store: Store) -> EncoderSource:
     if source.name in stand_ins:
         log_once(f"{asked} cannot be had here, so {source.name} stands in (bases.{which})")
     return source
+
+
+def starts_from_shipped(settings: Settings, store: Store) -> bool:
+    """With the Wikipedia text, or without the starter set, a head is trained from nothing."""
+    layers = [settings.correlation.lowest, settings.correlation.highest]
+    if settings.labels.wikipedia or not settings.labels.starter or layers != shipped_layers():
+        return False
+    return locate_base("default", settings, store).name == shipped_encoder().name
 
 
 def _readable(setting: str, names: list[str]) -> list[Path]:
@@ -71,7 +80,7 @@ def _pretraining_text(settings: Settings) -> list[Path]:
 FILES: dict[str, Callable[[Settings], list[Path]]] = {
     "labelled_files": _labelled_files,
     "test_files": lambda settings: _readable("labels.tests", settings.labels.tests),
-    "wikipedia_labels": lambda settings: [DATA / "wikipedia-labels.csv"],
+    "wikipedia_labels": lambda settings: sorted(DATA.glob("wikipedia*.csv")),
     "wikipedia_text": _wikipedia_text,
     "pretraining_text": _pretraining_text,
 }

@@ -31,7 +31,8 @@ JUDGED = pa.schema(
     {"source": TEXT, "split": TEXT, "text": TEXT, "label": TEXT, "predicted": TEXT, "probabilities": REALS}
 )
 _F1 = dict.fromkeys(("macro", "neutral", "positive", "negative"), REAL)
-SCORES = pa.schema({"set": TEXT, "sentences": INT, "right": INT, **_F1, "low": REAL, "high": REAL, "majority": REAL})
+_BESIDE = dict.fromkeys(("low", "high", "majority", "calibration_error"), REAL)
+SCORES = pa.schema({"set": TEXT, "sentences": INT, "right": INT, **_F1, **_BESIDE})
 TRIALS = pa.schema({"method": TEXT, "model": TEXT, "percent": INT, "sentences": INT, "seed": INT, "dev": REAL, **_F1})
 
 SENTENCES_FILE, TRIALS_FILE = "sentences.parquet", "trials.parquet"

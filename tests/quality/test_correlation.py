@@ -3,7 +3,7 @@
 import polars as pl
 import pytest
 
-from tests.helpers import correlation_store, documented_code, released, shared, weight_shapes
+from tests.helpers import correlation_store, documented_code, shared
 
 
 @pytest.fixture(scope="module")
@@ -17,11 +17,6 @@ def test_the_macro_f1_stays_above_its_floor(store):
     (row,) = pl.read_parquet(scores).filter(set="wikipedia, dev").to_dicts()
     assert row["sentences"] == 260
     assert row["macro"] >= 46
-
-
-def test_the_weights_keep_their_released_names_and_shapes(store):
-    (folder,) = store.glob("versions/train-correlation/*")
-    assert weight_shapes(folder) == released("weights")["correlation"]
 
 
 def test_the_documented_way_of_judging(store, monkeypatch, capsys):

@@ -5,7 +5,7 @@ import torch
 from safetensors.torch import save_file
 from torch import Tensor
 
-from numkb.correlation.model import SLOPE_FILE, predicted
+from numkb.correlation.model import SLOPE_FILE, means_of, predicted
 from numkb.correlation.step_names import KB_FEATURES
 from numkb.engine.context import Context
 from numkb.storage.manifest import Cell, Report, Table
@@ -18,7 +18,6 @@ PENALTIES = [10.0**power for power in range(1, 6)]
 
 def ridge(features: Tensor, targets: Tensor, penalty: float) -> dict[str, Tensor]:
     """Least squares on standardised features Z, in the dual, which suits few rows: w = Zᵀ(ZZᵀ + λI)⁻¹(y − ȳ)."""
-    features = features.flatten(1)
     mean, spread = features.mean(0), features.std(0).clamp(min=1e-6)
     z = ((features - mean) / spread).double()
     dual = torch.linalg.solve(z @ z.T + penalty * torch.eye(len(z)), (targets - targets.mean()).double())
@@ -27,14 +26,16 @@ def ridge(features: Tensor, targets: Tensor, penalty: float) -> dict[str, Tensor
 
 
 def fit_slope(context: Context) -> Report:
-    x, y, counts = {}, {}, dict[str, float]()
+    features, y, counts = {}, {}, dict[str, float]()
     for split in SPLITS:
-        own, features = cached(context, KB_FEATURES, where=(pl.col("split") == split) & pl.col("slope").is_not_null())
-        x[split], y[split] = features, torch.tensor(own["slope"].to_list())
+        wanted = (pl.col("split") == split) & pl.col("slope").is_not_null()
+        own, features[split] = cached(context, KB_FEATURES, where=wanted)
+        y[split] = torch.tensor(own["slope"].to_list())
         counts[f"pairs with a slope, {split}"] = own["group"].n_unique()
     if min(counts.values()) < LEAST_PAIRS:
         context.progress(f"no slope is learnt, since the KB gives fewer than {LEAST_PAIRS} pairs a split", True)
         return Report(counts=counts)
+    x = {split: means_of(each) for split, each in features.items()}
 
     def error(guess: Tensor, split: str) -> float:
         return (guess - y[split]).abs().mean().item()

@@ -21,7 +21,7 @@ from numkb.storage.arrays import Array
 from numkb.storage.files import read_json, write_json
 from numkb.storage.manifest import Report
 from numkb.tasks.correlate import backbones
-from numkb.tasks.correlate.features import features_of, readings
+from numkb.tasks.correlate.features import readings
 from numkb.tasks.correlate.paper import sweep
 
 
@@ -51,7 +51,7 @@ def _trial(context: Context, name: str, training: pl.DataFrame, seed: int, check
         return model.collate([examples[row] for row in rows]), labels[rows], weights[rows]
 
     def gold_and_predicted(sentences: pl.DataFrame) -> tuple[Array, Array]:
-        logits = model(features_of(model, sentences["text"], context.progress))
+        logits = model(torch.stack(model.features_of(readings(model, sentences["text"]), context.progress)))
         return numbered(sentences["label"]), logits.argmax(1).cpu().numpy()
 
     objective = Objective(

@@ -34,7 +34,8 @@ def extract(context: Context, name: str) -> Report:
 
 def probe(context: Context, name: str) -> Report:
     """Every trial is run twice if there are KB labels: without them, and with them."""
-    sentences, vectors = features.cached(context, f"features-{name}", where=pl.lit(True))
+    sentences, found = features.cached(context, f"features-{name}", where=pl.lit(True))
+    vectors = torch.cat(found)
     config = read_json(context.inputs[f"features-{name}"] / "config.json")
     labels = numbered(sentences["label"])
     rows = {split: np.flatnonzero(sentences["split"] == split) for split in ("train", "kb", "dev", "test")}

@@ -12,6 +12,7 @@ from numkb.correlation.step_names import LABELS, WIKIPEDIA
 from numkb.engine.context import Context
 from numkb.storage.arrays import Array
 from numkb.storage.manifest import Report, Table
+from numkb.tasks.correlate.labels import GIVEN, RANDOM
 from numkb.tasks.correlate.tables import TRIALS, TRIALS_FILE, sentences_of, write_rows
 
 PROBING, WITH_KB, FINETUNING = "linear probing", "linear probing, with KB labels", "fine-tuning"
@@ -19,13 +20,22 @@ PROBING, WITH_KB, FINETUNING = "linear probing", "linear probing, with KB labels
 
 def scored_on(context: Context, split: str, most: int | None = None) -> pl.DataFrame:
     """Real text if the run has it, or else the labelled sentences that were held out."""
-    held = sentences_of(context, WIKIPEDIA if WIKIPEDIA in context.inputs else LABELS).filter(split=split)
+    held = (_real(context) if WIKIPEDIA in context.inputs else sentences_of(context, LABELS)).filter(split=split)
     return held[np.random.default_rng(0).permutation(held.height)[:most]]
 
 
+def _real(context: Context) -> pl.DataFrame:
+    return sentences_of(context, WIKIPEDIA).filter(source=RANDOM)
+
+
 def largest_set(context: Context, percents: Sequence[int]) -> tuple[pl.DataFrame, int]:
-    """The largest training set, and the number of labelled sentences of which the sets are shares."""
+    """The largest training set, and the number of labelled sentences of which the sets are shares.
+
+    They are the Wikipedia set's, unless the run lacks it or has labelled files of the user's.
+    """
     labelled = sentences_of(context, LABELS)
+    if WIKIPEDIA in context.inputs and GIVEN not in labelled["source"]:
+        labelled = _real(context)
     return labelled.filter(split="train").head(_size(labelled.height, max(percents))), labelled.height
 
 

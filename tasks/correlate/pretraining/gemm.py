@@ -33,6 +33,8 @@ from numkb.tasks.correlate.pretraining.text import FILE
 FULL_SIZE = 500_000
 """With fewer measurements than this, the model is called reduced."""
 MAX_TOKENS = 256
+HEAD_RATE = 10.0
+"""The heads start from nothing, so they learn so many times faster than the language model."""
 
 
 class Examples(NamedTuple):
@@ -64,8 +66,10 @@ def pretrain(context: Context) -> Report:
         return backbone.pad([train.ids[each] for each in numbers]), train_units[numbers], train_logs[numbers]
 
     def dev_score() -> float:
-        best, _ = predict(model, dev.ids, context.progress)
-        return (dimension_of[best] == dimension_of[dev_units]).float().mean().item()
+        """The share with the right dimension, and a value within a factor of ten."""
+        best, locations = predict(model, dev.ids, context.progress)
+        near = (locations[range(len(dev.ids)), dev_units] - dev_logs).abs() < math.log(10)
+        return (near & (dimension_of[best] == dimension_of[dev_units])).float().mean().item()
 
     def log10_error(guess: Tensor) -> float:
         return round((guess - dev_logs).abs().mean().item() / math.log(10), 3)
@@ -77,11 +81,15 @@ def pretrain(context: Context) -> Report:
         dev_score,
         np.array(list(map(len, train.ids))),
         backbones.WEIGHT_DECAY,
+        (model.heads, HEAD_RATE),
     )
     history = fit(model, objective, settings, checkpoints.session_of(context))
-    _, locations = predict(model, dev.ids, context.progress)
+    best, locations = predict(model, dev.ids, context.progress)
     counts = {
         "measurements": len(train.ids),
+        "dimension right in dev %": round(
+            100 * (dimension_of[best] == dimension_of[dev_units]).float().mean().item(), 1
+        ),
         "commonest dimension in dev %": round(100 * int(dimension_of[dev_units].bincount().max()) / len(dev.ids), 1),
         "error in log10, dev": log10_error(locations[range(len(dev.ids)), dev_units]),
         "error in log10, the unit's median": log10_error(torch.tensor(medians)[dev_units]),
@@ -107,7 +115,7 @@ def predict(model: GeMM, ids: Sequence[list[int]], say: Callable[[str], None]) -
         guess = model(model.backbone.pad([ids[row] for row in rows]))
         return torch.column_stack([model.heads.best_units(guess), guess.locations])
 
-    found = by_length(compute, list(map(len, ids)), say)
+    found = torch.stack(by_length(compute, list(map(len, ids)), say))
     return found[:, 0].long(), found[:, 1:]
 
 

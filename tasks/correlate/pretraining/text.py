@@ -14,7 +14,7 @@ from numkb.engine.context import Context
 from numkb.errors import NumkbError
 from numkb.models.correlation.gemm import NUMBER, UNIT
 from numkb.storage.manifest import Report, Table
-from numkb.tasks.correlate.labels import fingerprint, shipped_labels, split_groups
+from numkb.tasks.correlate.labels import fingerprint, scored_labels, split_groups
 from numkb.tasks.correlate.tables import MEASUREMENTS, sentences_of, write_rows
 from numkb.text.prose import DIMENSIONS, Phrase, quantity_phrases
 
@@ -47,7 +47,7 @@ def gather(context: Context) -> Report:
 
 
 def _unscored(context: Context, dropped: Counter[str]) -> Iterator[Sentence]:
-    wikipedia, held_out = shipped_labels(context), sentences_of(context, LABELS).filter(pl.col("split") != "train")
+    wikipedia, held_out = scored_labels(context), sentences_of(context, LABELS).filter(pl.col("split") != "train")
     pages = {row["page_id"] for row in wikipedia} | set(held_out["group"])
     texts = {row["sha256"] for row in wikipedia} | {fingerprint(Marked.parse(text).text) for text in held_out["text"]}
     seen: set[str] = set()

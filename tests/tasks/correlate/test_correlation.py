@@ -4,6 +4,7 @@ import gzip
 import json
 import math
 import random
+import shutil
 from types import SimpleNamespace
 
 import polars as pl
@@ -16,6 +17,8 @@ from numkb.cli import app
 from numkb.config.correlation import MODELS
 from numkb.config.settings import Settings
 from numkb.correlation.marked import Marked
+from numkb.correlation.model import load_head
+from numkb.correlation.shipped_head import SHIPPED, shipped_encoder, shipped_layers
 from numkb.engine.context import Stopped
 from numkb.engine.runner import run_step
 from numkb.engine.scheduler import run_steps
@@ -36,8 +39,8 @@ QUICK = {"percents": [10, 40], "seeds": 2, "epochs": 3}
 TINY = {
     "labels": {"starter": False, "held_out": 0.3},
     "kb_labels": {"least_entities": 20},
-    "correlation": {"batch_size": 16, "learning_rate": 0.02, "penalty": 1},
-    "gemm": {"train": 64, "dev": 8, "epochs": 4, "learning_rate": 0.01},
+    "correlation": {"batch_size": 16, "epochs": 20, "learning_rate": 0.005, "penalty": 1},
+    "gemm": {"train": 64, "dev": 8, "epochs": 4, "learning_rate": 0.005},
     "genbert": {"numeric": 16, "textual": 8, "masked": 8, "dev": 4},
     "probing": QUICK | {"models": list(MODELS)},
     "finetuning": QUICK | {"models": ["gemm"], "seeds": 1, "epochs": 1},
@@ -256,7 +259,7 @@ def test_gemm_learns_dimensions_from_text_that_is_not_scored(ran):
     assert (text.manifest.counts["sentences"], text.manifest.counts["dropped: of a dev or test page"]) == (80, 1)
     row = table(ran, "pretraining-text", "measurements").filter(text="It lasts 2 hours.").row(0, named=True)
     assert (row["masked"], row["dimension"], row["value"]) == ("It lasts [#NUM] [#UNIT].", "time", 7200)
-    assert ran.store.current("pretrain-gemm").manifest.counts["dev %"] == 100
+    assert ran.store.current("pretrain-gemm").manifest.counts["dimension right in dev %"] == 100
 
 
 def test_a_text_is_judged_from_the_command_line_and_from_python(ran):
@@ -293,16 +296,14 @@ def test_a_mistake_ends_in_one_message(ran, arguments, message):
         correlate(ran, *arguments)
 
 
-def test_the_two_flows_keep_apart(tmp_path):
+def test_the_two_flows_keep_apart():
     with pytest.raises(NumkbError, match="step of `numkb correlate run`"):
         select(until="train-correlation")
-    with pytest.raises(NumkbError, match="numkb correlate run"):
-        CorrelationModel(tmp_path)
 
 
 def test_the_wikipedia_sets_are_found_in_the_pool_or_refused(tmp_path):
     (tmp_path / "pool.jsonl.gz").write_bytes(gzip.compress(b'{"page_id": 1, "text": "Something else."}\n'))
-    with pytest.raises(NumkbError, match="lacks 660 of the 660"):
+    with pytest.raises(NumkbError, match="lacks 13,450 of the 13,450"):
         run_step(
             DAG.under(Settings(labels={"wikipedia": str(tmp_path)}))["correlation-wikipedia"],
             Settings(labels={"wikipedia": str(tmp_path)}),
@@ -313,6 +314,58 @@ def test_the_wikipedia_sets_are_found_in_the_pool_or_refused(tmp_path):
     version = store.get(
         "correlation-wikipedia", run_step(DAG.under(settings)["correlation-wikipedia"], settings, store, {}).version
     )
-    found, shipped = read_table(version / "sentences.parquet"), pl.read_csv(DATA / "wikipedia-labels.csv")
-    assert [Marked.parse(text).second for text in found["text"]] == shipped.select("second_start", "second_end").rows()
-    assert shipped.select("page_id", "split").n_unique() == shipped["page_id"].n_unique()
+    found = read_table(version / "sentences.parquet")
+    shipped = pl.read_csv(DATA / "wikipedia-further.csv")
+    spans = [Marked.parse(text).second for text in found.filter(source="wikipedia-further")["text"]]
+    assert spans == shipped.select("second_start", "second_end").rows()
+    assert found.filter(source="wikipedia").height == 2025
+    assert version.manifest.counts["Krippendorff's alpha"] == 0.88
+
+
+def test_no_page_of_the_shipped_labels_is_both_trained_on_and_scored():
+    rows = pl.concat(pl.read_csv(path, columns=["split", "page_id", "sha256"]) for path in DATA.glob("wikipedia*.csv"))
+    assert rows.select("page_id", pl.col("split") == "train").n_unique() == rows["page_id"].n_unique()
+    assert rows["sha256"].is_unique().all()
+    assert (pl.read_csv(DATA / "wikipedia.csv", infer_schema=False)["votes"].str.len_chars() == 3).all()
+
+
+@pytest.fixture
+def shipped(ran, tmp_path, monkeypatch):
+    """The small model of `ran` takes the shipped one's place, whose encoder is too large for a test."""
+    folder = shutil.copytree(ran.store.current("train-correlation").path, tmp_path / "shipped")
+    for module in ("correlation.shipped_head", "correlation.judge", "tasks.correlate.train"):
+        monkeypatch.setattr(f"numkb.{module}.SHIPPED", folder)
+    return folder
+
+
+def test_with_no_store_the_shipped_head_judges(ran, shipped, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    printed = CliRunner().invoke(app, ["correlate", text := sentence("negative", 90)], catch_exceptions=False)
+    assert printed.stdout.startswith("90 and 95: negative (negative ")
+    assert CorrelationModel().judge(text) == CorrelationModel(ran.store.root, "shipped").judge(text)
+    assert not (tmp_path / ".numkb").exists()
+    with pytest.raises(NumkbError, match="no store"):
+        CorrelationModel(tmp_path / "misspelt")
+
+
+def test_a_run_starts_from_the_shipped_head_and_keeps_it_if_nothing_is_new(ran, shipped, tmp_path):
+    def run(files):
+        changes = {"labels.starter": True, "labels.files": files, "kb_labels.source": "none"}
+        settings = ran.settings.changed(changes | {"correlation.epochs": 1, "correlation.learning_rate": 1e-5})
+        run_steps(settings, store := Store(tmp_path / "store"), selected(settings, until="train-correlation"))
+        return store.current("train-correlation")
+
+    assert (run([]) / "model.safetensors").read_bytes() == (shipped / "model.safetensors").read_bytes()
+    rows = [{"text": f"It has **{n}** doors and **9** keys.", "label": "positive"} for n in range(20)]
+    tuned = run([str(write_rows(tmp_path / "own.jsonl", rows))])
+    assert (tuned / "model.safetensors").read_bytes() != (shipped / "model.safetensors").read_bytes()
+    assert [name for name in tuned.manifest.counts if name.startswith("sentences")] == ["sentences, given"]
+    model = CorrelationModel(tmp_path / "store")
+    assert [model.judge(sentence(label, 60))[0].label for label in VERBS] == list(VERBS)
+
+
+def test_the_shipped_head_loads_and_is_for_the_default_encoder_and_layers():
+    settings, head = Settings(), load_head(SHIPPED)
+    assert shipped_encoder().name == settings.bases.default
+    assert shipped_layers() == [settings.correlation.lowest, settings.correlation.highest]
+    assert len(head.attending) == settings.correlation.attending

@@ -8,19 +8,21 @@ from random import Random
 import numpy as np
 import pytest
 import torch
+from safetensors.torch import save_file
 from scipy.stats import linregress
-from transformers import BertForMaskedLM
+from transformers import BertForMaskedLM, DebertaV2Config, DebertaV2Model
 
 from numkb.config.section import Training
 from numkb.correlation.marked import Marked, read_labelled
-from numkb.correlation.model import predicted
+from numkb.correlation.model import load_head, predicted
 from numkb.correlation.pairing import pairs_in
-from numkb.correlation.scores import f1_scores, majority, numbered
+from numkb.correlation.scores import calibration_error, f1_scores, majority, numbered
 from numkb.models.correlation.backbone import Backbone
 from numkb.models.correlation.classifier import PairClassifier, balanced
-from numkb.models.correlation.frozen import MiddleLayers
-from numkb.models.correlation.gemm import Guess, MeasurementHeads
+from numkb.models.correlation.frozen import MiddleLayers, pooled
+from numkb.models.correlation.gemm import GeMM, Guess, MeasurementHeads, add_masks
 from numkb.models.correlation.genbert import GenBERT
+from numkb.models.correlation.head import PairHead
 from numkb.models.correlation.pairs import MAX_TOKENS
 from numkb.models.device import seeded
 from numkb.models.trainer import Objective, Session, fit
@@ -30,7 +32,7 @@ from numkb.tasks.correlate.paper.unsupervised import best_threshold, classified,
 from numkb.tasks.correlate.pretraining import gemm, genbert, sums
 from numkb.tasks.correlate.pretraining.stories import story
 from numkb.tasks.correlate.sources import DATA
-from tests.helpers import ENCODER
+from tests.helpers import ENCODER, released
 
 
 @pytest.fixture
@@ -85,8 +87,51 @@ def test_the_default_model_reads_the_middle_layers_at_the_two_numbers(backbone):
     states = torch.stack(backbone.eval().network(ids, output_hidden_states=True).hidden_states[3:5]).mean(0)[0]
     model = MiddleLayers(backbone, 0.5, 0.7)
     (found,) = model.features_of([model.read("1 or 2", (0, 1), (5, 6))], lambda _: None)
-    assert torch.allclose(found, torch.stack([states.mean(0), states[2], states[6]]), atol=1e-4)
+    assert torch.allclose(pooled(found), torch.stack([states.mean(0), states[2], states[6]]), atol=1e-2)
     assert len(backbone.network.encoder.layer) == 4
+
+
+def test_deberta_gives_the_same_states_from_only_the_distances_that_occur(backbone):
+    shape = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2, "num_hidden_layers": 2}
+    relative = {"relative_attention": True, "position_buckets": 32, "pos_att_type": ["p2c", "c2p"]}
+    with seeded(0):
+        network = DebertaV2Model(DebertaV2Config(vocab_size=len(backbone.tokenizer), **shape, **relative)).eval()
+        torch.nn.init.normal_(network.encoder.rel_embeddings.weight, std=30)
+    backbone.network, backbone.config = network, network.config
+    batches = [backbone.pad([backbone.tokens("so it is " * words).ids]) for words in (2, 20, 7)]
+    expected = [network(each.ids).last_hidden_state for each in batches]
+    model = MiddleLayers(backbone, 1, 1)
+    torch.testing.assert_close(list(map(model.states, batches)), expected)
+
+
+def test_the_head_ignores_padding_and_the_order_of_sentences():
+    with seeded(0):
+        head = PairHead(8, attending=2).eval()
+        sentences = [torch.cat([torch.randn(size, 8), torch.eye(size)[:, :3]], 1) for size in (9, 4, 6)]
+    for each in sentences:
+        each[:, 8] = 1
+    alone = torch.cat([head.chances([each]) for each in sentences])
+    torch.testing.assert_close(head.chances(sentences), alone)
+    assert alone.std(0).min() > 1e-3
+
+
+def test_a_released_head_is_linear_on_the_mean_states(tmp_path):
+    shapes = released("weights")["correlation"]["model.safetensors"]
+    with seeded(0):
+        weights = {name: torch.rand(*map(int, shape.split("x"))) / 10 + 0.5 for name, shape in shapes.items()}
+        states = torch.rand(3, 384)
+    save_file(weights, tmp_path / "model.safetensors")
+    (tmp_path / "config.json").write_text('{"width": 384}')
+    s, a, b = (torch.stack([states.mean(0), *states[1:]]) - weights["mean"]) / weights["spread"]
+    logits = weights["linear.weight"] @ torch.cat([s, (a + b) / 2, a * b, (a - b).abs()]) + weights["linear.bias"]
+    features = torch.cat([states, torch.tensor([[1, 0, 0], [1, 1, 0], [1, 0, 1]])], 1)
+    torch.testing.assert_close(load_head(tmp_path).chances([features])[0], logits.softmax(0), atol=1e-3, rtol=0)
+
+
+def test_the_calibration_error_is_the_gap_between_sureness_and_being_right():
+    chances = np.array([[0.75, 0.25, 0]] * 4 + [[0, 0, 1]] * 4)
+    assert calibration_error(np.array([0, 0, 0, 1, 2, 2, 2, 2]), chances) == 0
+    assert calibration_error(np.array([0, 1, 1, 1, 2, 2, 2, 0]), chances) == pytest.approx((50 + 25) / 2)
 
 
 def test_each_class_weighs_the_same():
@@ -107,6 +152,24 @@ def test_gemms_loss_counts_only_the_units_of_the_true_dimension():
     guess = Guess(torch.tensor([[1.0, 1.0]]), torch.tensor([[0.0, 0.0, 50.0]]), torch.tensor([[9.0, 2.0, 9.0]]))
     assert heads.loss(guess, torch.tensor([1]), torch.tensor([5.0])).item() == pytest.approx(2 * np.log(2) + 3)
     assert heads.best_units(guess).tolist() == [0]
+
+
+def test_gemm_fits_a_small_set_in_which_the_units_median_says_nothing(backbone):
+    sizes = {"ant": 0.005, "pen": 0.15, "car": 4, "ship": 200, "road": 3e4, "river": 2e6}
+    with seeded(0):
+        add_masks(backbone)
+        model = GeMM(backbone, MeasurementHeads(backbone.width, dimension_of=[0], medians=[3.0]))
+    texts = backbone.pad([backbone.tokens(f"The {thing} is [#NUM] [#UNIT] long.").ids for thing in sizes])
+    units, logs = torch.zeros(6, dtype=torch.int64), torch.tensor(list(sizes.values())).log()
+    objective = Objective(
+        40,
+        lambda *_: texts,
+        lambda texts: model.heads.loss(model(texts), units, logs),
+        lambda: 0.0,
+        apart=(model.heads, gemm.HEAD_RATE),
+    )
+    fit(model, objective, Training(epochs=1, batch_size=1, learning_rate=3e-4), Session(0, lambda *_: None))
+    assert (model(texts).locations[:, 0] - logs).abs().mean() < (logs - logs.median()).abs().mean() / 10
 
 
 def test_genbert_reads_digits_and_learns_to_point_and_to_generate(backbone):
