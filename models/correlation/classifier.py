@@ -39,10 +39,9 @@ def zeroed(width: int) -> nn.Linear:
     return layer
 
 
-def balanced(labels: Tensor, weights: Tensor | None = None) -> Tensor:
+def balanced(labels: Tensor) -> Tensor:
     """A weight for each example, with a mean of 1, so that every class counts the same, as it does in macro F1."""
-    weights = torch.ones(len(labels)) if weights is None else weights
-    shares = weights / torch.bincount(labels, weights)[labels]
+    shares = 1 / torch.bincount(labels)[labels]
     return shares / shares.mean()
 
 

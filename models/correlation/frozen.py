@@ -3,6 +3,7 @@
 An encoder's top layers serve the task that it was last trained on, and tell less about this one, so they are cut off.
 """
 
+import threading
 from typing import Any
 
 import torch
@@ -30,13 +31,15 @@ class MiddleLayers(PairReader):
         del layers[depth:]
         is_deberta = backbone.config.model_type == "deberta-v2" and backbone.config.relative_attention
         self._distances = backbone.network.encoder.rel_embeddings.weight.detach() if is_deberta else None
+        self._one_at_a_time = threading.Lock()
 
     def states(self, texts: Padded) -> Tensor:
         """(sentences, tokens, width)"""
         ids, mask = (each.to(device_of(self)) for each in texts)
-        if self._distances is not None:
-            _narrow(self.backbone.network.encoder, self._distances.to(ids.device), ids.shape[1])
-        layers = self.backbone.network(ids, attention_mask=mask.long(), output_hidden_states=True).hidden_states
+        with self._one_at_a_time:
+            if self._distances is not None:
+                _narrow(self.backbone.network.encoder, self._distances.to(ids.device), ids.shape[1])
+            layers = self.backbone.network(ids, attention_mask=mask.long(), output_hidden_states=True).hidden_states
         return torch.stack(layers[self.lowest :]).mean(0)
 
     def features(self, batch: Batch) -> Tensor:

@@ -7,8 +7,8 @@
 
 Departures, without which a short training learns the dimension and nothing of the value:
 - h is made from the mask's state. Its authors use the first token's, which in RoBERTa hardly differs between sentences.
-- Each μ_U starts at its unit's median, and all of them share one term, so that what makes a thing large in metres is
-  not learnt again for feet.
+- Each μ_U starts at its unit's median. It also gets a term for all units and one for its dimension, so that what makes
+  a thing large in metres is not learnt again for feet. They read the state itself, as the classifiers take over h.
 """
 
 from collections.abc import Sequence
@@ -23,6 +23,8 @@ from numkb.models.correlation.pairs import mean_over
 
 NUMBER, UNIT = "[#NUM]", "[#UNIT]"
 WIDTH = 64
+GAIN = 10.0
+"""The states differ by tenths, and logarithms of values by ones. Without this, a short training cannot bridge that."""
 
 
 class Guess(NamedTuple):
@@ -45,13 +47,14 @@ class MeasurementHeads(nn.Module):
         self.unit = nn.Linear(WIDTH, len(dimension_of))
         self.location = nn.Linear(WIDTH, len(dimension_of))
         self.location.bias.data = torch.tensor(medians)
-        self.size = nn.Linear(WIDTH, 1, bias=False)
+        self.size = nn.Linear(width, max(dimension_of) + 2, bias=False)
         for layer in (self.location, self.size):
             nn.init.zeros_(layer.weight)
 
     def forward(self, state: Tensor) -> Guess:
-        h = self.project(state)
-        return Guess(self.dimension(h).float(), self.unit(h).float(), self.location(h).float() + self.size(h))
+        h, sizes = self.project(state), GAIN * self.size(state).float()
+        locations = self.location(h).float() + sizes[:, self.dimension_of] + sizes[:, -1:]
+        return Guess(self.dimension(h).float(), self.unit(h).float(), locations)
 
     def loss(self, guess: Guess, units: Tensor, log_values: Tensor) -> Tensor:
         dimensions = self.dimension_of[units]

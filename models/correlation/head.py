@@ -13,6 +13,7 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
 from numkb.models.correlation.backbone import by_length
@@ -49,8 +50,9 @@ class PairHead(nn.Module):
     mean: Tensor
     spread: Tensor
 
-    def __init__(self, width: int, attending: int = 0) -> None:
+    def __init__(self, width: int, attending: int = 0, temperature: float = 1.0) -> None:
         super().__init__()
+        self.temperature = temperature
         self.linear = zeroed(4 * width)
         self.attending = nn.ModuleList(_Attending(width) for _ in range(attending))
         self.register_buffer("mean", torch.zeros(3, width))
@@ -59,6 +61,12 @@ class PairHead(nn.Module):
     def standardise(self, sentences: Sequence[Tensor]) -> None:
         means = torch.stack(list(map(pooled, sentences))).to(self.mean)
         self.mean, self.spread = means.mean(0), means.std(0, correction=0).clamp(min=1e-6)
+
+    def soften(self, sentences: Sequence[Tensor], labels: Tensor) -> None:
+        """Raise the temperature to where unseen sentences' labels are likeliest. Training leaves a head too sure."""
+        logits = self.chances(sentences).clamp(min=1e-30).log()
+        factor = min(range(100, 400, 5), key=lambda each: float(cross_entropy(logits * 100 / each, labels))) / 100
+        self.temperature *= factor
 
     def forward(self, features: Tensor) -> Tensor:
         """From (sentences, tokens, width + `MARKS`), padded with zeros, to logits (members, sentences, 3)."""
@@ -72,6 +80,6 @@ class PairHead(nn.Module):
 
         def compute(rows: list[int]) -> Tensor:
             logits: Tensor = self(pad_sequence([sentences[row] for row in rows], True).to(device_of(self)))
-            return logits.mean(0).softmax(1)
+            return (logits.mean(0) / self.temperature).softmax(1)
 
         return torch.stack(by_length(compute, list(map(len, sentences)), lambda _: None))

@@ -6,7 +6,7 @@ from torch import Tensor, nn
 from numkb.models.batch import Batch
 from numkb.models.numgnn import NumGNN
 from numkb.models.numtransformer import NumTransformer, Probe
-from numkb.models.segments import segment_count, segment_sum
+from numkb.models.segments import segment_count, weighted_sums
 
 SMALL_GROUP = 24
 """Groups up to this size are padded apart from the larger ones."""
@@ -46,7 +46,10 @@ class Ranker(nn.Module):
 
 def _about(batch: Batch, kept: Tensor) -> Tensor:
     """(G, 2, H) Each group's attribute, and the types of those that hold its kept values."""
-    one_hot = batch.type_row[:, None] == torch.arange(len(batch.type_vectors), device=kept.device)
-    of_holders = segment_sum(one_hot, batch.typed_node, batch.nodes)[batch.value_node[kept]]
-    types = segment_sum(of_holders, batch.value_group[kept], len(batch.group_owner)) @ batch.type_vectors
-    return torch.stack([batch.attribute_vectors, types.float()], 1)
+    holders = batch.value_node[kept]
+    pairs = torch.isin(batch.typed_node, holders).nonzero().squeeze(1)
+    nodes, place = holders.unique(return_inverse=True)
+    owner = torch.searchsorted(nodes, batch.typed_node[pairs])
+    of_nodes = weighted_sums(batch.type_vectors, batch.type_row[pairs], None, owner, len(nodes))
+    types = weighted_sums(of_nodes, place, None, batch.value_group[kept], len(batch.group_owner))
+    return torch.stack([batch.attribute_vectors, types], 1)

@@ -324,6 +324,9 @@ class Settings(Section):
         for sweep in (self.probing, self.finetuning):
             if sweep.models and self.seed + sweep.seeds - 1 > LAST_SEED:
                 raise ValueError(f"the {sweep.seeds} seeds that count up from seed must not pass {LAST_SEED}")
+        pretrains = self.plugin.enabled and self.plugin.pretrained and self.plugin.transformer
+        if pretrains and self.questions.ordinal_labels is not None and not self.questions.generated:
+            raise ValueError("questions.ordinal_labels pretrains on generated questions, so raise questions.generated")
         if not self.pull.dumps:
             raise ValueError("pull.dumps names no dump")
         return self

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from safetensors.torch import load_file
 
 from numkb.correlation.marked import LABELS, Marked
 from numkb.correlation.model import SLOPE_FILE, load_head, means_of, middle_layers, predicted
-from numkb.correlation.shipped_head import SHIPPED, shipped_encoder, shipped_layers
+from numkb.correlation.shipped_head import SHIPPED, shipped_config
 from numkb.correlation.step_names import SLOPE, TRAIN
-from numkb.download.encoder import encoder_of
+from numkb.download.encoder import EncoderSource, encoder_of
 from numkb.engine.checkpoints import config_of
 from numkb.engine.context import Progress
 from numkb.errors import NumkbError
@@ -39,7 +40,7 @@ class Judge:
         """`name` is a version of `train-correlation`. With none, it is the last finished run's, or the shipped one."""
         name, self._line = name.removeprefix(TRAIN).removeprefix("@"), None
         if name == "shipped" or not (name or store.versions(TRAIN)):
-            if not (store.root.exists() or store.root.name == ".numkb"):
+            if not (name or store.exists() or store.root == Path(".numkb").resolve()):
                 raise NumkbError(f"There is no store at {store.address}. Check --store, or leave it out.")
             self._reader, self._head = _shipped_reader(), load_head(SHIPPED)
             return
@@ -64,8 +65,9 @@ class Judge:
 
 
 def _shipped_reader() -> MiddleLayers:
+    config = shipped_config()
     try:
-        return middle_layers(shipped_encoder(), shipped_layers(), "auto")
+        return middle_layers(EncoderSource(**config["encoder"]), config["layers"], "auto")
     except NumkbError as error:
         cause = str(error).partition(" Check bases.default")[0]
         remedy = "The shipped model needs it. To train one on another encoder: numkb correlate run"

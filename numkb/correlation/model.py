@@ -52,6 +52,6 @@ def middle_layers(source: EncoderSource, layers: Sequence[float], device: str) -
 def load_head(folder: Version | Path) -> PairHead:
     config = read_json(folder / "config.json")
     with seeded(0):
-        head = PairHead(config["width"], config.get("attending", 0))
+        head = PairHead(config["width"], config.get("attending", 0), config.get("temperature", 1.0))
     head.load_state_dict(load_file(folder / checkpoints.WEIGHTS))
     return head.eval()

@@ -32,8 +32,8 @@ def adapted_to_source(settings: Settings, store: Store, fetch: bool = True) -> S
 
     The last run on the same sources says whether they call for a planner of their own.
     """
-    ours = settings.model_dump(mode="json")
-    same = (run for run in store.runs() if all(run.settings[each] == ours[each] for each in ("pull", "questions")))
+    ours = settings.model_dump(mode="json", include={"pull", "questions"}, exclude={"questions": {"ordinal_labels"}})
+    same = (run for run in store.runs() if all(ours[each].items() <= run.settings[each].items() for each in ours))
     with suppress(NumkbError):  # Its versions may be gone.
         last = next((run.versions for run in same if "questions" in run.versions), {})
         settings = adapted_to_data(settings, store, last)

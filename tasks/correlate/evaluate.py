@@ -13,7 +13,8 @@ from numkb.correlation.scores import CLASSES, calibration_error, f1_scores, inte
 from numkb.engine.context import Context
 from numkb.storage.manifest import Report, Table
 from numkb.tasks.correlate.features import cached
-from numkb.tasks.correlate.tables import JUDGED, SCORES, write_rows
+from numkb.tasks.correlate.labels import GIVEN, fingerprint, shipped_labels
+from numkb.tasks.correlate.tables import JUDGED, SCORES, sentences_of, write_rows
 
 LEAST_FROM_KB = 20
 """A small KB gives too few sentences for a score to mean anything."""
@@ -22,6 +23,11 @@ LEAST_FROM_KB = 20
 def evaluate(context: Context) -> Report:
     sets = (step_names.TEST_FEATURES, step_names.WIKIPEDIA_FEATURES, step_names.FEATURES, step_names.KB_FEATURES)
     seen = pl.col("text").is_in(pl.col("text").filter(pl.col("split") == "train").implode())
+    if context.external["shipped_head"]:
+        learnt = {row["sha256"] for row in shipped_labels(context) if row["split"] == "train"}
+        starter = sentences_of(context, step_names.LABELS).filter(pl.col("source") != GIVEN, split="train")["text"]
+        real = [text for text in sentences_of(context, *sets)["text"] if fingerprint(text.replace("**", "")) in learnt]
+        seen |= pl.col("text").is_in([*starter, *real])
     held_out, features = cached(context, *sets, where=~seen)
     rows, head = held_out.to_dicts(), load_head(context.inputs[step_names.TRAIN])
     for row, chances in zip(rows, head.chances(features).numpy(), strict=True):

@@ -1,4 +1,4 @@
-"""The steps that run the default model's encoder. They take nearly all the time, so what follows takes seconds."""
+"""The steps that run the default model's encoder. They take nearly all the time, so what follows is quick."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
@@ -11,7 +11,6 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from numkb.config.correlation import LabelSettings
 from numkb.correlation.marked import Marked, read_labelled
 from numkb.correlation.model import middle_layers
 from numkb.engine.context import Context
@@ -36,9 +35,8 @@ def extract(context: Context, *splits: str) -> Report:
     sentences = pl.concat([sentences_of(context, *context.inputs), listed])
     if splits:
         sentences = sentences.filter(pl.col("split").is_in(splits))
-    if context.external.get("shipped_head"):  # It has learnt from the starter set's usual training split.
-        unseen = (pl.col("split") != "train") & (context.settings.labels.held_out == LabelSettings().held_out)
-        sentences = sentences.filter(unseen | (pl.col("source") == GIVEN))
+    if context.external.get("shipped_head"):  # It has learnt from the starter set's training split.
+        sentences = sentences.filter((pl.col("split") != "train") | (pl.col("source") == GIVEN))
     settings, source = context.settings.correlation, context.external["default_base"]
     reader = middle_layers(source, [settings.lowest, settings.highest], context.settings.runtime.device)
     return save(context, reader, sentences).model_copy(update={"details": {"encoder": asdict(source)}})

@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from numkb.config.correlation import BaseSettings
+from numkb.config.correlation import BaseSettings, LabelSettings
 from numkb.config.settings import EncoderSettings, Settings
-from numkb.correlation.shipped_head import shipped_encoder, shipped_layers
+from numkb.correlation.shipped_head import shipped_config
 from numkb.download.encoder import EncoderSource, about_base, locate
 from numkb.engine.context import log_once
 from numkb.errors import NumkbError, raise_all
@@ -42,10 +42,18 @@ def locate_base(which: str, settings: Settings, store: Store) -> EncoderSource:
 
 def starts_from_shipped(settings: Settings, store: Store) -> bool:
     """With the Wikipedia text, or without the starter set, a head is trained from nothing."""
-    layers = [settings.correlation.lowest, settings.correlation.highest]
-    if settings.labels.wikipedia or not settings.labels.starter or layers != shipped_layers():
+    if settings.labels.wikipedia or not settings.labels.starter:
         return False
-    return locate_base("default", settings, store).name == shipped_encoder().name
+    own, shipped = settings.correlation, shipped_config()
+    fits = {
+        "bases.default": locate_base("default", settings, store).name == shipped["encoder"]["name"],
+        "correlation.lowest or highest": [own.lowest, own.highest] == shipped["layers"],
+        "correlation.attending": own.attending == shipped["attending"],
+        "labels.held_out": settings.labels.held_out == LabelSettings().held_out,
+    }
+    if other := [name for name, same in fits.items() if not same]:
+        log_once(f"{other[0]} is not the shipped head's, so a new head is trained, without Wikipedia's sentences")
+    return not other
 
 
 def _readable(setting: str, names: list[str]) -> list[Path]:

@@ -58,9 +58,11 @@ def train(context: Context) -> Report:
         WEIGHT_DECAY,
     )
     history = fit(head, objective, settings, checkpoints.session_of(context))
-    config = {"labels": LABELS, "width": head.mean.shape[1], "attending": len(head.attending), **details}
+    head.soften(dev_x, gold)
+    config = {"labels": LABELS, "width": head.mean.shape[1], "attending": len(head.attending)}
+    config |= {"temperature": head.temperature, "layers": [settings.lowest, settings.highest]}
     counts = {f"sentences, {source}": count for source, count in sorted(training["source"].value_counts().rows())}
-    report = checkpoints.save(context, head, config | {"layers": [settings.lowest, settings.highest]}, history, counts)
+    report = checkpoints.save(context, head, config, history, counts)
     return report.model_copy(update={"details": details})
 
 

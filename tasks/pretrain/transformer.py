@@ -66,11 +66,12 @@ class _Graphs(ValueGraphs):
         """Graphs of another attribute, or of entities that share no type with this one's."""
         alike, other = self.kinds[among] == self.kinds[graph], self.attributes[among] != self.attributes[graph]
         drawn = [int(rng.choice(pool)) for pool in (among[alike & other], among[~alike], among[~alike]) if len(pool)]
-        return [
-            each
-            for each in drawn
-            if self.attributes[each] != self.attributes[graph] or self.types[each].isdisjoint(self.types[graph])
-        ][:RIVALS]
+        return [each for each in drawn if self.attributes[each] != self.attributes[graph] or self._apart(each, graph)][
+            :RIVALS
+        ]
+
+    def _apart(self, one: int, other: int) -> bool:
+        return bool(self.types[one] and self.types[other]) and self.types[one].isdisjoint(self.types[other])
 
 
 def transformer_config(settings: Settings, width: int) -> checkpoints.Config:

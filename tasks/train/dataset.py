@@ -91,7 +91,7 @@ def attach(
 ) -> Plugin | HopPlugin:
     """The plug-in around this reasoner, with the frozen NumGNN and NumTransformer of the dataset's run.
 
-    With `each_hop` it ranks after each hop of the reasoner's `walk`, and does without the modules if no run made them.
+    With `each_hop` it ranks after each hop of the reasoner's `walk`, with the modules only if they were pretrained for that.
     """
     if not isinstance(getattr(reasoner, "dim", None), int) or not isinstance(reasoner, Reasoner):
         raise NumkbError("The reasoner must subclass numkb.nn.Reasoner, and set `dim` to its embeddings' width.")
@@ -106,7 +106,7 @@ def attach(
     modules = (checkpoints.load(versions[step], "cpu") for step in ("pretrain-gnn", "pretrain-transformer"))
     ranker = Ranker(*modules).requires_grad_(False)
     if each_hop:
-        return HopPlugin(reasoner, *sizes, ranker).to(device)
+        return HopPlugin(reasoner, *sizes, ranker if ranker.described else None).to(device)
     kind = CandidatePlugin if among_candidates else Plugin
     return kind(reasoner, ranker, *sizes).to(device)
 

@@ -93,6 +93,8 @@ class _Questions:
 def _with_few_labels(questions: pl.DataFrame, most: int, seed: int) -> pl.DataFrame:
     """The given ones, with at most so many ordinal ones for training. For one seed, a smaller set is in a larger."""
     given = with_ordinal(questions.filter(source="given"))
+    if not given["ordinal"].any():  # Their kinds have other names.
+        given = with_ordinal(given.with_columns(kind=pl.lit(None, pl.String)))
     labels = given.filter("ordinal", split="train")["index"].to_numpy()
     kept = given.filter(~pl.col("index").is_in(np.random.default_rng(seed).permutation(labels)[most:].tolist()))
     if "train" not in kept["split"]:

@@ -40,6 +40,10 @@ def trials(settings: Settings, parts: Sequence[str], seeds: int) -> list[Trial]:
         raise NumkbError(f"There must be at least one seed, not {seeds}.")
     if "labels" in parts and not (settings.questions.path or settings.pull.subgraphs):
         raise NumkbError("The part `labels` varies the number of labelled questions. Give some with --questions.")
+    if "labels" in parts and not settings.questions.generated:
+        raise NumkbError(
+            "The part `labels` pretrains on generated questions. Set questions.generated, such as to 2400."
+        )
     if not settings.plugin.enabled and {*(parts or PAPERS)} - {"table1", "table2"}:
         raise NumkbError(
             "Without the plug-in (plugin.enabled), only table1 and table2 can be made. Choose with --part."

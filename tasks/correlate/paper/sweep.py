@@ -31,10 +31,11 @@ def _real(context: Context) -> pl.DataFrame:
 def largest_set(context: Context, percents: Sequence[int]) -> tuple[pl.DataFrame, int]:
     """The largest training set, and the number of labelled sentences of which the sets are shares.
 
-    They are the Wikipedia set's, unless the run lacks it or has labelled files of the user's.
+    They are the Wikipedia set's, unless the run lacks it, has labelled files of the user's, or asks for more than the
+    10 % that it keeps for training.
     """
     labelled = sentences_of(context, LABELS)
-    if WIKIPEDIA in context.inputs and GIVEN not in labelled["source"]:
+    if WIKIPEDIA in context.inputs and GIVEN not in labelled["source"] and max(percents) <= 10:
         labelled = _real(context)
     return labelled.filter(split="train").head(_size(labelled.height, max(percents))), labelled.height
 

@@ -18,7 +18,7 @@ from numkb.config.correlation import MODELS
 from numkb.config.settings import Settings
 from numkb.correlation.marked import Marked
 from numkb.correlation.model import load_head
-from numkb.correlation.shipped_head import SHIPPED, shipped_encoder, shipped_layers
+from numkb.correlation.shipped_head import SHIPPED, shipped_config
 from numkb.engine.context import Stopped
 from numkb.engine.runner import run_step
 from numkb.engine.scheduler import run_steps
@@ -332,7 +332,8 @@ def test_no_page_of_the_shipped_labels_is_both_trained_on_and_scored():
 @pytest.fixture
 def shipped(ran, tmp_path, monkeypatch):
     """The small model of `ran` takes the shipped one's place, whose encoder is too large for a test."""
-    folder = shutil.copytree(ran.store.current("train-correlation").path, tmp_path / "shipped")
+    folder = shutil.copytree((version := ran.store.current("train-correlation")).path, tmp_path / "shipped")
+    (folder / "encoder.json").write_text(json.dumps(version.manifest.details["encoder"]))
     for module in ("correlation.shipped_head", "correlation.judge", "tasks.correlate.train"):
         monkeypatch.setattr(f"numkb.{module}.SHIPPED", folder)
     return folder
@@ -350,7 +351,7 @@ def test_with_no_store_the_shipped_head_judges(ran, shipped, tmp_path, monkeypat
 
 def test_a_run_starts_from_the_shipped_head_and_keeps_it_if_nothing_is_new(ran, shipped, tmp_path):
     def run(files):
-        changes = {"labels.starter": True, "labels.files": files, "kb_labels.source": "none"}
+        changes = {"labels.starter": True, "labels.held_out": 0.1, "labels.files": files, "kb_labels.source": "none"}
         settings = ran.settings.changed(changes | {"correlation.epochs": 1, "correlation.learning_rate": 1e-5})
         run_steps(settings, store := Store(tmp_path / "store"), selected(settings, until="train-correlation"))
         return store.current("train-correlation")
@@ -366,6 +367,6 @@ def test_a_run_starts_from_the_shipped_head_and_keeps_it_if_nothing_is_new(ran, 
 
 def test_the_shipped_head_loads_and_is_for_the_default_encoder_and_layers():
     settings, head = Settings(), load_head(SHIPPED)
-    assert shipped_encoder().name == settings.bases.default
-    assert shipped_layers() == [settings.correlation.lowest, settings.correlation.highest]
+    assert shipped_config()["encoder"]["name"] == settings.bases.default
+    assert shipped_config()["layers"] == [settings.correlation.lowest, settings.correlation.highest]
     assert len(head.attending) == settings.correlation.attending

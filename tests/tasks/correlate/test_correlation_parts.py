@@ -115,6 +115,13 @@ def test_the_head_ignores_padding_and_the_order_of_sentences():
     assert alone.std(0).min() > 1e-3
 
 
+def test_a_head_that_is_too_sure_is_softened_to_how_often_it_is_right():
+    head, sentence = PairHead(1), torch.ones(1, 4)
+    head.linear.bias.data = torch.tensor([0, 0, 2 * np.log(8)]).float()
+    head.soften([sentence] * 10, torch.tensor([0, 1, *[2] * 8]))
+    assert head.chances([sentence])[0].tolist() == pytest.approx([0.1, 0.1, 0.8])
+
+
 def test_a_released_head_is_linear_on_the_mean_states(tmp_path):
     shapes = released("weights")["correlation"]["model.safetensors"]
     with seeded(0):
@@ -135,8 +142,8 @@ def test_the_calibration_error_is_the_gap_between_sureness_and_being_right():
 
 
 def test_each_class_weighs_the_same():
-    weights = balanced(torch.tensor([0, 0, 0, 2]), torch.tensor([1.0, 1.0, 2.0, 5.0]))
-    assert weights.tolist() == [0.5, 0.5, 1, 2]
+    weights = balanced(torch.tensor([0, 0, 0, 2]))
+    assert weights.tolist() == pytest.approx([2 / 3, 2 / 3, 2 / 3, 2])
 
 
 def test_batches_of_like_length_cover_every_example_once():
