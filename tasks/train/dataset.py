@@ -91,7 +91,7 @@ def attach(
 ) -> Plugin | HopPlugin:
     """The plug-in around this reasoner, with the frozen NumGNN and NumTransformer of the dataset's run.
 
-    With `each_hop` it ranks after each hop of the reasoner's `walk`, with the modules only if they were pretrained for that.
+    With `each_hop` it ranks after each hop of the reasoner's `walk`, using the modules if they were made for that.
     """
     if not isinstance(getattr(reasoner, "dim", None), int) or not isinstance(reasoner, Reasoner):
         raise NumkbError("The reasoner must subclass numkb.nn.Reasoner, and set `dim` to its embeddings' width.")
