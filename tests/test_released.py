@@ -19,6 +19,8 @@ RETUNED = {
     "gemm.learning_rate": 4e-5,
     "gemm.train": 3200,
     "gemm.dev": 400,
+    "finetuning.learning_rate": 1e-5,
+    "correlation-full.finetuning.learning_rate": "gone",  # It is the default now.
 }
 """Defaults that were changed on purpose. Their released values can still be set."""
 

@@ -13,13 +13,17 @@ from numkb.models.correlation.pairs import Batch, PairReader, mean_over
 
 CLASSES = 3
 GAIN = 3.0
-"""The head starts from zero, but shares the low rate of the pretrained layers. This lets it keep up with them."""
+"""A state's coordinates differ by only tenths between sentences."""
 
 
 class PairClassifier(PairReader):
+    centre: Tensor
+    """Taken off the features. What all sentences share is ten times the rest, and would swamp a short training."""
+
     def __init__(self, backbone: Backbone) -> None:
         super().__init__(backbone)
         self.head = zeroed(2 * backbone.width)
+        self.register_buffer("centre", torch.zeros(2 * backbone.width))
 
     def features(self, batch: Batch) -> Tensor:
         """(sentences, 2 × width)"""
@@ -28,7 +32,7 @@ class PairClassifier(PairReader):
 
     def forward(self, features: Tensor) -> Tensor:
         """Logits: (sentences, 3)."""
-        logits: Tensor = GAIN * self.head(features.to(self.head.weight.device))
+        logits: Tensor = GAIN * self.head(features.to(self.centre.device) - self.centre)
         return logits
 
 

@@ -142,8 +142,8 @@ class ProbingSettings(Training):
 class FinetuningSettings(ProbingSettings):
     epochs: int = Field(default=10, ge=1)
     """The most passes over the training set."""
-    learning_rate: float = Field(default=5e-5, gt=0, le=LARGEST)
-    """AdamW's highest rate. It falls to zero over the epochs. The paper has 0.00001."""
+    learning_rate: float = Field(default=1e-5, gt=0, le=LARGEST)
+    """AdamW's highest rate for the language model, as in the paper. It falls to zero over the epochs."""
     models: Annotated[list[ModelName], Separated] = []
     """Those of genbert, gemm, roberta and bart that are trained whole."""
     dev: int | None = Field(default=None, ge=1)

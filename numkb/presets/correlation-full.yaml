@@ -22,7 +22,6 @@ probing:
   models: [genbert, gemm, roberta, bart]
 finetuning:
   models: [genbert, gemm, roberta, bart]
-  learning_rate: 0.00001
   epochs: 30
 unsupervised:
   enabled: true

@@ -24,6 +24,10 @@ from numkb.tasks.correlate import backbones
 from numkb.tasks.correlate.features import readings
 from numkb.tasks.correlate.paper import sweep
 
+CENTRED_ON = 64
+HEAD_RATE = 50.0
+"""The head starts from zero. At a rate that leaves the language model whole, a few dozen updates would not move it."""
+
 
 def finetune(context: Context, name: str) -> Report:
     """An interrupted sweep keeps its finished trials, and the checkpoint of the one in progress."""
@@ -46,6 +50,7 @@ def _trial(context: Context, name: str, training: pl.DataFrame, seed: int, check
     dev, test = sweep.scored_on(context, "dev", settings.finetuning.dev), sweep.scored_on(context, "test")
     examples, labels = readings(model, training["text"]), torch.from_numpy(numbered(training["label"]))
     weights = balanced(labels)
+    model.centre[:] = torch.stack(model.features_of(examples[:CENTRED_ON], context.progress)).mean(0)
 
     def collate(rows: Array, rng: np.random.Generator) -> tuple[Batch, Tensor, Tensor]:
         return model.collate([examples[row] for row in rows]), labels[rows], weights[rows]
@@ -61,6 +66,7 @@ def _trial(context: Context, name: str, training: pl.DataFrame, seed: int, check
         lambda: macro_f1(*gold_and_predicted(dev)) / 100,
         np.array([len(each.ids) for each in examples]),
         backbones.WEIGHT_DECAY,
+        (model.head, HEAD_RATE),
     )
     session = replace(session_of(context), seed=settings.seed + seed, checkpoint=checkpoint)
     history = fit(model, objective, settings.finetuning, session)
