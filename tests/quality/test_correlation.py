@@ -1,22 +1,34 @@
 """The default correlation model, with the small encoder, on Wikipedia's model-labelled dev sentences."""
 
+import shutil
+from functools import partial
+
 import polars as pl
 import pytest
 
+from numkb.tasks.correlate.sources import DATA
+from numkb.tasks.external_inputs import RESOLVERS, _files
 from tests.helpers import correlation_store, documented_code, shared
 
 
 @pytest.fixture(scope="module")
 def store(tmp_path_factory):
-    return correlation_store(tmp_path_factory.mktemp("correlation"), labels={"wikipedia": str(shared("text"))})
+    """To save time, with a seventh of the further sentences and a head of two members."""
+    folder = tmp_path_factory.mktemp("correlation")
+    shutil.copy(DATA / "wikipedia.csv", folder)
+    (folder / "wikipedia-further.csv").write_text("\n".join((DATA / "wikipedia-further.csv").read_text().split()[:1500]))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(RESOLVERS, "wikipedia_labels", partial(_files, lambda _: sorted(folder.glob("*.csv"))))
+        return correlation_store(folder, labels={"wikipedia": str(shared("text"))}, correlation={"attending": 1})
 
 
-def test_the_macro_f1_stays_above_its_floor(store):
-    """Three seeds gave 48.9 to 50.4, and always giving the commonest label gives 22.7."""
+def test_the_macro_f1_stays_above_its_floor_and_the_probabilities_are_calibrated(store):
+    """Always giving the commonest label scores 23.6."""
     (scores,) = store.glob("versions/evaluate-correlation/*/scores.parquet")
     (row,) = pl.read_parquet(scores).filter(set="wikipedia, dev").to_dicts()
-    assert row["sentences"] == 260
-    assert row["macro"] >= 46
+    assert row["sentences"] == 911
+    assert row["macro"] >= 48
+    assert row["calibration_error"] <= 7
 
 
 def test_the_documented_way_of_judging(store, monkeypatch, capsys):

@@ -40,7 +40,7 @@ TINY = {
     "labels": {"starter": False, "held_out": 0.3},
     "kb_labels": {"least_entities": 20},
     "correlation": {"batch_size": 16, "epochs": 20, "learning_rate": 0.005, "penalty": 1},
-    "gemm": {"train": 64, "dev": 8, "epochs": 4, "learning_rate": 0.005},
+    "gemm": {"train": 64, "dev": 8, "epochs": 12, "learning_rate": 0.002},
     "genbert": {"numeric": 16, "textual": 8, "masked": 8, "dev": 4},
     "probing": QUICK | {"models": list(MODELS)},
     "finetuning": QUICK | {"models": ["gemm"], "seeds": 1, "epochs": 1},
