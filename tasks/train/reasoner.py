@@ -97,8 +97,11 @@ def _with_few_labels(questions: pl.DataFrame, most: int, seed: int) -> pl.DataFr
         given = with_ordinal(given.with_columns(kind=pl.lit(None, pl.String)))
     labels = given.filter("ordinal", split="train")["index"].to_numpy()
     kept = given.filter(~pl.col("index").is_in(np.random.default_rng(seed).permutation(labels)[most:].tolist()))
-    if "train" not in kept["split"]:
-        raise NumkbError(f"questions.ordinal_labels={most} leaves no given question to train on. Give --questions.")
+    if "train" not in kept.filter(pl.col("answer_ids").list.len() > 0)["split"]:
+        raise NumkbError(
+            f"questions.ordinal_labels={most} leaves nothing to train on. "
+            "Give --questions, with some that are not ordinal and have entities as answers."
+        )
     return kept
 
 

@@ -81,15 +81,15 @@ def test_each_part_is_an_artifact_with_its_plot(made):
 
 
 def test_the_curve_of_labels_trains_on_no_generated_question_and_pretrains_on_no_given_one(made, tmp_path, monkeypatch):
-    monkeypatch.setattr("numkb.reports.experiments.grid.LABELS", (0, 4, None))
+    monkeypatch.setattr("numkb.reports.experiments.grid.LABELS", (1, 4, None))
     settings = Settings.model_validate(next(made.store.runs()).settings)
     results = [run_trial(each, settings, made.store) for each in trials(settings, ["labels"], 1)]
     write_report(results, tmp_path)
     curve = rows_of(tmp_path / "labels.csv")
-    assert list(curve) == ["ordinal labels", "0", "4", "15"]
+    assert list(curve) == ["ordinal labels", "1", "4", "15"]
     assert float(curve["4"][3]) == pytest.approx(float(curve["4"][2]) - float(curve["4"][1]))
     assert imread(tmp_path / "labels.png").std() > 0.05
-    assert [each.count("train-reasoner", "training questions") for each in results[::2]] == [6, 10, 21]
+    assert [each.count("train-reasoner", "training questions") for each in results[::2]] == [1, 4, 15]
     assert ["pretrain-gnn" in each.versions for each in results] == [False, True] * 3
     assert len({each.versions["pretrain-transformer"].manifest.version for each in results[1::2]}) == 1
     questions, graphs = (results[-1].versions[step] for step in ("questions", "question-graphs"))

@@ -29,7 +29,7 @@ from numkb.storage.subgraph import Subgraph
 from numkb.storage.tables import read_table
 from numkb.tasks.dag import select
 from numkb.tasks.train.labels import joined
-from tests.helpers import settings_for
+from tests.helpers import settings_for, write_questions
 from tests.models.test_reasoners import RELATIONS, SHAPE, WIDTH, example, normal
 
 
@@ -117,12 +117,20 @@ def test_the_modules_choose_the_attribute_and_its_end_among_the_believed_values(
     assert asked.sigmoid().tolist() == pytest.approx([0.8] * 3)
 
 
-def test_pretrained_modules_answer_ordinal_questions_with_no_label(copied):
-    questions = {"path": str(copied / "questions"), "ordinal_labels": 0}
-    found = run_steps(settings_for(copied / "kb.nt", questions=questions), store := Store(copied / ".numkb"), select())
+def test_pretrained_modules_answer_ordinal_questions_with_no_label(copied, trained):
+    settings = settings_for(copied / "kb.nt", questions={"path": str(copied / "questions"), "ordinal_labels": 0})
+    with pytest.raises(NumkbError, match="leaves nothing to train on"):
+        run_steps(settings, store := Store(copied / ".numkb"), select(until="train-reasoner"))
+    plain = [
+        {"id": text, "question": text, "topic_entities": [country], "answers": towns}
+        for number, (country, towns) in enumerate(trained.towns.items())
+        for text in (f"which towns lie in Land{number}", f"what is a town in Land{number}")
+    ]
+    write_questions(copied / "questions" / "train.jsonl", plain)
+    found = run_steps(settings, store, select())
     asked = read_table(store.get("evaluate", found["evaluate"].version) / "predictions.parquet")
-    hits = dict(asked.filter(kind="ordinal").group_by("model").agg(pl.mean("hit")).rows())
-    assert hits["plugin"] > hits["reasoner"] + 0.15
+    hits = dict(asked.filter(kind="superlative").group_by("model").agg(pl.mean("hit")).rows())
+    assert hits["plugin"] > hits["reasoner"] + 0.3
 
 
 def test_attach_chooses_the_form(trained):

@@ -16,7 +16,9 @@ def store(tmp_path_factory):
     """To save time, with a seventh of the further sentences and a head of two members."""
     folder = tmp_path_factory.mktemp("correlation")
     shutil.copy(DATA / "wikipedia.csv", folder)
-    (folder / "wikipedia-further.csv").write_text("\n".join((DATA / "wikipedia-further.csv").read_text().split()[:1500]))
+    (folder / "wikipedia-further.csv").write_text(
+        "\n".join((DATA / "wikipedia-further.csv").read_text().split()[:1500])
+    )
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(RESOLVERS, "wikipedia_labels", partial(_files, lambda _: sorted(folder.glob("*.csv"))))
         return correlation_store(folder, labels={"wikipedia": str(shared("text"))}, correlation={"attending": 1})
