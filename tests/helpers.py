@@ -66,7 +66,7 @@ SMALL = {
     "number_graphs": {"train": 1000, "dev": 100, "test": 100, "max_size": 20},
     "question_graphs": {"train": 400, "dev": 40, "test": 40, "max_size": 20},
     "gnn": {"epochs": 2},
-    "transformer": {"epochs": 5},
+    "transformer": {"epochs": 16},
     "reasoner": {"epochs": 4},
     "plugin": {"epochs": 5},
     "planner": {"enabled": False},

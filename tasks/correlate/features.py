@@ -48,7 +48,7 @@ def readings(model: PairReader, texts: Iterable[str]) -> list[Reading]:
 
 def save(context: Context, model: PairReader, sentences: pl.DataFrame) -> Report:
     """An interrupted step goes on from its last finished shard."""
-    read, found = readings(model, sentences["text"]), []
+    read, found = readings(model, sentences["text"]), list[Tensor]()
     order = np.argsort([len(each.ids) for each in read], kind="stable")
     for start in range(0, len(order), SHARD):
         context.progress(f"read {start:,} of {len(order):,} sentences", share=start / len(order))

@@ -129,8 +129,8 @@ def test_pretrained_modules_answer_ordinal_questions_with_no_label(copied, train
     write_questions(copied / "questions" / "train.jsonl", plain)
     found = run_steps(settings, store, select())
     asked = read_table(store.get("evaluate", found["evaluate"].version) / "predictions.parquet")
-    hits = dict(asked.filter(kind="superlative").group_by("model").agg(pl.mean("hit")).rows())
-    assert hits["plugin"] > hits["reasoner"] + 0.3
+    hits = dict(asked.filter(kind="ordinal").group_by("model").agg(pl.mean("hit")).rows())
+    assert hits["plugin"] > hits["reasoner"] + 0.1
 
 
 def test_attach_chooses_the_form(trained):

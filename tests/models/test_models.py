@@ -95,7 +95,7 @@ def test_the_pretrained_modules_and_the_reasoner_stay_frozen_while_its_copy_trai
 def test_pretraining_keeps_the_order_and_finds_the_smallest_as_well_as_the_largest(stored):
     gnn, transformer = (stored[step].manifest.counts for step in ("pretrain-gnn", "pretrain-transformer"))
     assert gnn["extremes kept %"] >= 99 and gnn["whole order kept %"] >= 95
-    assert min(transformer["test largest found %"], transformer["test smallest found %"]) >= 75  # Rivals included.
+    assert min(transformer["test largest found %"], transformer["test smallest found %"]) >= 85
 
 
 def test_the_papers_form_trains_the_reasoner_with_the_plug_in(copied):
