@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from numkb.models.lookup import Array, Lookup, distinct, vectors_of
-from numkb.models.numgnn import NumGNN, neighbour_errors, triplet_gaps, triplet_loss
+from numkb.models.numgnn import NumGNN, neighbour_error, triplet_gaps, triplet_loss
 
 SCORING_BATCH = 128
 TRIPLETS = 32
@@ -65,4 +65,7 @@ def order_loss(gnn: NumGNN, drawn: Drawn, margin: float, neighbours: bool) -> Te
     """Eq. 5, and with `neighbours` a loss on each two values that are next in order."""
     embedded = [(padded.through(gnn), padded.mask, draws) for padded, draws in drawn]
     loss = triplet_loss(torch.cat([triplet_gaps(*each) for each in embedded]), margin)
-    return loss + torch.cat([neighbour_errors(*each[:2]) for each in embedded]).mean() if neighbours else loss
+    if not neighbours:
+        return loss
+    steps = sum(mask[:, 1:].sum() for _, mask, _ in embedded)
+    return loss + sum(neighbour_error(values, mask) for values, mask, _ in embedded) / steps

@@ -76,13 +76,13 @@ def triplet_gaps(values: Tensor, mask: Tensor, draws: Tensor) -> Tensor:
     return (small * (medium - big)).sum(2).flatten()
 
 
-def neighbour_errors(values: Tensor, mask: Tensor) -> Tensor:
-    """How far each step from a value to the next is from an even one, on the line along which all coordinates rise.
+def neighbour_error(values: Tensor, mask: Tensor) -> Tensor:
+    """How far, in sum, each step from a value to the next is from an even one, in the mean of the coordinates.
 
     Random triplets seldom hold two neighbours of a large graph, so nothing else keeps those in order.
     """
     steps = values.float().mean(2).diff(dim=1) * (mask.sum(1, keepdim=True) - 1)
-    return F.smooth_l1_loss(steps, torch.full_like(steps, 0.5), reduction="none")[mask[:, 1:]]
+    return F.smooth_l1_loss(steps, torch.full_like(steps, 0.5), reduction="none").mul(mask[:, 1:]).sum()
 
 
 def triplet_loss(gaps: Tensor, margin: float) -> Tensor:

@@ -63,7 +63,8 @@ def test_a_setting_outdates_only_what_depends_on_it(copied, change, expected):
 
 
 def test_every_setting_is_in_some_key_or_cannot_change_a_result():
-    keyed = {path for step in (*DAG.steps.values(), *DAG.under(Settings()).values()) for path in step.settings}
+    limited = Settings(questions={"ordinal_labels": 58})
+    keyed = {path for step in (*DAG.steps.values(), *DAG.under(limited).values()) for path in step.settings}
     by_content = (
         "pull.",
         "encoder.",

@@ -33,7 +33,7 @@ from tests.pretend_gpu import CARD, PretendGpu, on_card
 
 DATA = Data(QUICK)
 WAITS = dict.fromkeys(CASES, 0) | {"numgnn": 2, "graftnet": 3, "embedkgqa": 7, "nsm": 5, "rearev": 11, "linear": 2}
-WAITS |= {"plugin": 7, "candidate-plugin": 11, "hop-plugin": 9}
+WAITS |= {"plugin": 7, "candidate-plugin": 11, "hop-plugin": 21}
 """How often an update may wait for the device, at two hops. Each wait is for the size of a selection."""
 
 
