@@ -43,14 +43,13 @@ class _Graphs(ValueGraphs):
         tokens = QuestionVectors.load(context.inputs["embed-questions"]).tokens
         self.words = [tokens[row] for row in self.table["question"]]
         self.largest = self.table.select(pl.col("answer") == pl.col("values").list.last()).to_series().to_numpy()
-        self.attributes = self.table["attribute"].to_numpy()
+        self.attributes, self.types = self.table["attribute"].to_numpy(), self.table["types"].to_list()
         self.kinds = self.table["types"].cast(pl.List(pl.String)).list.join(" ").rank("dense").to_numpy()
         self.about = np.zeros((self.table.height, 2, self.vectors.shape[1] * described), np.float32)
         if described:
             schema = SchemaVectors.load(context.inputs["embed-schema"])
             self.about[:, 0] = schema.attributes[self.attributes]
-            self.about[:, 1] = [schema.types[types].sum(0) for types in self.table["types"].to_list()]
-            self.types = [set(types) for types in self.table["types"].to_list()]
+            self.about[:, 1] = [schema.types[types].sum(0) for types in self.types]
 
     def asked(self, pairs: Sequence[tuple[int, int]]) -> _Asked:
         """Each pair has the graph whose question is asked, and the graph that is shown with it."""
@@ -66,12 +65,12 @@ class _Graphs(ValueGraphs):
         """Graphs of another attribute, or of entities that share no type with this one's."""
         alike, other = self.kinds[among] == self.kinds[graph], self.attributes[among] != self.attributes[graph]
         drawn = [int(rng.choice(pool)) for pool in (among[alike & other], among[~alike], among[~alike]) if len(pool)]
-        return [each for each in drawn if self.attributes[each] != self.attributes[graph] or self._apart(each, graph)][
-            :RIVALS
-        ]
+        return [each for each in drawn if self._differ(each, graph)][:RIVALS]
 
-    def _apart(self, one: int, other: int) -> bool:
-        return bool(self.types[one] and self.types[other]) and self.types[one].isdisjoint(self.types[other])
+    def _differ(self, one: int, other: int) -> bool:
+        ours, theirs = self.types[one], self.types[other]
+        apart = ours and theirs and set(ours).isdisjoint(theirs)
+        return bool(apart or self.attributes[one] != self.attributes[other])
 
 
 def transformer_config(settings: Settings, width: int) -> checkpoints.Config:

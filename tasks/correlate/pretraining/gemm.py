@@ -65,11 +65,15 @@ def pretrain(context: Context) -> Report:
     def collate(numbers: Array, rng: np.random.Generator) -> tuple[Padded, Tensor, Tensor]:
         return backbone.pad([train.ids[each] for each in numbers]), train_units[numbers], train_logs[numbers]
 
+    def on_dev() -> tuple[Tensor, Tensor]:
+        """Whether each dimension is right, and the logarithm of each value under its true unit."""
+        best, locations = predict(model, dev.ids, context.progress)
+        return dimension_of[best] == dimension_of[dev_units], locations[range(len(dev.ids)), dev_units]
+
     def dev_score() -> float:
         """The share with the right dimension, and a value within a factor of ten."""
-        best, locations = predict(model, dev.ids, context.progress)
-        near = (locations[range(len(dev.ids)), dev_units] - dev_logs).abs() < math.log(10)
-        return (near & (dimension_of[best] == dimension_of[dev_units])).float().mean().item()
+        right, logs = on_dev()
+        return (right & ((logs - dev_logs).abs() < math.log(10))).float().mean().item()
 
     def log10_error(guess: Tensor) -> float:
         return round((guess - dev_logs).abs().mean().item() / math.log(10), 3)
@@ -84,14 +88,12 @@ def pretrain(context: Context) -> Report:
         (model.heads, HEAD_RATE),
     )
     history = fit(model, objective, settings, checkpoints.session_of(context))
-    best, locations = predict(model, dev.ids, context.progress)
+    right, logs = on_dev()
     counts = {
         "measurements": len(train.ids),
-        "dimension right in dev %": round(
-            100 * (dimension_of[best] == dimension_of[dev_units]).float().mean().item(), 1
-        ),
+        "dimension right in dev %": round(100 * right.float().mean().item(), 1),
         "commonest dimension in dev %": round(100 * int(dimension_of[dev_units].bincount().max()) / len(dev.ids), 1),
-        "error in log10, dev": log10_error(locations[range(len(dev.ids)), dev_units]),
+        "error in log10, dev": log10_error(logs),
         "error in log10, the unit's median": log10_error(torch.tensor(medians)[dev_units]),
     }
     backbone.save(context.out / backbones.FOLDER)
