@@ -11,6 +11,7 @@ from numkb.models.device import Dropout
 DROPOUT = 0.1
 """There is none on attention weights, where it is slow on a CPU."""
 _EPSILON = 1e-12
+Places = tuple[Tensor, ...]
 
 
 class BertShape(NamedTuple):
@@ -22,6 +23,10 @@ class BertShape(NamedTuple):
     layers: int
 
 
+def _padded(rows: Tensor, real: Places, bias: Tensor) -> Tensor:
+    return rows.new_zeros(len(bias), bias.shape[-1], rows.shape[-1]).index_put_(real, rows)
+
+
 class _Layer(nn.Module):
     def __init__(self, shape: BertShape) -> None:
         super().__init__()
@@ -30,10 +35,12 @@ class _Layer(nn.Module):
         self.widen, self.narrow = nn.Linear(width, shape.hidden), nn.Linear(shape.hidden, width)
         self.first_norm, self.second_norm = nn.LayerNorm(width, _EPSILON), nn.LayerNorm(width, _EPSILON)
 
-    def forward(self, x: Tensor, bias: Tensor) -> Tensor:
-        queries, keys, values = torch.unflatten(self.attend(x), -1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
+    def forward(self, x: Tensor, bias: Tensor, real: Places) -> Tensor:
+        """`x` has a row for each real token. Only attention needs them padded."""
+        padded = _padded(self.attend(x), real, bias)
+        queries, keys, values = torch.unflatten(padded, -1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
         read = functional.scaled_dot_product_attention(queries, keys, values, bias.to(queries.dtype))
-        x = self.first_norm(x + self.dropout(self.mix(read.transpose(1, 2).flatten(2))))
+        x = self.first_norm(x + self.dropout(self.mix(read.transpose(1, 2).flatten(2)[real])))
         return self.second_norm(x + self.dropout(self.narrow(functional.gelu(self.widen(x)))))  # type: ignore[no-any-return]
 
 
@@ -46,12 +53,13 @@ class Bert(nn.Module):
         self.norm, self.dropout = nn.LayerNorm(shape.width, _EPSILON), Dropout(DROPOUT)
         self.layers = nn.ModuleList(_Layer(shape) for _ in range(shape.layers))
 
-    def forward(self, embedded: Tensor, bias: Tensor) -> Tensor:
-        """`bias` is (batch, heads, tokens, tokens)."""
-        x: Tensor = self.dropout(self.norm(embedded + self.positions[: embedded.shape[1]]))
+    def forward(self, embedded: Tensor, bias: Tensor, is_real: Tensor) -> Tensor:
+        """`bias` is (batch, heads, tokens, tokens). The states of padding are 0."""
+        real = is_real.nonzero(as_tuple=True)
+        x = self.dropout(self.norm((embedded + self.positions[: embedded.shape[1]])[real]))
         for layer in self.layers:
-            x = layer(x, bias)
-        return x
+            x = layer(x, bias, real)
+        return _padded(x, real, bias)
 
 
 def from_transformers(model: Any) -> Bert:

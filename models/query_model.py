@@ -19,6 +19,8 @@ BLOCKS = 2
 _BIAS_SCALE = 8.0
 """Attention biases must grow to a few units, where other weights move by hundredths."""
 _NEVER = -1e4
+_CUE_OFFSET = 6.0
+"""So that a keyword starts out unlikely, though every token may speak for it."""
 
 DecoderState = tuple[Tensor, Tensor]
 
@@ -56,6 +58,8 @@ class Encoded(NamedTuple):
     memories: list[tuple[Tensor, Tensor]]
     missing: Tensor
     """(batch, nodes) The logit that a word asks for something that the KB lacks."""
+    needed: Tensor
+    """(batch, keywords + candidates) The logit that the query has an action, wherever it stands."""
 
 
 class _Block(nn.Module):
@@ -101,6 +105,8 @@ class QueryModel(nn.Module):
         self.norm, self.point = nn.LayerNorm(width), nn.Linear(width, width)
         self.related = nn.Linear(width, sizes.relations + 1)
         self.missing = nn.Sequential(nn.Linear(width, 64), nn.GELU(), nn.Linear(64, 1))
+        self.needed = nn.Sequential(nn.Linear(width, 128), nn.GELU(), nn.Linear(128, 1))
+        self.cues = nn.Linear(width, sizes.keywords)
 
     def freeze_below(self, layer: int) -> None:
         """The encoder's layers under this one then need no backward pass, which is most of an update's time."""
@@ -113,7 +119,7 @@ class QueryModel(nn.Module):
         relations = inputs.relations[rows[..., None], nodes[:, :, None], nodes[:, None, :]]
         bias = functional.embedding(relations, self.bias * _BIAS_SCALE).permute(0, 3, 1, 2)
         embedded = pieces[inputs.tokens] + functional.embedding(inputs.features, self.features).sum(2)
-        states = self.encoder(embedded, bias.masked_fill(~real[:, None, None], _NEVER).contiguous())
+        states = self.encoder(embedded, bias.masked_fill(~real[:, None, None], _NEVER).contiguous(), real)
         states = self.dropout(self.settle(states) + functional.embedding(inputs.anchors, self.anchors * _BIAS_SCALE))
 
         def mean_over(starts: Tensor, stops: Tensor) -> Tensor:
@@ -129,7 +135,10 @@ class QueryModel(nn.Module):
         )
         actions = torch.cat([self.keywords.weight.expand(len(nodes), -1, -1), candidates], 1)
         memories = [block.remember(states) for block in self.blocks]  # type: ignore[operator]
-        return Encoded(inputs, actions, actions + self.key(actions), memories, self.missing(by_node)[..., 0].float())
+        cued = self.cues(states).masked_fill(~real[..., None], _NEVER).logsumexp(1) - _CUE_OFFSET
+        needed = torch.cat([cued, self.needed(candidates)[..., 0]], 1).float()
+        missing = self.missing(by_node)[..., 0].float()
+        return Encoded(inputs, actions, actions + self.key(actions), memories, missing, needed)
 
     def forward(self, encoded: Encoded, taken: Tensor) -> Tensor:
         """The log-probabilities of the action after each of those taken: (batch, steps, actions)."""

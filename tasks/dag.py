@@ -44,7 +44,7 @@ _STEPS = (
     Step("subgraphs", "prepare", "subgraphs:subgraphs", _RETRIEVAL, ("subgraphs",),
          external=("ready_subgraphs",)),
     Step("names", "prepare", "names:index_names", ("normalise", "graph"), resumes=True),
-    Step("index", "prepare", "index.step:build_index", ("normalise", "graph"), resumes=True),
+    Step("index", "prepare", "index.step:build_index", ("normalise", "graph"), revision=2, resumes=True),
     Step("atlas", "prepare", "schema_index:build_schema_index", ("normalise", "graph"), revision=2),
     Step("compose", "prepare", "compose.step:compose", ("normalise", "graph", "atlas"), ("compose",),
          revision=2, loops=True),

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 
-from numkb.answering.base_model.decision import decide, ranking_features
+from numkb.answering.base_model.decision import decide
 from numkb.answering.base_model.parser import Parsed, Parser
+from numkb.answering.base_model.ranking import ranking_features
 from numkb.answering.base_model.results import result_of
 from numkb.answering.base_model.weights import Config
 from numkb.answering.metrics import is_exact
@@ -49,7 +50,7 @@ def calibrated(config: Config, questions: Sequence[Judged]) -> Config:
 def recalibrated(config: Config, questions: Sequence[Judged]) -> Config:
     """Only the confidence is fitted, and it stays near the one that the model has."""
     features = np.array([decide(each.parsed, config.ranking).features for each in questions])
-    labels = are_right(config, questions)
+    features, labels = features[:, : len(config.calibration) or None], are_right(config, questions)
 
     def loss(weights: Array) -> float:
         logits = features @ weights
@@ -73,10 +74,7 @@ def least_confidence(confidences: Array, right: Array) -> float:
 def _ranking(answered: Sequence[Judged]) -> tuple[float, ...]:
     """The weights under which the right candidates are likeliest."""
     questions = [
-        (
-            np.array([ranking_features(parsed.reading, each) for each in parsed.candidates], float),
-            np.array([right[each.query] for each in parsed.candidates]),
-        )
+        (ranking_features(parsed), np.array([right[each.query] for each in parsed.candidates]))
         for parsed, right in answered
         if any(right.values())
     ]
@@ -85,7 +83,7 @@ def _ranking(answered: Sequence[Judged]) -> tuple[float, ...]:
         total = np.logaddexp.reduce
         return float(sum(total(features @ weights) - total(features[right] @ weights) for features, right in questions))
 
-    return _fitted(loss, np.zeros(len(ranking_features(answered[0].parsed.reading, answered[0].parsed.candidates[0]))))
+    return _fitted(loss, np.zeros(ranking_features(answered[0].parsed).shape[1]))
 
 
 def _fitted(loss: Callable[[Array], float], prior: Array) -> tuple[float, ...]:

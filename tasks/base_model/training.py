@@ -1,6 +1,7 @@
 """The base model's objective: imitate the actions, and mark the words that ask for what has been taken away."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -15,19 +16,23 @@ from numkb.answering.base_model.column_names import Match
 from numkb.answering.base_model.reading import MOST_COLUMNS
 from numkb.answering.base_model.relevance import nearest
 from numkb.answering.base_model.tensors import Tensoriser, batch_of
-from numkb.kb.relational.language import Column
-from numkb.kb.relational.mentions import Mention
+from numkb.kb.relational.language import TEXT_KINDS, Column
+from numkb.kb.relational.mentions import How, Mention
 from numkb.models.device import device_of
 from numkb.models.prefetch import moved
 from numkb.models.query_model import Inputs, QueryModel
 from numkb.models.trainer import Objective
 from numkb.tasks.base_model.examples import Translated
+from numkb.text.words import FUNCTION_WORDS
 
 ENCODER_SHARE = 0.2
 """Of the learning rate."""
 UNANSWERABLE = 0.08
+NOISY = 0.25
+SET_WEIGHT = 0.3
 SCHEMA_SIZES = (14, 18, 22, 26, 34, MOST_COLUMNS)
 """A batch's schemas are thinned out to one of these, which also makes training quicker."""
+_BY_CHANCE: tuple[How, ...] = ("exact", "other name", "near")
 _IGNORED = -100
 
 
@@ -77,7 +82,11 @@ class Batches:
             example = wordings[int(rng.integers(len(wordings)))]
             possible = removals(example) if rng.random() < UNANSWERABLE else []
             removal = possible[rng.integers(len(possible))] if possible else Removal(set(), set(), set())
-            rows.append(self._row(example, _shuffled(_kept(example, size, removal.columns, rng), rng), removal))
+            columns = _shuffled(_kept(example, size, removal.columns, rng), rng)
+            is_noisy = rng.random() < NOISY and not (removal.words or example.missing)
+            rows.append(
+                self._row(_with_chance_matches(example, columns, rng) if is_noisy else example, columns, removal)
+            )
         return _stacked(rows)
 
     def plain(self, examples: Sequence[Translated]) -> Batch:
@@ -106,6 +115,23 @@ def _kept(example: Translated, size: int, removed: set[Column], rng: np.random.G
     return nearest(scores, max(size, 3 * len(needed)))
 
 
+def _with_chance_matches(example: Translated, columns: Sequence[Column], rng: np.random.Generator) -> Translated:
+    """In a large KB, most plain words are some entity's name, and so are the parts of a name. In ours they are not."""
+    reading, holders = example.reading, [each for each in columns if each.kind in TEXT_KINDS]
+    alone = {each.span[0] for each in example.actions if isinstance(each, Mention) and each.span[1] == each.span[0] + 1}
+    places = [
+        place
+        for place, word in enumerate(reading.words)
+        if word.text.isalpha() and word.text not in FUNCTION_WORDS and place not in alone
+    ]
+    chance = [
+        Mention(_BY_CHANCE[rng.integers(3)], (place, place + 1), (reading.words[place].text,), column=holders[holder])
+        for place in rng.permutation(places)[: rng.integers(1, 4) * bool(holders)].tolist()
+        for holder in rng.integers(len(holders), size=1)
+    ]
+    return replace(example, reading=replace(reading, mentions=[*reading.mentions, *chance]))
+
+
 def _shuffled(columns: Sequence[Column], rng: np.random.Generator) -> list[Column]:
     """The classes always, and in half of the schemas each class's columns too."""
     classes, within = [list(each) for _, each in groupby(columns, lambda column: column.owner)], rng.random() < 0.5
@@ -121,6 +147,28 @@ def _stacked(rows: Sequence[Batch]) -> Batch:
     return Batch(batch_of(inputs), *(pad_sequence(list(each), True, _IGNORED) for each in (actions, missing)))
 
 
+def losses(model: QueryModel, batch: Batch) -> Tensor:
+    """For each question: of its actions in order, of the words that are marked, and of its actions as a set."""
+
+    def summed(logits: Tensor, labels: Tensor, counts: Tensor) -> Tensor:
+        return (functional.binary_cross_entropy_with_logits(logits, labels, reduction="none") * counts).sum(1)
+
+    encoded, taken = model.encode(batch.inputs), batch.actions.clamp(min=0)
+    imitation = functional.nll_loss(
+        model(encoded, taken)[:, :-1].transpose(1, 2), batch.actions[:, 1:], reduction="none"
+    )
+    words = encoded.missing[:, 1 : 1 + batch.missing.shape[1]]
+    is_real = functional.pad(batch.inputs.candidates[..., 1] > 0, (model.sizes.keywords, 0), value=True)
+    is_taken = torch.zeros_like(encoded.needed).scatter(1, taken, 1)
+    return torch.stack(
+        [
+            imitation.sum(1),
+            summed(words, batch.missing.clamp(min=0), batch.missing != _IGNORED),
+            SET_WEIGHT * summed(encoded.needed, is_taken, is_real & taken.any(1, keepdim=True)),
+        ]
+    )
+
+
 def objective(
     model: QueryModel, batches: Batches, train: Sequence[Sequence[Translated]], dev: Sequence[Translated]
 ) -> Objective[Batch]:
@@ -132,13 +180,7 @@ def objective(
         return batches.varied([train[number] for number in numbers], rng)
 
     def loss(batch: Batch) -> Tensor:
-        encoded = model.encode(batch.inputs)
-        scores = model(encoded, batch.actions.clamp(min=0))[:, :-1]
-        imitation = functional.nll_loss(scores.transpose(1, 2), batch.actions[:, 1:], reduction="sum")
-        real = batch.missing != _IGNORED
-        logits = encoded.missing[:, 1 : 1 + real.shape[1]][real]
-        marking = functional.binary_cross_entropy_with_logits(logits, batch.missing[real], reduction="sum")
-        return (imitation + marking) / len(real)
+        return losses(model, batch).sum(0).mean()
 
     def dev_score() -> float:
         right = 0

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from numkb.answering.base_model.decision import ranking_features
 from numkb.answering.base_model.grammar import Action, Invalid, query_of
 from numkb.answering.base_model.parser import Parser
+from numkb.answering.base_model.ranking import ranking_features, weighed
 from numkb.answering.base_model.reading import Reading
 from numkb.answering.base_model.results import result_of
 from numkb.answering.metrics import is_exact, judge
@@ -33,7 +33,8 @@ def seek(parser: Parser, asked: Asked) -> Sought:
     if not (parsed := parser.or_none(asked.reader, asked.question, asked.topics, BEAM)):
         return Sought([])
     reader, reading = asked.reader, parsed.reading
-    ranked = sorted(parsed.candidates, key=lambda each: -np.dot(parser.config.ranking, ranking_features(reading, each)))
+    scores = weighed(ranking_features(parsed), parser.config.ranking)
+    ranked = [parsed.candidates[place] for place in np.argsort(-scores, kind="stable")]
     fits = [_fit(vars(result_of(reader.database, each.query, each.found)), asked.gold) for each in ranked]
     best, actions = max(fits), [list(ranked[int(np.argmax(fits))].actions)]
     is_settled = best == 1

@@ -5,10 +5,13 @@ from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from functools import lru_cache
 
+from numkb.kb.name_index import name_similarity
 from numkb.kb.relational.language import Column
 from numkb.text.words import FUNCTION_WORDS, Word
 
 Name = tuple[str, ...]
+_ONE_SLIP = 0.93
+"""The likeness of "enrolment" and "enrollment". A changed letter gives less."""
 
 
 class Match(IntEnum):
@@ -73,7 +76,8 @@ def stem(word: str) -> str:
 
 def _match(word: str, part: str) -> Match:
     """Of two stems."""
-    if word == part or (word, part) == ("ids", "id"):
+    is_misspelt = min(len(word), len(part)) > 6 and word[-1] == part[-1] and name_similarity(word, part, _ONE_SLIP)
+    if word == part or is_misspelt or (word, part) == ("ids", "id"):
         return Match.WORD
     if min(len(word), len(part)) < 3 or part in FUNCTION_WORDS:
         return Match.NONE

@@ -4,11 +4,14 @@ import re
 from collections.abc import Collection, Sequence
 from itertools import groupby, pairwise
 
+import polars as pl
+
 from numkb.answering.base_model.column_names import Match
 from numkb.answering.base_model.grammar import COMPARISONS
 from numkb.answering.base_model.reading import Reading
 from numkb.answering.base_model.search import Candidate
-from numkb.kb.relational.language import Column
+from numkb.kb.relational.executor import shown
+from numkb.kb.relational.language import Column, Query
 from numkb.kb.relational.mentions import Mention
 from numkb.text.determiners import determiners
 from numkb.text.words import FUNCTION_WORDS
@@ -17,11 +20,12 @@ MISSING = -1.5
 """The logit from which the model's own mark on a word counts."""
 _NEGATING = ("!=", "not in", "lacks", "offered")
 _RANKING = ("ascending", "descending", "minimum", "maximum")
+_SHARES = ("ratio", "percentage", "percent", "proportion", "fraction")
 _OPERATIONS: dict[str, tuple[str, ...]] = {
     "average": ("mean",),
     "median": ("median",),
     "difference": ("difference", "-"),
-    **dict.fromkeys(("ratio", "percentage", "percent", "proportion", "fraction"), ("ratio", "percentage", "/")),
+    **dict.fromkeys(_SHARES, ("ratio", "percentage", "/")),
     **dict.fromkeys(("not", "t", "no", "never", "without", "except", "excluding"), _NEGATING),
     **dict.fromkeys(("variance", "deviation", "percentile", "correlation"), ()),
 }
@@ -52,10 +56,10 @@ def left_out(reading: Reading, candidate: Candidate) -> set[int]:
         place
         for place, word in enumerate(words)
         if word.text in needs and done.isdisjoint(needs[word.text])
-        if not _IDLE.match(reading.question, word.start)
+        if not _IDLE.match(reading.question, word.start) and not _is_a_columns_share(reading, candidate, place)
     }
     for mention in reading.mentions:
-        if mention.how in ("quantity", "ordinal", "quoted") and _said(reading, mention) not in (["one"], ["once"]):
+        if mention.how in ("quantity", "ordinal", "quoted") and not _only_counts(reading, candidate, mention):
             places.update(range(*mention.span))
     return (
         (places | _proper_names(reading) | _measures(reading))
@@ -98,6 +102,23 @@ def stretches(reading: Reading, places: Collection[int]) -> list[str]:
     runs = groupby(enumerate(sorted(places)), lambda pair: pair[1] - pair[0])
     words = [[reading.words[place] for _, place in run] for _, run in runs]
     return [reading.question[run[0].start : run[-1].stop] for run in words]
+
+
+def _is_a_columns_share(reading: Reading, candidate: Candidate, place: int) -> bool:
+    """As in "the urban percentage", where a column of numbers is called "urban"."""
+    numbers = (each for each in candidate.actions if isinstance(each, Column) and each.kind == "number")
+    return reading.words[place].text in _SHARES and any(place - 1 in reading.matches[each] for each in numbers)
+
+
+def _only_counts(reading: Reading, candidate: Candidate, mention: Mention) -> bool:
+    """As in "which one", and in "the four languages of Switzerland" if the query finds four."""
+    start, query, rows = mention.span[0], candidate.query, candidate.found
+    if _said(reading, mention) in (["one"], ["once"]):
+        return True
+    is_listed = mention.how == "quantity" and start > 0 and reading.words[start - 1].text in ("the", "all")
+    if not (is_listed and mention.quantity and isinstance(query, Query) and isinstance(rows, pl.DataFrame)):
+        return False
+    return not query.aggregates and shown(query, rows).height == mention.quantity.value
 
 
 def _measures(reading: Reading) -> set[int]:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from numkb.answering.base_model.coverage import contradictions, left_out, marked, stretches, unread
+from numkb.answering.base_model.coverage import left_out, marked, stretches
 from numkb.answering.base_model.parser import Parsed
-from numkb.answering.base_model.reading import Reading
+from numkb.answering.base_model.ranking import ranking_features, weighed
 from numkb.answering.base_model.search import Candidate
-from numkb.kb.relational.language import Column, Query
+from numkb.kb.relational.language import Query
 
 
 @dataclass(frozen=True)
@@ -32,30 +32,12 @@ class Decision:
         return "nothing in the KB fits the best reading" if self.candidates[0].is_empty and not counts else None
 
     def confidence(self, calibration: Sequence[float]) -> float:
-        return math.exp(-np.logaddexp(0, -np.dot(calibration, self.features)))
-
-
-def ranking_features(reading: Reading, candidate: Candidate) -> list[float]:
-    """The ranking's weights rely on this order."""
-    names, values = unread(reading, candidate)
-    unnamed = [each.kind for each in candidate.actions if isinstance(each, Column) and not reading.matches[each]]
-    return [
-        candidate.log_probability,
-        candidate.is_empty,
-        bool(left_out(reading, candidate)),
-        len(names),
-        bool(values),
-        sum(kind not in ("entity", "name") for kind in unnamed),
-        unnamed.count("name"),
-        sum(len(query.links) for query in candidate.query.nested()),
-        contradictions(reading, candidate),
-    ]
+        return math.exp(-np.logaddexp(0, -weighed(np.array(self.features), calibration)))
 
 
 def decide(parsed: Parsed, ranking: Sequence[float]) -> Decision:
     """Queries with one result pool their belief."""
-    features = np.array([ranking_features(parsed.reading, each) for each in parsed.candidates], float)
-    scores = features @ np.array(ranking)
+    scores = weighed(features := ranking_features(parsed), ranking)
     beliefs = np.exp(scores - np.logaddexp.reduce(scores))
     by_result: dict[Hashable, list[int]] = {}
     for place in np.argsort(-beliefs, kind="stable").tolist():

@@ -79,7 +79,7 @@ class Notation:
     def _names(self, column: Column) -> list[str]:
         """Its name; the end of its IRI; and its name with its id, which no other has."""
         if column.kind == "name":
-            return ["name"] * 3
+            return ["name", "_".join(self._database.name(column).split()), "name"]
         if column == Column(UNTYPED, "entity"):
             return ["thing", "untyped", "untyped_thing"]
         name, id_ = self._database.name(column), column.owner if column.kind == "entity" else column.property

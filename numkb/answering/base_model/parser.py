@@ -1,6 +1,6 @@
 """From a question to its candidate queries."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -8,10 +8,12 @@ import torch
 from tokenizers import Tokenizer
 
 from numkb.answering.base_model.age import is_backwards
+from numkb.answering.base_model.grammar import Action
 from numkb.answering.base_model.reading import Reader, Reading
 from numkb.answering.base_model.search import BEAM, Candidate, decode, executed
 from numkb.answering.base_model.tensors import Tensoriser, batch_of
 from numkb.answering.base_model.weights import Config
+from numkb.kb.relational.database import Database
 from numkb.kb.relational.executor import TooManyRows
 from numkb.kb.relational.language import Program, Term
 from numkb.models.device import pick_device
@@ -21,10 +23,13 @@ from numkb.models.query_model import QueryModel
 
 @dataclass(frozen=True)
 class Parsed:
+    database: Database
     reading: Reading
     candidates: list[Candidate]
     missing: list[float]
     """For each word, the logit that it asks for something that the KB lacks."""
+    needed: Mapping[Action, float]
+    """For each action, the logit that the query has it."""
 
 
 class Parser:
@@ -51,7 +56,8 @@ class Parser:
         sound = [each for each in decoded if not (is_backwards(database, question, each[1]) or _is_idle(each[1]))]
         candidates = executed(database, sound)
         missing = encoded.missing[0, 1 : 1 + len(reading.words)].tolist()
-        return Parsed(reading, candidates, missing) if candidates else None
+        needed = dict(zip(example.actions, encoded.needed[0].tolist(), strict=True))
+        return Parsed(database, reading, candidates, missing, needed) if candidates else None
 
 
 def _is_idle(program: Program) -> bool:

@@ -1,5 +1,6 @@
 """What the model reads: a question's words, the columns that are nearest to it, and the values that it names."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -12,6 +13,7 @@ from numkb.kb.relational.database import Database
 from numkb.kb.relational.language import Column
 from numkb.kb.relational.mentions import Mention, Span, ValueIndex
 from numkb.kb.relational.topics import with_scope, with_topics
+from numkb.text.determiners import is_ordinal
 from numkb.text.words import Word, words_of
 
 MOST_WORDS = 64
@@ -19,6 +21,8 @@ MOST_COLUMNS = 56
 MOST_MENTIONS = 24
 """Of the KB's own texts."""
 _WEIGHTS = {"exact": 1.0, "list": 1.0, "other name": 0.9, "offered": 1.0, "near": 0.5}
+_UNCAPITALISED = 0.5
+_OF_NUMBERS = re.compile(r"\d|\b(?:how|when|than|average|total)\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -99,8 +103,17 @@ class Reader:
         named: dict[Column, float] = {}
         for mention in reading.mentions:
             if mention.column:
-                named[mention.column] = max(named.get(mention.column, 0), _WEIGHTS[mention.how])
-        return self._relevance(reading.matches, named, reading.held, reading.leading)
+                weight = _WEIGHTS[mention.how] * (_UNCAPITALISED if lacks_capital(reading, mention) else 1)
+                named[mention.column] = max(named.get(mention.column, 0), weight)
+        wants_numbers = is_ordinal(reading.question) or bool(_OF_NUMBERS.search(reading.question))
+        return self._relevance(reading.matches, named, reading.held, reading.leading, wants_numbers)
+
+
+def lacks_capital(reading: Reading, mention: Mention) -> bool:
+    """Whether a question that is written with capitals has none in the words that match a name, as in "the world"."""
+    words, (start, stop) = reading.words, mention.span
+    is_proper = start < stop and words[0].capital and bool(mention.texts) and mention.texts[0][:1].isupper()
+    return is_proper and not any(word.capital for word in words[max(start, 1) : stop])
 
 
 def _is_plain(mention: Mention, words: Sequence[Word], schema_words: Collection[int]) -> bool:

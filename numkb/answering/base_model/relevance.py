@@ -32,6 +32,7 @@ class Relevance:
         )
         kinds, self._classes = np.array([each.kind for each in self.columns], str), database.catalogue.types.height + 1
         self._is_entity, self._is_name, self._is_link = (kinds == kind for kind in ("entity", "name", "link"))
+        self._is_numeric = np.isin(kinds, ("number", "date"))
         members = np.zeros(self._classes)
         members[self._owner[self._is_entity]] = sizes[self._is_entity]
         self._share = np.minimum(sizes / members[self._owner], 1)
@@ -39,14 +40,25 @@ class Relevance:
         ends = ends[ends[:, 0] != ends[:, 1]]
         self._linked = np.concatenate([ends, ends[:, ::-1]]).T
 
-    def __call__(self, matches: Matches, named: Weights, held: Weights, leading: Weights) -> dict[Column, float]:
-        """A column counts for its own name and values, for its class's, and a little for those of linked classes."""
+    def __call__(
+        self, matches: Matches, named: Weights, held: Weights, leading: Weights, wants_numbers: bool
+    ) -> dict[Column, float]:
+        """A column counts for its own name and values, for its class's, and a little for those of linked classes.
+
+        A link that the question names, of an entity that it names, speaks for the class that it leads to.
+        """
         is_large = self._classes > MANY_CLASSES
-        own = np.maximum(self._array(self._by_name(matches, is_large)), 3 * self._array(named)) + self._array(leading)
+        by_name = self._array(self._by_name(matches, is_large))
+        own = np.maximum(by_name, 3 * self._array(named)) + self._array(leading) / 2
         classes = np.zeros(self._classes)
         np.maximum.at(classes, self._owner[own > 0], np.round(10 * own * np.where(self._is_entity, 1.5, 1))[own > 0])
+        onward = np.flatnonzero(self._is_link & (by_name * self._array(held) > 0))
+        np.maximum.at(classes, self._target[onward], np.round(10 * by_name * self._array(held))[onward])
         of_class = ((classes + self._beside(classes) / 8) / 10)[self._owner]
-        structure = 2.0 * self._is_entity + self._is_name + self._is_link * classes[self._target] / 40
+        structure = (
+            self._is_entity * np.minimum(of_class, 2) + self._is_name + self._is_link * classes[self._target] / 40
+        )
+        structure += wants_numbers * self._is_numeric * np.minimum(of_class / 3, 1)
         anchored = np.maximum(self._array(held), self._array(leading))
         scores = own + of_class * (0.5 + np.maximum(self._share, anchored) / 2) + structure + anchored / 2
         considered = np.arange(len(scores))

@@ -20,6 +20,8 @@ from numkb.storage.files import read_json, write_json
 
 _PIECES = "encoder.pieces"
 """It is never trained, so it has a file of its own."""
+_LATER = ("needed.", "cues.")
+"""A stored model may lack these, and its ranking then has no weight for them."""
 _SCALE = ".scale"
 _SMALL = 1 << 14
 """Tensors of fewer numbers keep 32 bits."""
@@ -72,5 +74,6 @@ def load(*folders: Path) -> tuple[Config, QueryModel, Tokenizer]:
     with seeded(0):
         model = QueryModel(Bert(BertShape(*config.shape)), SIZES)
     for name, weight in model.state_dict().items():
-        torch.mul(tensors[name], tensors.get(name + _SCALE, 1), out=weight)
+        if name in tensors or not name.startswith(_LATER):
+            torch.mul(tensors[name], tensors.get(name + _SCALE, 1), out=weight)
     return config, model.eval(), Tokenizer.from_file(str(folders[0] / TOKENIZER))

@@ -74,8 +74,10 @@ def _calculate(database: Database, calculation: Calculation, most: int) -> bool 
 
 
 def shown(query: Query, rows: pl.DataFrame) -> pl.DataFrame:
-    selected = rows.select(map(label, query.select))
-    return selected.filter(pl.any_horizontal(pl.all().is_not_null())).unique(maintain_order=True)
+    selected = rows[list(map(label, query.select))]
+    if all(cells.has_nulls() for cells in selected):
+        selected = selected.filter(pl.any_horizontal(pl.all().is_not_null()))
+    return selected.unique(maintain_order=True) if selected.height > 1 else selected
 
 
 def passing(database: Database, query: Query, columns: Sequence[Column], most: int = MOST_ROWS) -> pl.DataFrame:
@@ -103,9 +105,10 @@ def solutions(database: Database, query: Query, most: int = MOST_ROWS) -> pl.Dat
     for column in late:  # An entity has one of each at most, so only the rows that are left need them.
         rows = _with_column(database, rows, column, most)
     if not query.aggregates:
-        rows = rows.select(
-            dict.fromkeys(map(label, [*(Column(owner, "entity") for owner in query.classes), *query.columns])).keys()
-        )
+        entities = (Column(owner, "entity") for owner in query.classes)
+        rows = rows[list(dict.fromkeys(map(label, [*entities, *query.columns])))]
+    if rows.height < 2:
+        return rows
     rows = rows.sort(pl.all(), nulls_last=True)
     if not (order := query.order):
         return rows
@@ -139,11 +142,9 @@ def _with_column(database: Database, rows: pl.DataFrame, column: Column, most: i
     places, values = database.values(column, rows[label(Column(column.owner, "entity"))].to_numpy(), most)
     held = np.bincount(_within(places, most), minlength=rows.height)
     if (held == 1).all():
-        return rows.with_columns(values.alias(label(column)))
+        return rows.hstack([values.alias(label(column))])
     lacking = np.flatnonzero(held == 0)
-    return rows[np.append(places, lacking)].with_columns(
-        values.extend_constant(None, len(lacking)).alias(label(column))
-    )
+    return rows[np.append(places, lacking)].hstack([values.extend_constant(None, len(lacking)).alias(label(column))])
 
 
 def _within(rows: Array, most: int) -> Array:

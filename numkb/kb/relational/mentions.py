@@ -32,6 +32,15 @@ How = Literal["exact", "other name", "near", "offered", "quantity", "ordinal", "
 Span = tuple[int, int]
 _QUOTED = re.compile(r"""(?<!\w)["“”'\u2018’`]+\s*([^"“”]+?)\s*["“”'\u2018’]+(?!\w)""")
 _SEPARATOR = re.compile(r"""["”'’]?(?:\s*,|\s*,?\s*(?:and|or|&))\s*(?:the\s+)?["“'\u2018]?""", re.I)
+_SEXES = {
+    word: written
+    for words, written in [
+        ("female females woman women girl girls lady ladies", ("f", "female")),
+        ("male males man men boy boys", ("m", "male")),
+    ]
+    for word in words.split()
+}
+"""How a column of texts may write what these words say."""
 _TIMES = {"once": 1.0, "twice": 2.0, "thrice": 3.0}
 
 
@@ -85,10 +94,11 @@ class ValueIndex:
             likeness, how, span = best[spelt]
             column = Column(owner, "name") if id_ < 0 else Column(owner, "text", id_)
             is_rival = (how == "near" or is_part) and any(_covers(each, span, likeness < CLOSE) for each in exact)
+            is_rival |= id_ < 0 and how != "exact" and words[span[0]].text in _SEXES and span[1] - span[0] == 1
             if column in self._database.sizes and not is_rival and not (is_part and how != "exact"):
                 named = tuple(entities) if id_ < 0 else ()
                 mentions.append(Mention("near" if is_part else how, span, tuple(texts), column=column, entities=named))
-        return mentions
+        return list(dict.fromkeys(mentions))
 
     def _held(self, wanted: Sequence[str]) -> pl.DataFrame:
         """Each `entity` that has one of the spellings, in each class, with the `property`, or -1, and its `value`."""
@@ -105,7 +115,8 @@ class ValueIndex:
         yield spelt, 1.0, "exact"
         if words[0].text in FUNCTION_WORDS or words[-1].text in FUNCTION_WORDS or len(words) > 6:
             return
-        for other in (*other_names(spelt), *[spelt[:-1] if spelt.endswith("s") else spelt + "s"] * (len(spelt) > 3)):
+        inflected = [spelt[:-1] if spelt.endswith("s") else spelt + "s"] * (len(spelt) > 3)
+        for other in (*other_names(re.sub("(?<=an)s$", "", spelt)), *_SEXES.get(spelt, ()), *inflected):
             yield other, 0.99, "other name"
         if len(spelt) > 4 and not re.search(r"\d", spelt):
             place = bisect_left(self._index.spellings, spelt)

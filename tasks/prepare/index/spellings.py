@@ -9,6 +9,7 @@ import polars as pl
 from numkb.engine.context import Context
 from numkb.kb.text_arrays import write_texts
 from numkb.kb.text_facts import LONGEST_INDEXED
+from numkb.kb.walk import degrees
 from numkb.storage.arrays import write_array, write_starts
 from numkb.storage.spill import Spill
 from numkb.storage.tables import read_table
@@ -17,10 +18,12 @@ from numkb.text.words import spellings
 
 MOST_SHARING = 3
 """A name's last word stands for it, unless more names than this end so."""
+DOMINANCE, WELL_LINKED = 2, 30
+"""Beside an entity of so many edges, those with half as many as it has do not count."""
 MOST_HOLDERS = 10_000
 """So many of those that have one text in one property tell in which classes it is found. A name keeps all."""
-_QUALIFIED = r"^(.+?)(?:, | \().*$"
-"""As in "Melbourne, Florida" and "Mercury (planet)"."""
+_QUALIFIER = r"(?:, .*| \(.*| (?:\p{Lu}\.){2,4}| (?:A?FC|CF|Inc|Ltd|LLC|plc|Jr)\.?| [Ll]anguage)$"
+"""As in "Melbourne, Florida", "Mercury (planet)", "Chelsea F.C." and "Dutch language"."""
 _LAST_WORD = r"^\p{Lu}[\p{L}. ]* (\p{Lu}\p{L}{3,})$"
 """As in "Mount Everest" and "Ludwig van Beethoven"."""
 
@@ -52,7 +55,9 @@ def _spelt(source: Source, part: Part) -> pl.DataFrame:
     forms = [
         names.with_columns(spelling=name),
         names.explode("aliases", empty_as_null=False).rename({"aliases": "spelling"}),
-        names.filter(name.str.contains(r", | \(")).with_columns(spelling=name.str.extract(_QUALIFIED), is_part=True),
+        names.filter(name.str.contains(_QUALIFIER)).with_columns(
+            spelling=name.str.extract(f"^(.+?){_QUALIFIER}"), is_part=True
+        ),
         names.filter(name.str.contains(_LAST_WORD)).with_columns(
             spelling=name.str.split(" ").list.last(), is_part=True, ends=name.hash()
         ),
@@ -71,11 +76,18 @@ def _spill(source: Source, spill: Spill, cuts: list[str], part: Part) -> None:
     )
 
 
+def _known_by_last_word(source: Source, rows: pl.DataFrame) -> pl.DataFrame:
+    degree = pl.col("degree")
+    rows = rows.with_columns(degree=degrees(source.graph, rows["entity"].to_numpy()))
+    is_rival = (DOMINANCE * degree > degree.max().over("spelling")) | (degree.max().over("spelling") < WELL_LINKED)
+    rows = rows.filter(is_rival)
+    return rows.filter(pl.col("ends").n_unique().over("spelling") <= MOST_SHARING).drop("degree")
+
+
 def _sort(source: Source, spill: Spill, number: int) -> None:
     rows = spill.read(number, number)
-    endings = rows.drop_nulls("ends").unique(["spelling", "ends"]).group_by("spelling").len()
-    is_common = pl.col("spelling").is_in(endings.filter(pl.col("len") > MOST_SHARING)["spelling"].implode())
-    rows = rows.filter(pl.col("ends").is_null() | ~is_common).sort("spelling", "entity", "text", "is_part")
+    rows = pl.concat([rows.filter(pl.col("ends").is_null()), _known_by_last_word(source, rows.drop_nulls("ends"))])
+    rows = rows.sort("spelling", "entity", "text", "is_part")
     if rows["spelling"].rle().struct.field("len").gt(MOST_HOLDERS).any():
         rows = rows.filter((pl.col("text") < 0) | (pl.int_range(pl.len()).over("spelling", "property") < MOST_HOLDERS))
     rows.select("entity", "text", "is_part").write_parquet(source.temporary("holders", number), compression="lz4")

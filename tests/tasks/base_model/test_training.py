@@ -1,6 +1,7 @@
 """Rebuilding the base model, from a small corpus in Spider's published layout."""
 
 import json
+import shutil
 import sqlite3
 import zipfile
 from contextlib import closing
@@ -8,9 +9,11 @@ from contextlib import closing
 import numpy as np
 import pytest
 import torch
+from safetensors.torch import load_file, save_file
 
 from numkb import Model, NumkbError
 from numkb.answering.base_model.explanation import explained
+from numkb.answering.base_model.folder import WEIGHTS
 from numkb.answering.base_model.grammar import query_of
 from numkb.answering.base_model.tensors import Tensoriser
 from numkb.answering.base_model.weights import load
@@ -21,7 +24,7 @@ from numkb.storage.store import Store
 from numkb.tasks.base_model.calibration import least_confidence
 from numkb.tasks.base_model.model_written import WRITTEN, written
 from numkb.tasks.base_model.spider import databases, examples_of
-from numkb.tasks.base_model.training import Batches, removals
+from numkb.tasks.base_model.training import Batches, losses, removals
 from tests.helpers import ENCODER, Built, numkb
 
 TABLES = {
@@ -142,15 +145,18 @@ def test_model_written_questions_have_queries_that_find_something(tmp_path):
     examples = list(written("dev", tmp_path, most=2))
     assert len(examples) > 100
     assert all(each.missing or any(value not in (None, []) for value in each.result().values()) for each in examples)
-    assert {path.stem for path in WRITTEN.glob("*/*.ttl")} == {path.stem for path in WRITTEN.glob("*/*.tsv")}
+    kbs = [path.stem for path in WRITTEN.glob("*/*") if path.suffix != ".tsv"]
+    assert sorted(kbs) == sorted({path.stem for path in WRITTEN.glob("*/*.tsv")})
 
 
 def test_the_encoder_gives_the_states_that_transformers_does():
     theirs, tokenizer = load_pretrained(ENCODER, None)
-    ours, tokens = from_transformers(theirs).eval(), tokenizer("the deepest port", return_tensors="pt")["input_ids"]
+    ours = from_transformers(theirs).eval()
+    batch = tokenizer(["ports", "the deepest port of all"], return_tensors="pt", padding=True)
+    real = batch["attention_mask"].bool()
     with torch.no_grad():
-        states = ours(ours.pieces[tokens], torch.zeros(1, 1, 1, 1))
-        torch.testing.assert_close(states, theirs(tokens).last_hidden_state, atol=1e-4, rtol=1e-4)
+        states = ours(ours.pieces[batch["input_ids"]], -1e4 * ~real[:, None, None], real)
+        torch.testing.assert_close(states[real], theirs(**batch).last_hidden_state[real], atol=1e-4, rtol=1e-4)
 
 
 @pytest.mark.parametrize("question", CASES)
@@ -193,6 +199,23 @@ def test_decoding_step_by_step_scores_as_training_does_in_a_padded_batch(example
         for step in range(alone.actions.shape[1]):
             scores, state = model.step(encoded, alone.actions[:, : step + 1], state, [0])
             torch.testing.assert_close(scores[0], expected[step, : scores.shape[1]], atol=1e-3, rtol=1e-3)
+
+
+def test_a_questions_losses_are_the_same_in_a_padded_batch(examples, built):
+    _, model, tokenizer = load(built)
+    batches, chosen = Batches(Tensoriser(tokenizer)), [each[0] for each in examples.values() if each]
+    with torch.no_grad():
+        alone = torch.cat([losses(model, batches.plain([each])) for each in chosen], 1)
+        torch.testing.assert_close(losses(model, batches.plain(chosen)), alone, atol=1e-3, rtol=1e-3)
+
+
+def test_weights_that_were_stored_without_the_set_of_actions_still_load(built, tmp_path):
+    folder = shutil.copytree(built, tmp_path / "model", copy_function=shutil.copyfile)
+    tensors = load_file(folder / WEIGHTS)
+    save_file(
+        {name: each for name, each in tensors.items() if not name.startswith(("needed", "cues"))}, folder / WEIGHTS
+    )
+    torch.testing.assert_close(load(folder)[1].point.weight, load(built)[1].point.weight)
 
 
 def test_the_threshold_is_the_lowest_that_keeps_answers_right_enough():
