@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 Array = NDArray[Any]
+_SMALL_FILE = 1 << 18
 
 
 def write_array(path: Path, pieces: Iterable[Array], dtype: DTypeLike) -> int:
@@ -38,7 +39,10 @@ def write_starts(path: Path, sizes: Iterable[Array]) -> int:
 
 
 def map_array(path: Path) -> Array:
-    return np.asarray(np.load(path, mmap_mode="r"))
+    """Read-only. A small file is read instead, since a map holds it open, and `train-base` has hundreds of KBs."""
+    array = np.asarray(np.load(path, mmap_mode="r" if path.stat().st_size > _SMALL_FILE else None))
+    array.flags.writeable = False
+    return array
 
 
 def ranges(starts: Array, stops: Array) -> Array:

@@ -76,7 +76,7 @@ _WITH_BASE_MODEL = (
 )
 TRAIN_BASE = Step("train-base", "base_model", "step:train_base",
                   settings=(*(f"base_training.{name}" for name in (*Training.model_fields, "written")), "seed"),
-                  external=("spider_files", "bert"), resumes=True)
+                  external=("spider_files", "bert"), revision=2, resumes=True)
 # fmt: on
 
 STEPS = {step.name: step for step in _STEPS}

@@ -1,5 +1,7 @@
 """The command line. Results go to standard output; progress and errors go to standard error."""
 
+import atexit
+import gc
 import logging
 import os
 import re
@@ -75,6 +77,8 @@ def _options(
         os.environ["NUMKB_STORE"] = store
     if context.invoked_subcommand in ("ask", "web", "predict", "score", "retrieve"):
         os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # On a busy machine, threads that spin slow each answer.
+        gc.set_threshold(100_000)  # Torch and the model are a million objects that stay, and are slow to walk through.
+        atexit.register(gc.freeze)
 
 
 def main() -> None:

@@ -1,6 +1,5 @@
 """The commands that use a trained model: `ask` and `predict`."""
 
-import gc
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -37,15 +36,9 @@ ProfileOption = Annotated[
 
 
 def load_answerer(store: str, model: str, profile: Path | None) -> "Answerer":
-    """Loading makes a million objects that stay. The collector would spend a second on them, now and at exit."""
-    gc.disable()
-    try:
-        from numkb.registry.loading import load_model
+    from numkb.registry.loading import load_model
 
-        return load_model(Store(store), model, profile)
-    finally:
-        gc.freeze()
-        gc.enable()
+    return load_model(Store(store), model, profile)
 
 
 def ask(

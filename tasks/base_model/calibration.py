@@ -18,8 +18,8 @@ from numkb.kb.relational.language import Program
 from numkb.storage.arrays import Array
 from numkb.tasks.base_model.examples import Asked
 
-PRECISION = 0.87
-"""The share of dev answers that are to be right. It is two points over the aim, since dev was used to fit."""
+PRECISION = 0.88
+"""The share of dev answers that are to be right. It is three points over the aim, since dev was used to fit."""
 
 
 class Judged(NamedTuple):
@@ -40,11 +40,13 @@ def judged(parser: Parser, questions: Sequence[Asked], progress: Progress) -> li
     return found
 
 
-def calibrated(config: Config, questions: Sequence[Judged]) -> Config:
+def calibrated(config: Config, by_people: Sequence[Judged], by_model: Sequence[Judged]) -> Config:
+    """Model-written questions are easier, so they have no say in the threshold."""
+    questions = [*by_people, *by_model]
     config = recalibrated(replace(config, ranking=_ranking(questions), calibration=()), questions)
-    decisions = [decide(each.parsed, config.ranking) for each in questions]
+    decisions = [decide(each.parsed, config.ranking) for each in by_people]
     confidences = np.array([0 if each.doubt else each.confidence(config.calibration) for each in decisions])
-    return replace(config, threshold=round(least_confidence(confidences, are_right(config, questions)), 2))
+    return replace(config, threshold=round(least_confidence(confidences, are_right(config, by_people)), 2))
 
 
 def recalibrated(config: Config, questions: Sequence[Judged]) -> Config:

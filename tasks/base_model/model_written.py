@@ -1,10 +1,12 @@
-"""Reads the model-written KBs and questions: `NAME.ttl`, and `NAME.tsv` with a question and its query on each line.
+"""Reads the model-written KBs, `NAME.ttl` or `NAME.sql`, and their questions.
 
-A question that has no answer has `missing "WORDS"` in place of a query.
+`NAME.tsv` has a question and its query on each line. One that has no answer has `missing "WORDS"` in place of a query.
 """
 
 import re
+import sqlite3
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 
 from numkb.answering.base_model.grammar import Invalid
@@ -16,11 +18,23 @@ WRITTEN = Path(__file__).with_name("written")
 
 
 def written(split: str, work: Path, most: int | None = None) -> Iterator[Translated]:
-    for dump in sorted((WRITTEN / split).glob("*.ttl"))[:most]:
-        reader = reader_of(dump, work / "written" / dump.stem)
+    for questions in sorted((WRITTEN / split).glob("*.tsv"))[:most]:
+        folder = work / "written" / questions.stem
+        reader = reader_of(dump_of(questions, folder), folder / "store")
         notation = Notation(reader.database)
-        for line in dump.with_suffix(".tsv").read_text("utf-8").splitlines():
+        for line in questions.read_text("utf-8").splitlines():
             yield example_of(reader, notation, *line.split("\t"))
+
+
+def dump_of(questions: Path, folder: Path) -> Path:
+    """A script is run, into a database in `folder`."""
+    if not (script := questions.with_suffix(".sql")).exists():
+        return questions.with_suffix(".ttl")
+    folder.mkdir(parents=True, exist_ok=True)
+    (path := folder / "kb.sqlite").unlink(missing_ok=True)
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript(script.read_text("utf-8"))
+    return path
 
 
 def example_of(reader: Reader, notation: Notation, question: str, query: str) -> Translated:

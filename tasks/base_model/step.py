@@ -25,24 +25,30 @@ from numkb.tasks.base_model.training import Batches, objective
 
 log = logging.getLogger("numkb")
 
+SPLITS = ("train", "dev")
+Splits = dict[str, list[tuple[Asked, list[Translated]]]]
+"""Each question, with those of its wordings that have a query."""
+
 
 def train_base(context: Context) -> Report:
     settings, device = context.settings.base_training, context.settings.runtime.device
     model, tokenizer = _untrained(source := context.external["bert"], context)
-    splits = _examples(context)
-    train, dev = ([wordings for _, wordings in splits[split] if wordings] for split in ("train", "dev"))
+    sources = _from_spider(context), _model_written(context)
+    train, dev = ([wordings for each in sources for _, wordings in each[split] if wordings] for split in SPLITS)
     goal = objective(model, Batches(Tensoriser(tokenizer)), train, [each[0] for each in dev])
     history = fit(model.to(pick_device(device)), goal, settings, checkpoints.session_of(context))
     save(model, tokenizer, context.out)
     save_config(Config(source.name, model.encoder.shape), context.out)
     parser = Parser(*load(context.out), device)
-    save_config(
-        config := calibrated(parser.config, judged(parser, [asked for asked, _ in splits["dev"]], context.progress)),
-        context.out,
-    )
+    held_out = (judged(parser, [asked for asked, _ in each["dev"]], context.progress) for each in sources)
+    save_config(config := calibrated(parser.config, *held_out), context.out)
     card = Path(__file__).with_name(CARD).read_text("utf-8").format(encoder=Path(source.name).name)
     (context.out / CARD).write_text(card, "utf-8")
-    counts = {"questions": len(splits["train"]), "with a query": len(train), "threshold": config.threshold}
+    counts = {
+        "questions": sum(len(each["train"]) for each in sources),
+        "with a query": len(train),
+        "threshold": config.threshold,
+    }
     return checkpoints.training_report(context, model, history, counts)
 
 
@@ -61,12 +67,12 @@ def _untrained(source: EncoderSource, context: Context) -> tuple[QueryModel, Any
         return QueryModel(from_transformers(pretrained), SIZES), tokenizer
 
 
-def _examples(context: Context) -> dict[str, list[tuple[Asked, list[Translated]]]]:
+def _from_spider(context: Context) -> Splits:
     try:
         from numkb.tasks.base_model.spider import databases, examples_of
     except ModuleNotFoundError as error:
         raise NumkbError(f"Spider's SQL is read with {error.name}. Run: pip install 'numkb[base-training]'") from None
-    splits: dict[str, list[tuple[Asked, list[Translated]]]] = {"train": [], "dev": []}
+    splits: Splits = {split: [] for split in SPLITS}
     found = databases([(file.name, file.path) for file in context.external["spider_files"]], context.scratch)
     for done, database in enumerate(found):
         context.progress(f"{done:,} of {len(found):,} databases translated", share=done / len(found))
@@ -74,6 +80,11 @@ def _examples(context: Context) -> dict[str, list[tuple[Asked, list[Translated]]
             splits[database.split] += examples_of(database, context.scratch)
         except NumkbError as error:
             log.warning("train-base: %s is left out. %s", database.path.name, error)
+    return splits
+
+
+def _model_written(context: Context) -> Splits:
+    splits: Splits = {split: [] for split in SPLITS}
     for split, examples in splits.items():
         for each in written(split, context.scratch, context.settings.base_training.written):
             context.progress(f"{len(examples):,} {split} questions read")

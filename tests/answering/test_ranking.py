@@ -13,10 +13,10 @@ from numkb.answering.base_model.search import executed
 from tests.helpers import Built, turtle
 
 KB = """
-x:peru a x:Country ; rdfs:label "Peru" ; x:borders x:chile, x:bolivia ; x:urban 78 ; x:rank 1 .
-x:chile a x:Country ; rdfs:label "Chile" ; x:borders x:peru ; x:urban 88 ; x:rank 1 ; x:coast 6000 .
-x:bolivia a x:Country ; rdfs:label "Bolivia" ; x:borders x:peru ; x:urban 70 ; x:rank 3 .
-x:lima a x:Town ; rdfs:label "Lima" ; x:in x:peru ; x:mayor "Ana" ; x:deputyMayor "Bo" .
+x:peru a x:Country ; rdfs:label "Peru" ; x:borders x:chile, x:bolivia ; x:urban 78 .
+x:chile a x:Country ; rdfs:label "Chile" ; x:borders x:peru ; x:urban 88 .
+x:bolivia a x:Country ; rdfs:label "Bolivia" ; x:borders x:peru ; x:urban 70 .
+x:lima a x:Town ; rdfs:label "Lima" ; x:in x:peru .
 x:world a x:Town ; rdfs:label "World" ; x:in x:chile .
 """
 PERU = 'where country.name = "Peru"'
@@ -42,10 +42,6 @@ def parse(tmp_path_factory):
         ("wrong form", "Is Peru over 70?", f'whether country {PERU} and country.urban > "70"', f"country {PERU}"),
         ("wrong class", "Which town is in Peru?", f"town {PERU}", f"country.borders {PERU}"),
         ("answers with its topic", "What borders Peru?", f"country.borders {PERU}", f"country {PERU}"),
-        ("words shown twice", "Each deputy mayor", "town.deputy_mayor", "town.deputy_mayor, town.mayor"),
-        ("columns named in part", "Each mayor", "town.mayor", "town.deputy_mayor"),
-        ("sparse columns", "The top country", "country.urban", "country.coast"),
-        ("ties", "The top one", "country descending country.urban first", "country ascending country.rank first"),
         ("names without their capital", "Countries of the world", "country", 'country where town.name = "World"'),
     ],
 )

@@ -1,17 +1,16 @@
 """Finds the columns whose names a question's words match, without going through all columns."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from functools import lru_cache
 
-from numkb.kb.name_index import name_similarity
 from numkb.kb.relational.language import Column
 from numkb.text.words import FUNCTION_WORDS, Word
 
 Name = tuple[str, ...]
-_ONE_SLIP = 0.93
-"""The likeness of "enrolment" and "enrollment". A changed letter gives less."""
+_DOUBLED = re.compile(r"([a-z])\1")
 
 
 class Match(IntEnum):
@@ -76,7 +75,7 @@ def stem(word: str) -> str:
 
 def _match(word: str, part: str) -> Match:
     """Of two stems."""
-    is_misspelt = min(len(word), len(part)) > 6 and word[-1] == part[-1] and name_similarity(word, part, _ONE_SLIP)
+    is_misspelt = len(word) > 6 and _DOUBLED.sub(r"\1", word) == _DOUBLED.sub(r"\1", part)  # As in "enrolment".
     if word == part or is_misspelt or (word, part) == ("ids", "id"):
         return Match.WORD
     if min(len(word), len(part)) < 3 or part in FUNCTION_WORDS:

@@ -4,14 +4,11 @@ import re
 from collections.abc import Collection, Sequence
 from itertools import groupby, pairwise
 
-import polars as pl
-
 from numkb.answering.base_model.column_names import Match
 from numkb.answering.base_model.grammar import COMPARISONS
 from numkb.answering.base_model.reading import Reading
 from numkb.answering.base_model.search import Candidate
-from numkb.kb.relational.executor import shown
-from numkb.kb.relational.language import Column, Query
+from numkb.kb.relational.language import Column
 from numkb.kb.relational.mentions import Mention
 from numkb.text.determiners import determiners
 from numkb.text.words import FUNCTION_WORDS
@@ -20,12 +17,12 @@ MISSING = -1.5
 """The logit from which the model's own mark on a word counts."""
 _NEGATING = ("!=", "not in", "lacks", "offered")
 _RANKING = ("ascending", "descending", "minimum", "maximum")
-_SHARES = ("ratio", "percentage", "percent", "proportion", "fraction")
+_SHARES = ("percentage", "percent", "proportion", "fraction")
 _OPERATIONS: dict[str, tuple[str, ...]] = {
     "average": ("mean",),
     "median": ("median",),
     "difference": ("difference", "-"),
-    **dict.fromkeys(_SHARES, ("ratio", "percentage", "/")),
+    **dict.fromkeys(("ratio", *_SHARES), ("ratio", "percentage", "/")),
     **dict.fromkeys(("not", "t", "no", "never", "without", "except", "excluding"), _NEGATING),
     **dict.fromkeys(("variance", "deviation", "percentile", "correlation"), ()),
 }
@@ -71,9 +68,8 @@ def left_out(reading: Reading, candidate: Candidate) -> set[int]:
 def marked(reading: Reading, candidate: Candidate, missing: Sequence[float]) -> set[int]:
     """Those that the model takes to ask for something that the KB lacks."""
     places = {place for place, logit in enumerate(missing) if logit > MISSING}
-    return {
-        place for place in places - _compared(reading, candidate) if reading.words[place].text not in FUNCTION_WORDS
-    }
+    places -= _named(reading, candidate) | _compared(reading, candidate)
+    return {place for place in places if reading.words[place].text not in FUNCTION_WORDS}
 
 
 def unread(reading: Reading, candidate: Candidate) -> tuple[set[int], set[int]]:
@@ -107,18 +103,18 @@ def stretches(reading: Reading, places: Collection[int]) -> list[str]:
 def _is_a_columns_share(reading: Reading, candidate: Candidate, place: int) -> bool:
     """As in "the urban percentage", where a column of numbers is called "urban"."""
     numbers = (each for each in candidate.actions if isinstance(each, Column) and each.kind == "number")
-    return reading.words[place].text in _SHARES and any(place - 1 in reading.matches[each] for each in numbers)
+    return reading.words[place].text in _SHARES and any(
+        reading.matches[each].get(place - 1) == Match.WHOLE for each in numbers
+    )
 
 
 def _only_counts(reading: Reading, candidate: Candidate, mention: Mention) -> bool:
     """As in "which one", and in "the four languages of Switzerland" if the query finds four."""
-    start, query, rows = mention.span[0], candidate.query, candidate.found
+    start, quantity = mention.span[0], mention.quantity
     if _said(reading, mention) in (["one"], ["once"]):
         return True
     is_listed = mention.how == "quantity" and start > 0 and reading.words[start - 1].text in ("the", "all")
-    if not (is_listed and mention.quantity and isinstance(query, Query) and isinstance(rows, pl.DataFrame)):
-        return False
-    return not query.aggregates and shown(query, rows).height == mention.quantity.value
+    return is_listed and quantity is not None and not quantity.unit and quantity.value == candidate.size > 1
 
 
 def _measures(reading: Reading) -> set[int]:

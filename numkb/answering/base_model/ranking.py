@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Sequence
-from itertools import combinations
 from typing import cast
 
 import numpy as np
@@ -14,6 +13,7 @@ from numkb.answering.base_model.coverage import contradictions, left_out, unread
 from numkb.answering.base_model.parser import Parsed
 from numkb.answering.base_model.reading import lacks_capital
 from numkb.answering.base_model.search import Candidate
+from numkb.kb.relational.database import SAMPLE
 from numkb.kb.relational.executor import label
 from numkb.kb.relational.language import ENTITY_KINDS, NUMERIC_KINDS, Column, Query
 from numkb.kb.relational.mentions import Mention
@@ -21,7 +21,9 @@ from numkb.kb.walk import degrees
 from numkb.storage.arrays import Array
 
 _YES_OR_NO = re.compile(r"(?:is|are|was|were|do|does|did|has|have)\b", re.I)
-_OF_A_NUMBER = re.compile(r"(?:how (?!is|are|do)|when\b|(?:in )?(?:what|which) year\b|count\b)", re.I)
+_OF_A_NUMBER = re.compile(
+    r"(?:how (?!is|are|was|were|do|did|can|could)|when\b|(?:in )?(?:what|which) year\b|count\b)", re.I
+)
 _ASKING = ("what", "which")
 
 
@@ -41,9 +43,6 @@ def features_of(parsed: Parsed, candidate: Candidate) -> dict[str, float]:
     mentions = [each for each in actions if isinstance(each, Mention)]
     unnamed = [each.kind for each in columns if not reading.matches[each]]
     names, values = unread(reading, candidate)
-    spans = [set(range(*each.span)) for each in mentions]
-    whole = {place for each in columns for place, match in reading.matches[each].items() if match == Match.WHOLE}
-    known = [set(range(*each.span)) for each in reading.mentions if each.column and each.how != "list"]
     return {
         "log-probability": candidate.log_probability,
         "finds nothing": candidate.is_empty,
@@ -56,21 +55,12 @@ def features_of(parsed: Parsed, candidate: Candidate) -> dict[str, float]:
         "contradictions": contradictions(reading, candidate),
         "log-probability as a set": _as_a_set(parsed, candidate),
         "near misses": sum(each.how == "near" for each in mentions),
-        "values not said": sum(each.how == "offered" for each in mentions),
-        "parts of longer names": sum(any(span < other for other in known) for span in spans if span),
-        "words compared twice": sum(bool(one & other) for one, other in combinations(spans, 2)),
-        "words shown twice": _shown_twice(parsed, candidate),
         "a less linked namesake": sum(_obscurity(parsed, each) for each in mentions if each.entities),
-        "sparse columns": sum(_sparseness(parsed, each) for each in set(columns) if each.kind in NUMERIC_KINDS),
         "answers with its topic": _is_circular(candidate, mentions),
         "wrong form": _has_wrong_form(parsed, candidate),
         "wrong class": _has_wrong_class(parsed, candidate),
-        "ties": _ties(candidate),
-        "inner queries": actions.count("query"),
         "chosen links": actions.count("via"),
         "names without their capital": sum(lacks_capital(reading, each) for each in mentions if each.entities),
-        "words read as column and as value": sum(bool(span) and span <= whole for span in spans),
-        "columns named in part": sum(_is_named_in_part(parsed, each) for each in set(columns)),
     }
 
 
@@ -80,30 +70,12 @@ def _as_a_set(parsed: Parsed, candidate: Candidate) -> float:
     return -float(np.logaddexp(0, [-logit if each in taken else logit for each, logit in parsed.needed.items()]).sum())
 
 
-def _shown_twice(parsed: Parsed, candidate: Candidate) -> int:
-    """Columns that only the words of another one name, as "governor" beside "lieutenant governor"."""
-    shown = dict.fromkeys(term.column for term in next(candidate.query.nested()).select)
-    places = [set(found) for each in shown if (found := parsed.reading.matches[each])]
-    return sum(one <= other or other <= one for one, other in combinations(places, 2))
-
-
-def _is_named_in_part(parsed: Parsed, column: Column) -> bool:
-    """As "last name" is by "first name"."""
-    matches = parsed.reading.matches[column]
-    return column.kind in ("text", *NUMERIC_KINDS) and 0 < len(matches) < len(parsed.database.name(column).split())
-
-
 def _obscurity(parsed: Parsed, mention: Mention) -> float:
     def fame(each: Mention) -> float:
-        return math.log1p(degrees(parsed.database.graph, np.array(each.entities[:100])).max())
+        return math.log1p(degrees(parsed.database.graph, np.array(each.entities[:SAMPLE])).max())
 
     rivals = (each for each in parsed.reading.mentions if each.entities and each.span == mention.span)
     return max(map(fame, rivals)) - fame(mention)
-
-
-def _sparseness(parsed: Parsed, column: Column) -> float:
-    sizes = parsed.database.sizes
-    return 1 - min(sizes[column] / sizes[Column(column.owner, "entity")], 1)
 
 
 def _is_circular(candidate: Candidate, mentions: Sequence[Mention]) -> bool:
@@ -111,10 +83,10 @@ def _is_circular(candidate: Candidate, mentions: Sequence[Mention]) -> bool:
     if not (isinstance(query, Query) and isinstance(rows, pl.DataFrame)) or query.aggregates or len(query.select) > 1:
         return False
     column = query.select[0].column
-    if column.kind not in (*ENTITY_KINDS, "name") or candidate.is_empty:
+    if column.kind not in (*ENTITY_KINDS, "name") or candidate.size != 1 or query.order:
         return False
     found = rows[label(column if column.kind == "link" else Column(column.owner, "entity"))]
-    return found.n_unique() == 1 and any(found[0] in each.entities for each in mentions)
+    return any(found[0] in each.entities for each in mentions)
 
 
 def _has_wrong_form(parsed: Parsed, candidate: Candidate) -> bool:
@@ -136,10 +108,3 @@ def _has_wrong_class(parsed: Parsed, candidate: Candidate) -> bool:
     return bool(classes) and not any(
         each in asked or (each.target if each.kind == "link" else each.owner) in classes for each in columns
     )
-
-
-def _ties(candidate: Candidate) -> bool:
-    """Whether several share the first place."""
-    query, rows = candidate.query, candidate.found
-    is_first = isinstance(query, Query) and query.order is not None and query.order.limit == 1
-    return is_first and isinstance(rows, pl.DataFrame) and rows.height > 1

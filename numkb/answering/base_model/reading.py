@@ -113,7 +113,7 @@ def lacks_capital(reading: Reading, mention: Mention) -> bool:
     """Whether a question that is written with capitals has none in the words that match a name, as in "the world"."""
     words, (start, stop) = reading.words, mention.span
     is_proper = start < stop and words[0].capital and bool(mention.texts) and mention.texts[0][:1].isupper()
-    return is_proper and not any(word.capital for word in words[max(start, 1) : stop])
+    return is_proper and not any(word.capital for word in words[start:stop])
 
 
 def _is_plain(mention: Mention, words: Sequence[Word], schema_words: Collection[int]) -> bool:

@@ -35,6 +35,8 @@ class Candidate:
     """A count of 0 is an answer, but is as doubtful as none. "No" is not empty."""
     result: Hashable
     """Equal for queries that find the same cells. Those that find nothing, or say no, all differ."""
+    size: int = 0
+    """The rows of its answer."""
 
 
 def decode(
@@ -81,18 +83,18 @@ def executed(database: Database, decoded: Sequence[tuple[float, Program, list[Ac
         likelihood = math.exp(score - decoded[0][0])
         with suppress(*[TooManyRows] * bool(candidates)):
             found = run(database, query, max(round(MOST_ROWS * min(likelihood / RIVAL, 1)), FEW_ROWS))
-            is_empty, result = _summary(database, query, found)
-            candidates.append(Candidate(query, actions, score, found, is_empty, query if is_empty else result))
+            is_empty, result, size = _summary(database, query, found)
+            candidates.append(Candidate(query, actions, score, found, is_empty, query if is_empty else result, size))
     return candidates
 
 
-def _summary(database: Database, query: Program, found: Found) -> tuple[bool, Hashable]:
+def _summary(database: Database, query: Program, found: Found) -> tuple[bool, Hashable, int]:
     if not isinstance(query, Query):
-        return found is None, cast(Hashable, (query.operation, found) if found else query)
+        return found is None, cast(Hashable, (query.operation, found) if found else query), 1
     rows = shown(query, cast(pl.DataFrame, found))
     is_empty = rows.is_empty() or (query.select[0].aggregate == "count" and rows.head(2).rows() == [(0,)])
     named = (
         database.names(cells) if term.kind in ENTITY_KINDS else cells
         for term, cells in zip(query.select, rows, strict=True)
     )
-    return is_empty, tuple(sorted((str(cells.dtype), cells.unique().hash().sum()) for cells in named))
+    return is_empty, tuple(sorted((str(cells.dtype), cells.unique().hash().sum()) for cells in named)), rows.height

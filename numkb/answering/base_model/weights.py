@@ -34,7 +34,7 @@ class Config:
     shape: Sequence[int]
     ranking: tuple[float, ...] = ()
     calibration: tuple[float, ...] = ()
-    """These two weigh the features in `decision.py`."""
+    """These two weigh the features in `ranking.py` and `decision.py`."""
     threshold: float = 0.0
     """The least confidence at which an answer is given."""
     start: str = ""

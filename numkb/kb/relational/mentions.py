@@ -94,7 +94,7 @@ class ValueIndex:
             likeness, how, span = best[spelt]
             column = Column(owner, "name") if id_ < 0 else Column(owner, "text", id_)
             is_rival = (how == "near" or is_part) and any(_covers(each, span, likeness < CLOSE) for each in exact)
-            is_rival |= id_ < 0 and how != "exact" and words[span[0]].text in _SEXES and span[1] - span[0] == 1
+            is_rival |= id_ < 0 and how != "exact" and len(spelt) == 1  # "Male" is no film called M.
             if column in self._database.sizes and not is_rival and not (is_part and how != "exact"):
                 named = tuple(entities) if id_ < 0 else ()
                 mentions.append(Mention("near" if is_part else how, span, tuple(texts), column=column, entities=named))

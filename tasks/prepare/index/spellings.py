@@ -19,7 +19,7 @@ from numkb.text.words import spellings
 MOST_SHARING = 3
 """A name's last word stands for it, unless more names than this end so."""
 DOMINANCE, WELL_LINKED = 2, 30
-"""Beside an entity of so many edges, those with half as many as it has do not count."""
+"""If more do, and one has so many edges, then those with half as many as it has do not count."""
 MOST_HOLDERS = 10_000
 """So many of those that have one text in one property tell in which classes it is found. A name keeps all."""
 _QUALIFIER = r"(?:, .*| \(.*| (?:\p{Lu}\.){2,4}| (?:A?FC|CF|Inc|Ltd|LLC|plc|Jr)\.?| [Ll]anguage)$"
@@ -79,9 +79,8 @@ def _spill(source: Source, spill: Spill, cuts: list[str], part: Part) -> None:
 def _known_by_last_word(source: Source, rows: pl.DataFrame) -> pl.DataFrame:
     degree = pl.col("degree")
     rows = rows.with_columns(degree=degrees(source.graph, rows["entity"].to_numpy()))
-    is_rival = (DOMINANCE * degree > degree.max().over("spelling")) | (degree.max().over("spelling") < WELL_LINKED)
-    rows = rows.filter(is_rival)
-    return rows.filter(pl.col("ends").n_unique().over("spelling") <= MOST_SHARING).drop("degree")
+    is_rare, most = pl.col("ends").n_unique().over("spelling") <= MOST_SHARING, degree.max().over("spelling")
+    return rows.filter(is_rare | (DOMINANCE * degree > most) | (most < WELL_LINKED)).filter(is_rare).drop("degree")
 
 
 def _sort(source: Source, spill: Spill, number: int) -> None:

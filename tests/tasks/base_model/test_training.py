@@ -7,6 +7,7 @@ import zipfile
 from contextlib import closing
 
 import numpy as np
+import psutil
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
@@ -147,6 +148,12 @@ def test_model_written_questions_have_queries_that_find_something(tmp_path):
     assert all(each.missing or any(value not in (None, []) for value in each.result().values()) for each in examples)
     kbs = [path.stem for path in WRITTEN.glob("*/*") if path.suffix != ".tsv"]
     assert sorted(kbs) == sorted({path.stem for path in WRITTEN.glob("*/*.tsv")})
+
+
+def test_a_small_kb_holds_no_file_open(tmp_path):
+    (example, *_) = written("dev", tmp_path, most=1)
+    assert example.result()
+    assert not [each for each in psutil.Process().open_files() if each.path.startswith(str(tmp_path))]
 
 
 def test_the_encoder_gives_the_states_that_transformers_does():

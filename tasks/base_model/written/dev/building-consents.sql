@@ -1,0 +1,8 @@
+CREATE TABLE Ref_Permit_Types(permit_type_code TEXT PRIMARY KEY, permit_type_description, standard_fee);
+INSERT INTO Ref_Permit_Types VALUES('EXT','Extension',300),('DEM','Demolition',450),('NEW','New dwelling',900),('SGN','Signage',80);
+CREATE TABLE Applicants(applicant_id INTEGER PRIMARY KEY, first_name, last_name, town_city, phone_number, email_address);
+INSERT INTO Applicants VALUES(1,'Nora','Quill','Ashby','555-0101','nora@post.example'),(2,'Omar','Reed','Belton','555-0102','omar@mail.example'),(3,'Pia','Stone','Ashby','555-0103','pia@post.example'),(4,'Raj','Tull','Corby','555-0104','raj@mail.example'),(5,'Sue','Reed','Ashby','555-0105','sue@mail.example');
+CREATE TABLE Planning_Officers(officer_id INTEGER PRIMARY KEY, officer_name, job_title, date_joined);
+INSERT INTO Planning_Officers VALUES(1,'Hugh Lamb','Surveyor','2012-03-01'),(2,'Iris Vane','Planner','2018-09-15'),(3,'Jon Webb','Planner','2021-01-10'),(4,'Kay Young','Director','2008-06-02');
+CREATE TABLE Permit_Applications(application_id INTEGER PRIMARY KEY, applicant_id REFERENCES Applicants, officer_id REFERENCES Planning_Officers, permit_type_code REFERENCES Ref_Permit_Types, site_address, date_submitted, date_decided, application_status, estimated_cost, number_of_objections);
+INSERT INTO Permit_Applications VALUES(1,1,1,'EXT','4 Mill Lane','2021-02-11','2021-04-20','Approved',42000,0),(2,1,2,'DEM','9 High Street','2022-05-03','2022-08-01','Refused',18000,12),(3,2,2,'NEW','17 Oak Road','2022-06-19','2022-11-30','Approved',260000,5),(4,3,2,'EXT','2 Kiln Lane','2023-01-08','2023-03-14','Withdrawn',35000,2),(5,1,3,'EXT','6 Mill Lane','2023-04-22','2023-06-05','Approved',57000,1),(6,4,1,'NEW','30 Park Road','2020-10-01','2021-01-15','Refused',410000,27);

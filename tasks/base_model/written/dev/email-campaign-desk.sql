@@ -1,0 +1,10 @@
+CREATE TABLE Client_Brands(brand_id INTEGER PRIMARY KEY, brand_name, sector, account_manager);
+INSERT INTO Client_Brands VALUES(1,'Zesto','food','Pia Holm'),(2,'Trekka','travel','Joe Marr'),(3,'Glowup','beauty','Pia Holm'),(4,'Nutbar','food','Ali Noor');
+CREATE TABLE Marketing_Campaigns(campaign_id INTEGER PRIMARY KEY, brand_id REFERENCES Client_Brands, campaign_name, launch_date, planned_budget, actual_spend);
+INSERT INTO Marketing_Campaigns VALUES(1,1,'Summer Zing','2022-06-01',12000,13500),(2,2,'Winter Escape','2022-11-15',30000,26000),(3,1,'Lunch Club','2023-02-10',8000,7000),(4,3,'Summer Skin','2023-05-20',18000,21000),(5,2,'City Hop','2024-03-01',9000,4000);
+CREATE TABLE Mailing_Lists(list_id INTEGER PRIMARY KEY, list_name, language, subscriber_count);
+INSERT INTO Mailing_Lists VALUES(1,'Loyal Buyers','English',42000),(2,'Students','English',15000),(3,'Paris Leads','French',8000),(4,'Lapsed','German',23000);
+CREATE TABLE Campaign_Mailings(mailing_id INTEGER PRIMARY KEY, campaign_id REFERENCES Marketing_Campaigns, list_id REFERENCES Mailing_Lists, subject_line, date_sent, open_rate, total_clicks);
+INSERT INTO Campaign_Mailings VALUES(1,1,1,'Free sample inside','2022-06-02',31,2100),(2,1,2,'Cool down','2022-06-20',22,640),(3,2,1,'Snow is calling','2022-11-16',27,1800),(4,4,3,'Free glow kit','2023-05-22',40,500),(5,3,2,'Half price lunch','2023-02-11',18,300),(6,1,1,'Last chance','2022-07-30',15,900);
+CREATE TABLE Mailing_Complaints(complaint_id INTEGER PRIMARY KEY, mailing_id REFERENCES Campaign_Mailings, complaint_reason, date_received, resolved_yn);
+INSERT INTO Mailing_Complaints VALUES(1,1,'spam','2022-06-03','Y'),(2,6,'spam','2022-08-01','N'),(3,6,'broken link','2022-08-02','Y'),(4,4,'wrong name','2023-05-23','N');

@@ -1,0 +1,10 @@
+CREATE TABLE Franchise_Concepts(concept_id INTEGER PRIMARY KEY, concept_name, business_line, initial_fee, royalty_rate);
+INSERT INTO Franchise_Concepts VALUES(1,'Wrap Shack','food',30000,6),(2,'Gym Box','fitness',55000,8),(3,'Bean Stop','food',22000,5),(4,'Tidy Paws','grooming',12000,4);
+CREATE TABLE Franchisees(franchisee_id INTEGER PRIMARY KEY, franchisee_name, nationality, net_worth, veteran_yn);
+INSERT INTO Franchisees VALUES(1,'Nadia Farouk','Egyptian',800000,'N'),(2,'Owen Blake','American',1500000,'Y'),(3,'Priya Rao','Indian',650000,'N'),(4,'Quin Adler','American',300000,'Y');
+CREATE TABLE Franchise_Outlets(outlet_id INTEGER PRIMARY KEY, concept_id REFERENCES Franchise_Concepts, franchisee_id REFERENCES Franchisees, outlet_name, state, date_opened, agreement_end_date, staff_count);
+INSERT INTO Franchise_Outlets VALUES(1,1,1,'Lakeside Mall','Ohio','2016-05-01','2026-05-01',14),(2,2,2,'Union Plaza','Texas','2019-02-11','2029-02-11',9),(3,1,2,'Canyon Mall','Texas','2021-08-20','2031-08-20',18),(4,3,3,'Campus Corner','Utah','2022-09-01','2027-09-01',6),(5,1,2,'Dock Street','Ohio','2023-04-15','2028-04-15',11);
+CREATE TABLE Royalty_Statements(statement_id INTEGER PRIMARY KEY, outlet_id REFERENCES Franchise_Outlets, fiscal_year, gross_sales, net_sales, royalty_due);
+INSERT INTO Royalty_Statements VALUES(1,1,2022,610000,560000,33600),(2,1,2023,680000,630000,37800),(3,2,2023,420000,400000,32000),(4,3,2023,900000,820000,49200),(5,4,2023,210000,195000,9750),(6,2,2022,380000,360000,28800);
+CREATE TABLE Outlet_Audits(audit_id INTEGER PRIMARY KEY, outlet_id REFERENCES Franchise_Outlets, audit_date, auditor, hygiene_score, service_score);
+INSERT INTO Outlet_Audits VALUES(1,1,'2023-03-03','Rex Dunn',92,80),(2,1,'2024-03-05','Sia Lowe',95,86),(3,3,'2023-10-10','Rex Dunn',71,90),(4,4,'2024-01-22','Rex Dunn',84,66);

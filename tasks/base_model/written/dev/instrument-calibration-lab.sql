@@ -1,0 +1,10 @@
+CREATE TABLE Lab_Customers(customer_id INTEGER PRIMARY KEY, customer_name, industry, discount_percentage);
+INSERT INTO Lab_Customers VALUES(1,'Aerofab','aerospace',10),(2,'Pillworks','pharma',5),(3,'Jetparts','aerospace',0),(4,'Brewline','beverages',8);
+CREATE TABLE Customer_Instruments(instrument_id INTEGER PRIMARY KEY, customer_id REFERENCES Lab_Customers, instrument_name, instrument_type, manufacturer, max_error, next_due_date);
+INSERT INTO Customer_Instruments VALUES(1,1,'Torquemaster','wrench','Norvik',2.0,'2025-01-15'),(2,1,'Microline','micrometer','Mitaka',0.1,'2024-11-01'),(3,2,'Finescale','balance','Sarto',0.05,'2024-09-20'),(4,3,'Gripset','wrench','Norvik',4.0,'2025-04-04'),(5,1,'Bigscale','balance','Norvik',1.5,'2025-06-30');
+CREATE TABLE Lab_Metrologists(metrologist_id INTEGER PRIMARY KEY, first_name, last_name, grade, years_of_service);
+INSERT INTO Lab_Metrologists VALUES(1,'Hedy','Kolb','senior',17),(2,'Ivo','Lasz','junior',2),(3,'Jun','Mura','senior',11),(4,'Kay','Noble','trainee',1);
+CREATE TABLE Calibration_Jobs(job_id INTEGER PRIMARY KEY, instrument_id REFERENCES Customer_Instruments, metrologist_id REFERENCES Lab_Metrologists, date_received, date_returned, measured_error, job_fee, job_outcome);
+INSERT INTO Calibration_Jobs VALUES(1,1,1,'2022-12-19','2023-01-10',1.2,95,'passed'),(2,1,2,'2024-01-05','2024-01-15',2.9,140,'adjusted'),(3,2,1,'2023-10-24','2023-11-01',0.04,60,'passed'),(4,3,3,'2023-09-11','2023-09-20',0.3,220,'failed'),(5,4,1,'2024-03-28','2024-04-04',3.1,95,'passed');
+CREATE TABLE Job_Certificates(certificate_id INTEGER PRIMARY KEY, job_id REFERENCES Calibration_Jobs, certificate_language, number_of_pages, accredited_yn);
+INSERT INTO Job_Certificates VALUES(1,1,'English',3,'Y'),(2,1,'French',4,'Y'),(3,2,'English',6,'N'),(4,3,'English',2,'Y');

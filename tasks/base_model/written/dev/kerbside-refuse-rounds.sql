@@ -1,0 +1,8 @@
+CREATE TABLE Council_Depots(depot_id INTEGER PRIMARY KEY, depot_name, town, depot_manager, assistant_manager, number_of_staff);
+INSERT INTO Council_Depots VALUES(1,'Gasworks Yard','Redham','Al Birch','Meg Cole',48),(2,'Canal Wharf','Redham','Meg Cole','Ned Dunn',22),(3,'Moor Lane','Stoke Ash','Ola Eze','Pat Frey',35),(4,'Quarry End','Tilby','Roy Gunn','Sal Hope',9);
+CREATE TABLE Refuse_Vehicles(vehicle_id INTEGER PRIMARY KEY, depot_id REFERENCES Council_Depots, registration_number, vehicle_make, max_load, date_purchased, date_last_serviced);
+INSERT INTO Refuse_Vehicles VALUES(1,1,'RV101','Dennis',12,'2016-03-10','2023-02-01'),(2,1,'RV102','Volvo',16,'2020-07-22','2023-06-14'),(3,2,'RV203','Dennis',9,'2013-11-05','2022-09-30'),(4,3,'RV304','Scania',18,'2022-01-17','2023-04-08'),(5,1,'RV105','Dennis',11,'2019-05-29','2022-12-12');
+CREATE TABLE Ref_Waste_Types(waste_type_code TEXT PRIMARY KEY, waste_type_name, bin_colour, recyclable_yn, disposal_charge);
+INSERT INTO Ref_Waste_Types VALUES('GLS','Glass','Green','Y',15),('PAP','Paper','Blue','Y',10),('RES','Residual','Black','N',120),('GDN','Garden','Green','Y',35),('HAZ','Hazardous','Red','N',400);
+CREATE TABLE Collection_Rounds(round_id INTEGER PRIMARY KEY, vehicle_id REFERENCES Refuse_Vehicles, waste_type_code REFERENCES Ref_Waste_Types, ward_name, collection_date, weight_collected, missed_bin_count);
+INSERT INTO Collection_Rounds VALUES(1,1,'GLS','Abbey','2023-05-02',6.5,3),(2,1,'RES','Abbey','2023-05-09',11.2,0),(3,2,'RES','Castle','2023-06-06',14.8,12),(4,3,'PAP','Priory','2023-06-13',4.1,5),(5,4,'GDN','Castle','2023-07-04',9.9,1),(6,1,'RES','Abbey','2023-07-11',10.4,7);

@@ -1,0 +1,10 @@
+CREATE TABLE Ref_Membership_Tiers(tier_code TEXT PRIMARY KEY, tier_name, min_annual_spend, bonus_percentage);
+INSERT INTO Ref_Membership_Tiers VALUES('BZ','Bronze',0,0),('SV','Silver',1000,10),('GD','Gold',5000,25),('PT','Platinum',15000,50);
+CREATE TABLE Loyalty_Members(member_id INTEGER PRIMARY KEY, tier_code REFERENCES Ref_Membership_Tiers, member_name, gender, city, points_balance, visit_count, date_joined);
+INSERT INTO Loyalty_Members VALUES(1,'GD','Yara Aziz','F','Cork',18400,96,'2017-04-04'),(2,'SV','Zack Boyd','M','Galway',3200,31,'2021-09-13'),(3,'SV','Amy Chen','F','Cork',5100,44,'2020-01-27'),(4,'BZ','Bill Dow','M','Sligo',150,3,'2024-02-19'),(5,'SV','Cora Egan','F','Cork',900,27,'2022-06-06');
+CREATE TABLE Reward_Partners(partner_id INTEGER PRIMARY KEY, partner_name, partner_type, commission_rate);
+INSERT INTO Reward_Partners VALUES(1,'Skyhop','airline',4),(2,'Cineplus','leisure',9),(3,'Spa Haven','leisure',12),(4,'Fuelgo','petrol',2);
+CREATE TABLE Catalogue_Rewards(reward_id INTEGER PRIMARY KEY, partner_id REFERENCES Reward_Partners, reward_name, points_required, cash_value, units_in_stock);
+INSERT INTO Catalogue_Rewards VALUES(1,1,'Lounge Pass',4000,35,120),(2,1,'Return Flight',20000,180,15),(3,2,'Film Ticket',1200,11,800),(4,3,'Massage',7000,65,0),(5,2,'Popcorn Voucher',400,4,1500);
+CREATE TABLE Reward_Redemptions(redemption_id INTEGER PRIMARY KEY, member_id REFERENCES Loyalty_Members, reward_id REFERENCES Catalogue_Rewards, date_redeemed, channel, quantity);
+INSERT INTO Reward_Redemptions VALUES(1,1,1,'2023-05-05','app',2),(2,1,3,'2023-12-20','website',4),(3,2,3,'2024-01-06','app',2),(4,3,4,'2024-02-14','store',1),(5,1,3,'2024-03-30','app',1),(6,5,5,'2024-04-02','app',3);

@@ -1,0 +1,16 @@
+CREATE TABLE Airport_Terminals(terminal_id INTEGER PRIMARY KEY, terminal_name, number_of_gates, year_opened);
+INSERT INTO Airport_Terminals VALUES(1,'North',42,1988),(2,'South',30,1961),(3,'Satellite',12,2015);
+CREATE TABLE Terminal_Find_Locations(location_id INTEGER PRIMARY KEY, terminal_id REFERENCES Airport_Terminals, location_name, airside_yn);
+INSERT INTO Terminal_Find_Locations VALUES(1,1,'Security Lane','Y'),(2,1,'Taxi Rank','N'),(3,2,'Food Court','Y'),(4,2,'Arrivals Hall','N'),(5,3,'Quiet Lounge','Y');
+CREATE TABLE Ref_Property_Categories(category_code TEXT PRIMARY KEY, category_description, retention_days);
+INSERT INTO Ref_Property_Categories VALUES('EL','Electronics',90),('CL','Clothing',30),('DO','Documents',14),('JE','Jewellery',180);
+CREATE TABLE Found_Property_Items(item_id INTEGER PRIMARY KEY, location_id REFERENCES Terminal_Find_Locations, category_code REFERENCES Ref_Property_Categories, date_found, estimated_value, item_details);
+INSERT INTO Found_Property_Items VALUES(1,1,'EL','2023-12-22',900,'silver laptop'),(2,1,'CL','2024-01-05',40,'black belt'),(3,3,'EL','2024-02-17',350,'black phone'),(4,2,'DO','2024-03-01',80,'red passport'),(5,1,'EL','2023-07-19',120,'headphones');
+CREATE TABLE Claimant_Addresses(address_id INTEGER PRIMARY KEY, line_1, city, country);
+INSERT INTO Claimant_Addresses VALUES(1,'9 Elm Road','Cork','Ireland'),(2,'4 Calle Sol','Vigo','Spain'),(3,'31 Bay Street','Sligo','Ireland');
+CREATE TABLE Property_Claimants(claimant_id INTEGER PRIMARY KEY, address_id REFERENCES Claimant_Addresses, claimant_name, claimant_phone);
+INSERT INTO Property_Claimants VALUES(1,1,'Orla Byrne','555-61'),(2,2,'Pablo Rey','555-62'),(3,3,'Quin Daly','555-63'),(4,1,'Ruth Byrne','555-64');
+CREATE TABLE Found_Property_Item_Claims(claim_id INTEGER PRIMARY KEY, item_id REFERENCES Found_Property_Items, claimant_id REFERENCES Property_Claimants, date_claimed, claim_outcome_code, handling_fee);
+INSERT INTO Found_Property_Item_Claims VALUES(1,1,1,'2023-12-27','Posted',35),(2,3,2,'2024-02-18','Collected',15),(3,3,3,'2024-02-20','Rejected',0),(4,4,1,'2024-03-02','Collected',10);
+CREATE TABLE Found_Property_Storage_History(storage_id INTEGER PRIMARY KEY, item_id REFERENCES Found_Property_Items, store_room_code, date_from, date_to);
+INSERT INTO Found_Property_Storage_History VALUES(1,1,'Safe','2023-12-22','2024-01-03'),(2,2,'Shelf','2024-01-05','2024-02-05'),(3,3,'Safe','2024-02-17','2024-02-19'),(4,5,'Shelf','2023-07-19','2023-08-19'),(5,5,'Basement','2023-08-19','2023-10-19');

@@ -1,0 +1,10 @@
+CREATE TABLE Musn(MID INTEGER PRIMARY KEY, Forename, Surname, Instrument, Section, Grade, Subs_paid);
+INSERT INTO Musn VALUES(1,'Alys','Bard','violin','strings',8,'Y'),(2,'Bryn','Cave','cello','strings',6,'N'),(3,'Cleo','Dart','oboe','woodwind',7,'Y'),(4,'Dai','Earl','trumpet','brass',5,'Y'),(5,'Eira','Bard','violin','strings',5,'N'),(6,'Glyn','Fox','flute','woodwind',8,'Y');
+CREATE TABLE Piece(PcID INTEGER PRIMARY KEY, Title, Composer, Arranger, Era, Duration, Difficulty);
+INSERT INTO Piece VALUES(1,'Harbour Suite','Lindt','Moray','romantic',24,4),(2,'Little Fugue','Varga','Lindt','baroque',6,2),(3,'Night Suite','Lindt','Pike','romantic',31,5),(4,'Pulse','Moray','Pike','modern',12,3),(5,'Air in Blue','Varga','Moray','baroque',8,1);
+CREATE TABLE Gig(GigID INTEGER PRIMARY KEY, GigName, Venue, GigDate, Tix_sold, Tix_price);
+INSERT INTO Gig VALUES(1,'Spring Gala','Town Hall','2023-04-22',310,12),(2,'Candlelight','Old Chapel','2023-12-16',120,8),(3,'Summer Prom','Town Hall','2024-07-06',420,15),(4,'Family Day','Corn Exchange','2024-09-14',95,5);
+CREATE TABLE Plays_In(MID REFERENCES Musn, GigID REFERENCES Gig, Is_soloist);
+INSERT INTO Plays_In VALUES(1,1,1),(1,2,0),(1,3,0),(2,1,0),(3,2,1),(3,3,0),(4,3,0);
+CREATE TABLE On_Prog(GigID REFERENCES Gig, PcID REFERENCES Piece, Slot);
+INSERT INTO On_Prog VALUES(1,1,1),(1,2,2),(2,2,1),(3,3,1),(3,4,2),(3,2,3);

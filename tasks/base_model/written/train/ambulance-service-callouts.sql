@@ -1,0 +1,8 @@
+CREATE TABLE Ambulance_Stations(station_id INTEGER PRIMARY KEY, station_name, district, number_of_ambulances, annual_budget);
+INSERT INTO Ambulance_Stations VALUES(1,'Central','Inner City',14,5200000),(2,'Westway','Suburbs',6,2100000),(3,'Moorside','Rural',3,900000),(4,'Parkgate','Suburbs',5,1700000);
+CREATE TABLE Crew_Members(crew_member_id INTEGER PRIMARY KEY, station_id REFERENCES Ambulance_Stations, first_name, last_name, role_description, gender_code, date_qualified, date_joined_service);
+INSERT INTO Crew_Members VALUES(1,1,'Abi','Lane','Paramedic','F','2011-06-30','2012-01-09'),(2,1,'Ben','Mayo','Driver','M','2018-03-14','2018-05-01'),(3,2,'Cat','Nunn','Paramedic','F','2015-07-20','2020-09-14'),(4,3,'Dev','Oram','Technician','M','2021-11-05','2022-02-28'),(5,1,'Eli','Page','Paramedic','M','2022-06-24','2023-04-03');
+CREATE TABLE Ref_Call_Categories(category_code TEXT PRIMARY KEY, category_description, target_response_time);
+INSERT INTO Ref_Call_Categories VALUES('CAR','Cardiac arrest',7),('STR','Stroke',18),('FAL','Fall',60),('RTC','Road crash',12),('BRN','Burn',25);
+CREATE TABLE Emergency_Calls(call_id INTEGER PRIMARY KEY, crew_member_id REFERENCES Crew_Members, category_code REFERENCES Ref_Call_Categories, call_date, incident_address, actual_response_time, patient_age, call_outcome);
+INSERT INTO Emergency_Calls VALUES(1,1,'CAR','2023-01-14','5 King Street',6,71,'Admitted'),(2,1,'FAL','2023-02-03','18 Rose Avenue',48,86,'Treated at scene'),(3,3,'STR','2022-12-19','2 Birch Close',21,64,'Admitted'),(4,4,'FAL','2023-02-22','Hill Farm',95,79,'Admitted'),(5,1,'RTC','2022-08-07','40 Bridge Street',9,23,'Admitted'),(6,2,'FAL','2023-06-11','7 Dock Road',33,45,'Refused care');

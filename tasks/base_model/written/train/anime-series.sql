@@ -1,0 +1,6 @@
+CREATE TABLE studio(Studio_ID INTEGER PRIMARY KEY, Studio_Name, Headquarters, Founded, Num_of_animators, Revenue_billion);
+INSERT INTO studio VALUES(1,'Kumo Works','Tokyo',1986,210,8.4),(2,'Blue Heron','Kyoto',2001,95,3.1),(3,'Tanuki Pictures','Tokyo',2012,60,1.7),(4,'Hoshi Lab','Osaka',2018,25,0.4);
+CREATE TABLE anime(Anime_ID INTEGER PRIMARY KEY, Title, Genre, Director, Art_Director, Episodes, First_Aired, Last_Aired, Score, Studio_ID REFERENCES studio);
+INSERT INTO anime VALUES(1,'Iron Lotus','Mecha','Ken Arai','Yui Mori',50,'2015-04-05','2016-03-27',8.2,1),(2,'Tea Club Days','Comedy','Yui Mori','Sho Endo',12,'2019-01-10','2019-03-28',7.4,2),(3,'Moon Courier','Fantasy','Ken Arai','Sho Endo',24,'2020-10-03','2021-03-20',8.8,1),(4,'Moon Garden','Fantasy','Rin Oda','Yui Mori',13,'2021-07-02','2021-09-24',6.9,3),(5,'Noodle Knight','Comedy','Rin Oda','Aki Sano',26,'2019-04-07','2019-09-29',7.9,1),(6,'Salt Witch','Fantasy','Ken Arai','Aki Sano',12,'2022-01-08','2022-03-26',8.0,2);
+CREATE TABLE broadcast(Broadcast_ID INTEGER PRIMARY KEY, Anime_ID REFERENCES anime, Network, Weekday, Share_in_percent, Viewers_million);
+INSERT INTO broadcast VALUES(1,1,'Sakura TV','Sunday',6.1,3.2),(2,1,'NTX','Friday',2.4,1.1),(3,2,'NTX','Thursday',1.8,0.7),(4,3,'Sakura TV','Saturday',7.5,4.0),(5,5,'Sakura TV','Sunday',4.2,2.3),(6,3,'Wave One','Friday',3.0,1.5);

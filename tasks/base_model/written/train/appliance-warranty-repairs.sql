@@ -1,0 +1,10 @@
+CREATE TABLE Households(household_id INTEGER PRIMARY KEY, owner_name, line_1_address, town, mobile_number);
+INSERT INTO Households VALUES(1,'Greta Hahn','4 Elm Street','Selby','555-201'),(2,'Paul Ibe','19 Mill Lane','Ripon','555-202'),(3,'Suki Mori','7 High Street','Selby','555-203'),(4,'Ned Carr','2 Quay Road','Whitby','555-204');
+CREATE TABLE Registered_Appliances(appliance_id INTEGER PRIMARY KEY, household_id REFERENCES Households, appliance_type, brand, purchase_price, purchase_date, warranty_expiry_date);
+INSERT INTO Registered_Appliances VALUES(1,1,'fridge','Polara',650,'2020-03-01','2025-03-01'),(2,1,'oven','Heatly',480,'2021-07-14','2023-07-14'),(3,2,'dishwasher','Polara',390,'2022-01-09','2024-01-09'),(4,3,'fridge','Norda',900,'2023-05-05','2028-05-05'),(5,2,'fridge','Polara',520,'2019-10-21','2024-10-21');
+CREATE TABLE Field_Technicians(technician_id INTEGER PRIMARY KEY, technician_name, years_experience, avg_rating, gas_certified_yn);
+INSERT INTO Field_Technicians VALUES(1,'Max Oduya',12,4.7,'Y'),(2,'Ines Roca',4,4.2,'N'),(3,'Will Tate',20,3.9,'Y'),(4,'Zoe Park',1,4.5,'N');
+CREATE TABLE Repair_Jobs(job_id INTEGER PRIMARY KEY, appliance_id REFERENCES Registered_Appliances, technician_id REFERENCES Field_Technicians, fault_description, date_booked, date_completed, labour_cost, parts_cost);
+INSERT INTO Repair_Jobs VALUES(1,1,1,'door seal leak','2022-12-28','2023-01-04',60,25),(2,2,1,'no heat','2023-02-10','2023-02-12',90,140),(3,3,2,'water leak','2023-06-01','2023-06-09',75,40),(4,1,3,'noisy fan','2024-01-15','2024-01-16',50,65),(5,5,1,'no power','2024-03-03','2024-03-20',120,210);
+CREATE TABLE Job_Feedback(feedback_id INTEGER PRIMARY KEY, job_id REFERENCES Repair_Jobs, stars, feedback_channel);
+INSERT INTO Job_Feedback VALUES(1,1,5,'phone'),(2,2,4,'web'),(3,3,2,'web'),(4,5,5,'post');

@@ -1,0 +1,14 @@
+CREATE TABLE Employer_Addresses(address_id INTEGER PRIMARY KEY, line_1, town, region);
+INSERT INTO Employer_Addresses VALUES(1,'2 Foundry Way','Ashton','Midlands'),(2,'18 Quay Road','Brixley','South'),(3,'7 Park Gate','Ashton','Midlands'),(4,'55 Fell Road','Colne','North');
+CREATE TABLE Host_Employers(employer_id INTEGER PRIMARY KEY, address_id REFERENCES Employer_Addresses, employer_name, staff_count, employer_details);
+INSERT INTO Host_Employers VALUES(1,1,'Ashton Gears',340,'machine shop'),(2,2,'Brix Boats',45,'boat yard'),(3,3,'Park Hotel',120,'hotel and spa'),(4,4,'Fell Electrics',8,'family shop');
+CREATE TABLE Ref_Trade_Standards(standard_code TEXT PRIMARY KEY, standard_description, qualification_level);
+INSERT INTO Ref_Trade_Standards VALUES('MAC','Machinist',3),('CHF','Commis chef',2),('JOI','Joiner',2),('ENG','Design engineer',6);
+CREATE TABLE Registered_Apprentices(apprentice_id INTEGER PRIMARY KEY, standard_code REFERENCES Ref_Trade_Standards, first_name, middle_name, last_name, date_of_birth);
+INSERT INTO Registered_Apprentices VALUES(1,'MAC','Tia','Rose','Ward','2004-02-11'),(2,'CHF','Umar','Ali','Zaid','2005-07-30'),(3,'JOI','Val','Jean','Young','2002-12-05'),(4,'MAC','Will','John','Ward','2003-09-18'),(5,'JOI','Xan','Lee','Abbot','2006-04-22');
+CREATE TABLE Apprentice_Employer_Placements(placement_id INTEGER PRIMARY KEY, apprentice_id REFERENCES Registered_Apprentices, employer_id REFERENCES Host_Employers, date_from, date_to, weekly_wage, placement_status_code);
+INSERT INTO Apprentice_Employer_Placements VALUES(1,1,1,'2021-09-01','2024-08-31',260,'Active'),(2,2,3,'2022-09-05','2023-03-01',190,'Withdrawn'),(3,3,2,'2020-09-07','2022-09-06',220,'Completed'),(4,4,1,'2021-09-01','2023-08-31',280,'Completed'),(5,3,1,'2022-10-01','2024-09-30',340,'Active');
+CREATE TABLE Workplace_Assessors(assessor_id INTEGER PRIMARY KEY, assessor_name, years_experience, assessor_phone);
+INSERT INTO Workplace_Assessors VALUES(1,'Bryn Cole',18,'555-51'),(2,'Cass Dale',7,'555-52'),(3,'Drew Eden',11,'555-53'),(4,'Enid Fry',2,'555-54');
+CREATE TABLE Apprentice_Progress_Reviews(review_id INTEGER PRIMARY KEY, apprentice_id REFERENCES Registered_Apprentices, assessor_id REFERENCES Workplace_Assessors, review_date, overall_mark, review_details);
+INSERT INTO Apprentice_Progress_Reviews VALUES(1,1,1,'2022-03-10',72,'on track'),(2,1,1,'2023-03-14',85,'ahead of plan'),(3,2,2,'2022-12-01',41,'poor attendance'),(4,3,3,'2022-06-20',90,'ahead of plan'),(5,1,2,'2024-02-27',78,'on track');

@@ -1,0 +1,8 @@
+CREATE TABLE site(site_no INTEGER PRIMARY KEY, site_name, country, period, area, budget);
+INSERT INTO site VALUES(1,'Tell Amar','Jordan','Bronze Age',1200,90000),(2,'Villa Rossa','Italy','Roman',800,150000),(3,'Fort Brenn','Wales','Roman',450,40000),(4,'Tell Zira','Jordan','Neolithic',2000,65000),(5,'Crow Barrow','Wales','Bronze Age',150,12000);
+CREATE TABLE digger(dig_id INTEGER PRIMARY KEY, fname, lname, role, age, daily_wage, university);
+INSERT INTO digger VALUES(1,'Nora','Haddad','supervisor',47,210,'Leiden'),(2,'Evan','Price','student',22,60,'Durham'),(3,'Sara','Neri','conservator',36,170,'Padua'),(4,'Hugo','Hart','student',24,70,'Leiden'),(5,'Petra','Novak','supervisor',55,240,'Durham');
+CREATE TABLE works_at(dig_id REFERENCES digger, site_no REFERENCES site, start_date, end_date, shifts);
+INSERT INTO works_at VALUES(1,1,'2021-04-01','2021-07-01',60),(1,4,'2022-03-10','2022-05-20',45),(2,3,'2022-06-01','2022-07-15',30),(3,2,'2021-09-01','2022-01-30',80),(2,2,'2023-05-02','2023-06-10',25),(5,2,'2023-04-01','2023-09-01',95),(1,2,'2023-06-01','2023-06-20',12);
+CREATE TABLE artefact(art_no INTEGER PRIMARY KEY, descr, material, weight, depth, found_date, est_value, condition, site_no REFERENCES site);
+INSERT INTO artefact VALUES(1,'storage jar','clay',5200,140,'2021-05-06',900,'broken',1),(2,'signet ring','gold',14,60,'2021-10-12',7500,'intact',2),(3,'oil lamp','clay',210,45,'2023-05-19',400,'intact',2),(4,'spear head','iron',380,90,'2022-06-25',650,'broken',3),(5,'hand axe','flint',620,210,'2022-04-02',300,'intact',4),(6,'small jar','clay',480,75,'2023-07-07',550,'broken',2);

@@ -1,0 +1,10 @@
+CREATE TABLE Base(BaseNo INTEGER PRIMARY KEY, BName, country, max_troops, yr_opened);
+INSERT INTO Base VALUES(1,'Fort Ash','Canada',3000,1941),(2,'Camp Cedar','Cyprus',1200,1960),(3,'Fort Drum Hill','Canada',5500,1915),(4,'Camp Dune','Kenya',600,1998),(5,'Ice Point','Norway',250,2012);
+CREATE TABLE Regiment(RegNo INTEGER PRIMARY KEY, RName, branch, motto, yr_raised, BaseNo REFERENCES Base);
+INSERT INTO Regiment VALUES(1,'Grey Rifles','Infantry','Swift and Sure',1794,1),(2,'Royal Lancers of Tay','Cavalry','Ever Forward',1715,3),(3,'Coast Gunners','Artillery','Hold Fast',1860,2),(4,'Border Rifles','Infantry','None Shall Pass',1881,1),(5,'Field Sappers','Engineers','We Build',1939,4);
+CREATE TABLE Soldier(ServNo INTEGER PRIMARY KEY, Fname, LName, sex, rank, DOB, enlist_date, pay, RegNo REFERENCES Regiment);
+INSERT INTO Soldier VALUES(1,'Adam','Kerr','M','Sergeant','1988-04-12','2007-09-03',41000,1),(2,'Bea','Lund','F','Captain','1991-12-01','2013-01-14',56000,3),(3,'Carl','Moy','M','Private','2002-06-23','2021-03-08',23000,1),(4,'Dina','Noor','F','Private','2000-10-09','2019-07-22',25000,2),(5,'Ed','Orde','M','Major','1979-02-17','1999-05-10',68000,1),(6,'Flo','Pike','F','Sergeant','1990-08-30','2010-11-01',39500,5);
+CREATE TABLE Medal(MedalNo INTEGER PRIMARY KEY, MName, metal);
+INSERT INTO Medal VALUES(1,'Valour Cross','Bronze'),(2,'Long Service Star','Silver'),(3,'Peace Ribbon','Bronze'),(4,'Crown Order','Gold');
+CREATE TABLE Awarded(ServNo REFERENCES Soldier, MedalNo REFERENCES Medal, award_year);
+INSERT INTO Awarded VALUES(1,1,2012),(1,2,2022),(5,2,2014),(2,3,2018),(5,3,2005),(6,2,2023),(5,1,2009);

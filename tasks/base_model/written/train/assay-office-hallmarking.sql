@@ -1,0 +1,14 @@
+CREATE TABLE Sponsor_Addresses(address_id INTEGER PRIMARY KEY, line_1, city, country);
+INSERT INTO Sponsor_Addresses VALUES(1,'10 Vyse Row','Birley','England'),(2,'3 Castle Wynd','Dunross','Scotland'),(3,'27 Silver Street','Birley','England'),(4,'6 Quay Lane','Conwy','Wales');
+CREATE TABLE Registered_Sponsors(sponsor_id INTEGER PRIMARY KEY, address_id REFERENCES Sponsor_Addresses, sponsor_name, registration_date_from, registration_date_to, sponsor_details);
+INSERT INTO Registered_Sponsors VALUES(1,1,'Hale Jewellers','2012-01-01','2027-01-01','ring maker'),(2,2,'Thistle Silver','2015-06-01','2025-06-01','cutlery maker'),(3,3,'Orbit Imports','2021-03-01','2031-03-01','importer'),(4,4,'Dragon Gold','2023-09-01','2033-09-01','sole trader');
+CREATE TABLE Ref_Metal_Types(metal_type_code TEXT PRIMARY KEY, metal_type_description, min_fineness);
+INSERT INTO Ref_Metal_Types VALUES('AU','Gold',375),('AG','Silver',800),('PT','Platinum',850),('PD','Palladium',500);
+CREATE TABLE Submitted_Parcels(parcel_id INTEGER PRIMARY KEY, sponsor_id REFERENCES Registered_Sponsors, date_received, date_returned, service_level_code, total_fee);
+INSERT INTO Submitted_Parcels VALUES(1,1,'2023-02-06','2023-02-10','Standard',85),(2,1,'2023-12-28','2024-01-03','Express',160),(3,2,'2023-07-11','2023-07-18','Standard',120),(4,3,'2024-03-04','2024-03-04','Same Day',340),(5,1,'2024-04-15','2024-04-22','Standard',60);
+CREATE TABLE Submitted_Parcel_Articles(article_id INTEGER PRIMARY KEY, parcel_id REFERENCES Submitted_Parcels, metal_type_code REFERENCES Ref_Metal_Types, article_details, article_weight);
+INSERT INTO Submitted_Parcel_Articles VALUES(1,1,'AU','wedding ring',5),(2,1,'PT','signet ring',9),(3,2,'AU','bangle',22),(4,3,'AG','soup spoon',70),(5,4,'AG','neck chain',31),(6,1,'AU','stud earring',2);
+CREATE TABLE Assay_Office_Staff(staff_id INTEGER PRIMARY KEY, staff_name, staff_role_code, annual_salary);
+INSERT INTO Assay_Office_Staff VALUES(1,'Iris Vane','Assayer',41000),(2,'Joel Wick','Assayer',37000),(3,'Kit Amory','Master',62000),(4,'Lara Boon','Marker',28000);
+CREATE TABLE Article_Assay_Tests(test_id INTEGER PRIMARY KEY, article_id REFERENCES Submitted_Parcel_Articles, staff_id REFERENCES Assay_Office_Staff, test_method_code, measured_fineness, passed_yn);
+INSERT INTO Article_Assay_Tests VALUES(1,1,1,'XRF',752,'Y'),(2,2,1,'XRF',951,'Y'),(3,3,2,'Cupellation',370,'N'),(4,4,2,'Titration',926,'Y'),(5,3,3,'Cupellation',372,'N'),(6,5,1,'XRF',790,'N');

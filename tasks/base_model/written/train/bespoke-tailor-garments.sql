@@ -1,0 +1,6 @@
+CREATE TABLE Tailor(EmpNo INTEGER PRIMARY KEY, EName, Job, HireDate, Sal, Bonus, Workshop);
+INSERT INTO Tailor VALUES(1,'Abel Stroud','master','2004-05-17',4800,600,'Mayfair'),(2,'Bina Rao','journeyman','2016-09-01',3200,250,'Soho'),(3,'Aron Weiss','apprentice','2022-01-10',1700,0,'Mayfair'),(4,'Celia Marr','master','2010-11-22',4500,900,'Soho'),(5,'Dev Anand','apprentice','2023-06-05',1600,100,'Camden');
+CREATE TABLE Fabric(FabNo INTEGER PRIMARY KEY, FabName, Fibre, Pattern, Mill, Unit_Cost, Stock);
+INSERT INTO Fabric VALUES(1,'Highland Tweed','wool','check','Ardmore',65,40),(2,'City Flannel','wool','plain','Bexley',80,22),(3,'Summer Weave','linen','plain','Ardmore',38,75),(4,'Evening Satin','silk','stripe','Como',120,9),(5,'Island Tweed','wool','stripe','Bexley',58,0);
+CREATE TABLE Garment(GarNo INTEGER PRIMARY KEY, GType, Size, Price, StartDate, FinishDate, Num_Fittings, CutBy REFERENCES Tailor, SewnBy REFERENCES Tailor, FabNo REFERENCES Fabric);
+INSERT INTO Garment VALUES(1,'jacket',40,1200,'2023-01-09','2023-03-02',3,1,2,1),(2,'trousers',34,450,'2023-02-14','2023-03-10',1,1,3,2),(3,'coat',44,2100,'2023-11-01','2024-01-25',4,4,2,1),(4,'waistcoat',38,380,'2022-06-20','2022-07-15',2,2,3,4),(5,'jacket',42,950,'2024-03-04','2024-04-30',2,1,2,3),(6,'trousers',36,400,'2024-03-06','2024-04-02',1,4,4,1);

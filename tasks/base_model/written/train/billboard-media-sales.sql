@@ -1,0 +1,10 @@
+CREATE TABLE Advertising_Sites(site_id INTEGER PRIMARY KEY, site_name, city, daily_traffic, ground_rent);
+INSERT INTO Advertising_Sites VALUES(1,'Ring Road East','Lyon',64000,9000),(2,'Central Station','Lille',120000,22000),(3,'Airport Road','Lyon',48000,12000),(4,'Old Port','Nantes',15000,3000);
+CREATE TABLE Site_Panels(panel_id INTEGER PRIMARY KEY, site_id REFERENCES Advertising_Sites, panel_format, width_m, height_m, illuminated_yn);
+INSERT INTO Site_Panels VALUES(1,1,'poster',12,3,'N'),(2,1,'digital',6,4,'Y'),(3,2,'digital',3,2,'Y'),(4,3,'banner',18,9,'Y'),(5,1,'poster',4,3,'N');
+CREATE TABLE Advertisers(advertiser_id INTEGER PRIMARY KEY, advertiser_name, product_category, agency);
+INSERT INTO Advertisers VALUES(1,'Fizzo','drinks','Bright Ideas'),(2,'Motoria','cars','Kite'),(3,'Aquapure','drinks','Kite'),(4,'Telly','streaming','Northstar'),(5,'Zoomcar','cars','Kite');
+CREATE TABLE Sales_Executives(executive_id INTEGER PRIMARY KEY, executive_name, sales_target, date_joined);
+INSERT INTO Sales_Executives VALUES(1,'Chloe Marin',90000,'2017-03-01'),(2,'Denis Roux',60000,'2021-10-04'),(3,'Emma Petit',75000,'2019-01-14'),(4,'Farid Haddad',40000,'2024-02-01');
+CREATE TABLE Panel_Bookings(booking_id INTEGER PRIMARY KEY, panel_id REFERENCES Site_Panels, advertiser_id REFERENCES Advertisers, executive_id REFERENCES Sales_Executives, display_start_date, number_of_weeks, list_price, agreed_price);
+INSERT INTO Panel_Bookings VALUES(1,1,1,1,'2023-06-01',4,8000,7000),(2,3,1,1,'2023-07-01',2,14000,13500),(3,4,2,2,'2023-09-15',12,40000,31000),(4,3,4,3,'2024-01-08',6,36000,36000),(5,2,3,1,'2024-05-01',3,9000,7500),(6,3,1,2,'2024-06-10',1,7000,6000);

@@ -1,0 +1,10 @@
+CREATE TABLE Donor(DonorNo INTEGER PRIMARY KEY, Fname, Sname, Sex, BGroup, Weight, City);
+INSERT INTO Donor VALUES(1,'Asha','Bright','F','AB',61,'Cork'),(2,'Bert','Cole','M','O',88,'Galway'),(3,'Cara','Doyle','F','O',70,'Cork'),(4,'Dion','Egan','M','B',95,'Sligo'),(5,'Etta','Cole','F','O',57,'Galway');
+CREATE TABLE Centre(CtrID INTEGER PRIMARY KEY, CtrName, City, Num_chairs, Is_mobile);
+INSERT INTO Centre VALUES(1,'Quayside','Cork',12,'N'),(2,'Red Bus','Galway',4,'Y'),(3,'Infirmary','Galway',18,'N'),(4,'Campus Van','Limerick',3,'Y');
+CREATE TABLE Donation(DonID INTEGER PRIMARY KEY, DonorNo REFERENCES Donor, CtrID REFERENCES Centre, Product, Volume, Drawn_on, Expires_on, Hb_level);
+INSERT INTO Donation VALUES(1,1,1,'plasma',600,'2023-02-10','2024-02-10',13.1),(2,2,2,'whole blood',470,'2023-06-01','2023-07-06',15.4),(3,2,3,'platelets',250,'2024-01-15','2024-01-22',14.9),(4,3,1,'whole blood',450,'2024-03-03','2024-04-07',12.8),(5,2,1,'plasma',650,'2024-04-20','2025-04-20',15.0),(6,4,3,'whole blood',480,'2023-12-12','2024-01-16',16.2);
+CREATE TABLE Hosp(HospID INTEGER PRIMARY KEY, HospName, Type);
+INSERT INTO Hosp VALUES(1,'St Brid','public'),(2,'Lakeview','private'),(3,'Mercy West','public'),(4,'Oakfield','private');
+CREATE TABLE Sent_To(DonID REFERENCES Donation, HospID REFERENCES Hosp, Urgency);
+INSERT INTO Sent_To VALUES(1,1,'routine'),(2,1,'emergency'),(3,2,'emergency'),(4,3,'routine'),(6,1,'routine');

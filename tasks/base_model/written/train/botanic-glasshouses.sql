@@ -1,0 +1,6 @@
+CREATE TABLE garden(Garden_ID INTEGER PRIMARY KEY, Name, City, Area, Founded, Num_of_Gardeners, Entry_Fee);
+INSERT INTO garden VALUES(1,'Royal Grounds','London',130,1759,160,22),(2,'Hortus Minor','Leiden',4,1590,14,9),(3,'Jardin Vert','Nantes',7,1806,25,0),(4,'Physic Yard','London',2,1673,8,13),(5,'Nordpark','Oslo',15,1914,30,5);
+CREATE TABLE glasshouse(Glasshouse_ID INTEGER PRIMARY KEY, Name, Climate, Height, Floor_Space, Temperature, Heating_Cost, Year_Built, Garden_ID REFERENCES garden);
+INSERT INTO glasshouse VALUES(1,'Palm House','Tropical',19,2200,27,310000,1848,1),(2,'Cactus Hall','Desert',8,600,24,45000,1987,1),(3,'Winter House','Temperate',13,900,14,60000,2000,2),(4,'Lily Pavilion','Tropical',7,350,30,88000,1876,5),(5,'Rock Shelter','Alpine',10,150,6,4000,2006,1),(6,'Serre Chaude','Tropical',11,800,26,120000,1898,3);
+CREATE TABLE specimen(Specimen_ID INTEGER PRIMARY KEY, Common_Name, Origin, Height, Age, Water_Need, Glasshouse_ID REFERENCES glasshouse);
+INSERT INTO specimen VALUES(1,'Wine Palm','Chile',17,170,90,1),(2,'Giant Cycad','Africa',4,245,25,1),(3,'Barrel Cactus','Mexico',1,80,2,2),(4,'Tree Fern','Australia',6,60,55,3),(5,'Fan Palm','Mexico',12,45,70,1),(6,'Baobab','Africa',5,35,10,6);

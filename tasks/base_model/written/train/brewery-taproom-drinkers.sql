@@ -1,0 +1,12 @@
+CREATE TABLE Brewer(BrID INTEGER PRIMARY KEY, BrName, Country, Established, Employees);
+INSERT INTO Brewer VALUES(1,'Copper Kettle','Belgium',1887,140),(2,'Hop Shed','Ireland',2012,18),(3,'Old Abbey','Belgium',1756,65),(4,'Fjord Works','Norway',2019,7);
+CREATE TABLE Beer(BeerID INTEGER PRIMARY KEY, BeerName, Style, Alcohol, Bitterness, Calories, BrID REFERENCES Brewer);
+INSERT INTO Beer VALUES(1,'Golden Monk','tripel',8.5,30,240,3),(2,'Black Harbour','stout',5.2,42,190,2),(3,'Golden Field','lager',4.6,18,140,1),(4,'Night Monk','stout',9.5,55,300,3),(5,'Kettle Light','lager',3.2,12,95,1),(6,'Red Fox','ale',5.8,36,180,1);
+CREATE TABLE Taproom(TapID INTEGER PRIMARY KEY, TapName, District, Seats, Garden);
+INSERT INTO Taproom VALUES(1,'The Anchor','Docks',80,'Yes'),(2,'The Crown','Centre',140,'No'),(3,'Barrel House','Docks',45,'No'),(4,'Mill House','Uptown',60,'Yes');
+CREATE TABLE Pours(TapID REFERENCES Taproom, BeerID REFERENCES Beer, Price, Kegs);
+INSERT INTO Pours VALUES(1,1,7.5,3),(1,2,5.5,6),(2,2,6,10),(2,3,4.5,14),(3,4,8,2),(3,2,5,4),(1,3,4,8);
+CREATE TABLE Patron(PatID INTEGER PRIMARY KEY, Fname, Lname, Age, Profession);
+INSERT INTO Patron VALUES(1,'Ned','Carver',44,'plumber'),(2,'Olive','Chen',29,'nurse'),(3,'Nico','Weaver',23,'student'),(4,'Pam','Ruiz',61,'nurse'),(5,'Ross','Cope',35,'lawyer');
+CREATE TABLE Frequents(PatID REFERENCES Patron, TapID REFERENCES Taproom, Visit_count, Last_visit);
+INSERT INTO Frequents VALUES(1,1,48,'2024-05-02'),(1,3,12,'2023-11-18'),(2,2,20,'2024-04-20'),(3,1,9,'2024-01-27'),(4,1,5,'2022-12-24'),(3,2,31,'2024-05-10');

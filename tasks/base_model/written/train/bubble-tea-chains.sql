@@ -1,0 +1,4 @@
+CREATE TABLE chain(Chain_ID INTEGER PRIMARY KEY, Chain, Country, Founded_Year, Num_of_shops, Sales_million, Market_share_percent);
+INSERT INTO chain VALUES(1,'Pearl Hut','Taiwan',1998,820,310,22),(2,'Boba Bay','Singapore',2010,140,65,6),(3,'Chewy Cup','Taiwan',2005,460,190,15),(4,'Leaf Lab','Japan',2016,55,80,4),(5,'Tea Orbit','Malaysia',2012,230,48,9);
+CREATE TABLE drink(Drink_ID INTEGER PRIMARY KEY, Name, Tea_Base, Price, Calories, Sugar_grams, Avg_rating, Is_seasonal, Chain_ID REFERENCES chain);
+INSERT INTO drink VALUES(1,'Tiger Milk','black',5.5,420,48,4.6,'No',1),(2,'Mango Cloud','green',6,310,39,4.2,'Yes',1),(3,'Taro Milk','black',4.8,450,44,4.4,'No',2),(4,'Peach Mist','oolong',5.2,190,22,3.9,'Yes',3),(5,'Matcha Snow','green',7,280,30,4.8,'No',4),(6,'Honey Drop','black',4,240,33,3.7,'No',1);

@@ -1,0 +1,14 @@
+CREATE TABLE Addresses(address_id INTEGER PRIMARY KEY, line_1_number_building, city, zip_postcode);
+INSERT INTO Addresses VALUES(1,'12 Yew Lane','Alder','AL1'),(2,'4 Mill Row','Brock','BR2'),(3,'90 Kiln Street','Alder','AL3'),(4,'7 Quay Side','Corve','CO4');
+CREATE TABLE Deed_Holders(holder_id INTEGER PRIMARY KEY, address_id REFERENCES Addresses, first_name, last_name, phone_number, holder_details);
+INSERT INTO Deed_Holders VALUES(1,1,'Mara','Finch','555-101','executor'),(2,2,'Owen','Pike','555-102','next of kin'),(3,3,'Ida','Finch','555-103','next of kin'),(4,1,'Leo','Stroud','555-104','trustee');
+CREATE TABLE Ref_Plot_Types(plot_type_code TEXT PRIMARY KEY, plot_type_description);
+INSERT INTO Ref_Plot_Types VALUES('LWN','Lawn grave'),('VLT','Family vault'),('ASH','Ashes niche'),('WDL','Woodland grave');
+CREATE TABLE Cemetery_Sections(section_id INTEGER PRIMARY KEY, section_name, year_opened, number_of_trees);
+INSERT INTO Cemetery_Sections VALUES(1,'Chapel Field',1902,40),(2,'North Slope',1955,12),(3,'Rose Walk',1988,25),(4,'New Meadow',2020,60);
+CREATE TABLE Cemetery_Plots(plot_id INTEGER PRIMARY KEY, section_id REFERENCES Cemetery_Sections, plot_type_code REFERENCES Ref_Plot_Types, plot_price, max_interments, plot_details);
+INSERT INTO Cemetery_Plots VALUES(1,1,'LWN',900,2,'near gate'),(2,1,'VLT',5200,6,'granite kerb'),(3,2,'LWN',1100,3,'shaded'),(4,3,'ASH',400,1,'upper row'),(5,1,'LWN',750,2,'corner');
+CREATE TABLE Cemetery_Plot_Deeds(deed_id INTEGER PRIMARY KEY, plot_id REFERENCES Cemetery_Plots, holder_id REFERENCES Deed_Holders, date_from, date_to, amount_paid);
+INSERT INTO Cemetery_Plot_Deeds VALUES(1,1,1,'2001-03-04','2051-03-04',800),(2,2,1,'2010-06-11','2085-06-11',5000),(3,3,2,'2018-09-20','2043-09-20',1100),(4,4,3,'2018-01-15','2038-01-15',350);
+CREATE TABLE Plot_Interments(interment_id INTEGER PRIMARY KEY, plot_id REFERENCES Cemetery_Plots, interment_date, service_type_code, interment_fee);
+INSERT INTO Plot_Interments VALUES(1,1,'2005-02-01','Religious',500),(2,2,'2012-08-09','Civil',700),(3,2,'2019-04-23','Religious',850),(4,4,'2019-11-30','Private',200),(5,2,'2022-05-05','Religious',900);

@@ -1,0 +1,14 @@
+CREATE TABLE Site_Addresses(address_id INTEGER PRIMARY KEY, street_details, city, country);
+INSERT INTO Site_Addresses VALUES(1,'1 Spital Way','Leiden','Netherlands'),(2,'30 Rue Haute','Lille','France'),(3,'7 Quai Sud','Nantes','France'),(4,'12 Via Po','Turin','Italy');
+CREATE TABLE Study_Sites(site_id INTEGER PRIMARY KEY, address_id REFERENCES Site_Addresses, site_name, principal_investigator, target_enrolment);
+INSERT INTO Study_Sites VALUES(1,1,'Leiden Medical','Dr Smit',80),(2,2,'Lille Nord','Dr Roux',50),(3,3,'Loire Clinic','Dr Blanc',30),(4,4,'Po Institute','Dr Gallo',60);
+CREATE TABLE Clinical_Studies(study_id INTEGER PRIMARY KEY, study_title, phase_code, sponsor_name, total_budget);
+INSERT INTO Clinical_Studies VALUES(1,'Calm Heart','III','Novara',900000),(2,'Easy Breath','II','Helix',400000),(3,'Sound Sleep','II','Novara',250000),(4,'Clear Skin','IV','Dermia',120000);
+CREATE TABLE Study_Participants(participant_id INTEGER PRIMARY KEY, site_id REFERENCES Study_Sites, participant_name, sex, age, body_weight);
+INSERT INTO Study_Participants VALUES(1,1,'Anke Vos','F',58,70),(2,1,'Bram Kok','M',64,92),(3,2,'Cleo Petit','F',35,61),(4,3,'Denis Roy','M',47,84),(5,1,'Els Maas','F',29,66);
+CREATE TABLE Participant_Study_Enrolments(enrolment_id INTEGER PRIMARY KEY, participant_id REFERENCES Study_Participants, study_id REFERENCES Clinical_Studies, date_from, date_to, treatment_arm_code);
+INSERT INTO Participant_Study_Enrolments VALUES(1,1,1,'2021-02-01','2022-02-01','Placebo'),(2,2,1,'2021-03-15','2022-03-15','High Dose'),(3,1,3,'2023-01-10','2023-07-10','Low Dose'),(4,3,2,'2022-09-01','2023-09-01','High Dose'),(5,4,1,'2021-11-20','2022-05-02','High Dose');
+CREATE TABLE Ref_Severity_Codes(severity_code TEXT PRIMARY KEY, severity_description);
+INSERT INTO Ref_Severity_Codes VALUES('G1','Mild'),('G2','Moderate'),('G3','Severe'),('G4','Life threatening');
+CREATE TABLE Enrolment_Adverse_Events(event_id INTEGER PRIMARY KEY, enrolment_id REFERENCES Participant_Study_Enrolments, severity_code REFERENCES Ref_Severity_Codes, onset_date, event_details);
+INSERT INTO Enrolment_Adverse_Events VALUES(1,2,'G1','2021-04-02','headache'),(2,2,'G3','2021-10-19','chest pain'),(3,4,'G1','2022-10-05','dry cough'),(4,5,'G2','2022-04-28','headache'),(5,2,'G1','2022-01-07','back pain');

@@ -1,0 +1,8 @@
+CREATE TABLE Tour_Guides(guide_id INTEGER PRIMARY KEY, guide_name, main_language, second_language, daily_fee);
+INSERT INTO Tour_Guides VALUES(1,'Ilse Kranz','German','French',160),(2,'Marc Petit','French','English',140),(3,'Rosa Vidal','Spanish','French',125),(4,'Tom Leary','English','German',110);
+CREATE TABLE Coach_Tours(tour_id INTEGER PRIMARY KEY, guide_id REFERENCES Tour_Guides, tour_name, departure_city, destination_city, departure_date, return_date, seat_price, number_of_seats);
+INSERT INTO Coach_Tours VALUES(1,1,'Rhine Castles','Brussels','Koblenz','2023-05-08','2023-05-13',540,48),(2,2,'Winter Lights','Lyon','Brussels','2023-12-28','2024-01-02',620,36),(3,2,'Loire Castles','Paris','Tours','2024-06-03','2024-06-07',480,52),(4,3,'Tapas Trail','Lyon','Bilbao','2024-09-14','2024-09-22',890,30),(5,2,'Tulip Day','Brussels','Lisse','2024-04-20','2024-04-20',75,60);
+CREATE TABLE Travellers(traveller_id INTEGER PRIMARY KEY, first_name, last_name, nationality, age, loyalty_points);
+INSERT INTO Travellers VALUES(1,'Greta','Holm','Swedish',68,900),(2,'Paul','Maes','Belgian',72,1500),(3,'Lina','Maes','Belgian',70,1100),(4,'Yann','Cloarec','French',35,50),(5,'Sofia','Reis','Portuguese',27,0);
+CREATE TABLE Tour_Reservations(reservation_id INTEGER PRIMARY KEY, tour_id REFERENCES Coach_Tours, traveller_id REFERENCES Travellers, date_reserved, sales_channel, amount_paid, insurance_yn);
+INSERT INTO Tour_Reservations VALUES(1,1,2,'2023-01-16','agency',540,'Y'),(2,1,3,'2023-01-16','agency',540,'Y'),(3,2,1,'2023-10-05','website',600,'N'),(4,3,2,'2024-02-11','phone',430,'Y'),(5,4,4,'2024-05-30','website',300,'N'),(6,1,1,'2023-03-02','website',510,'Y'),(7,2,2,'2023-11-20','website',620,'N');

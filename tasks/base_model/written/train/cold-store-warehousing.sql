@@ -1,0 +1,10 @@
+CREATE TABLE Cold_Stores(store_id INTEGER PRIMARY KEY, store_name, city, site_manager, deputy_manager);
+INSERT INTO Cold_Stores VALUES(1,'Frostgate','Grimsby','Al Reyes','Bea Kohl'),(2,'Icehaven','Dover','Bea Kohl','Con Daly'),(3,'Polar Park','Grimsby','Dan Wu','Eva Sand'),(4,'Snowdock','Luton','Fay Orr','Con Daly');
+CREATE TABLE Storage_Chambers(chamber_id INTEGER PRIMARY KEY, store_id REFERENCES Cold_Stores, chamber_type, pallet_capacity, max_temperature);
+INSERT INTO Storage_Chambers VALUES(1,1,'freezer',800,-18),(2,1,'chiller',300,4),(3,2,'freezer',1200,-22),(4,3,'chiller',450,6),(5,1,'ripening',100,16);
+CREATE TABLE Goods_Owners(owner_id INTEGER PRIMARY KEY, owner_name, home_country, payment_terms_days);
+INSERT INTO Goods_Owners VALUES(1,'Seabright','Iceland',30),(2,'Dairydale','Ireland',45),(3,'Verdura','Spain',14),(4,'Codfather','Iceland',60);
+CREATE TABLE Stored_Lots(lot_id INTEGER PRIMARY KEY, chamber_id REFERENCES Storage_Chambers, owner_id REFERENCES Goods_Owners, commodity, number_of_pallets, gross_weight, date_received, best_before_date);
+INSERT INTO Stored_Lots VALUES(1,1,1,'haddock',40,32000,'2023-10-01','2024-10-01'),(2,2,2,'butter',25,18000,'2024-01-12','2024-06-12'),(3,3,1,'prawns',60,41000,'2023-12-05','2025-01-05'),(4,4,3,'lettuce',15,4000,'2024-03-20','2024-04-02'),(5,1,2,'butter',30,22000,'2024-02-14','2025-02-14'),(6,3,1,'haddock',10,7500,'2024-04-01','2025-04-01');
+CREATE TABLE Lot_Quality_Checks(check_id INTEGER PRIMARY KEY, lot_id REFERENCES Stored_Lots, check_date, inspector, check_result);
+INSERT INTO Lot_Quality_Checks VALUES(1,1,'2023-10-02','Gus Lamb','passed'),(2,1,'2024-02-02','Hal Ito','failed'),(3,2,'2024-01-13','Gus Lamb','passed'),(4,4,'2024-03-25','Gus Lamb','failed'),(5,3,'2023-12-06','Ida Berg','passed');

@@ -1,0 +1,10 @@
+CREATE TABLE Trade_Customers(customer_id INTEGER PRIMARY KEY, customer_name, business_type, ward, monthly_charge, contract_start_date);
+INSERT INTO Trade_Customers VALUES(1,'Luigi Pizza','restaurant','Abbey',180,'2019-03-01'),(2,'Park Hotel','hotel','Castle',640,'2016-07-01'),(3,'Noodle Hut','restaurant','Abbey',150,'2022-10-01'),(4,'Print Hub','office','Quay',70,'2021-01-01'),(5,'Quay Hotel','hotel','Quay',520,'2024-04-01');
+CREATE TABLE Ref_Waste_Streams(stream_code TEXT PRIMARY KEY, stream_description, gate_fee, recyclable_yn);
+INSERT INTO Ref_Waste_Streams VALUES('GEN','General',125,'N'),('GLS','Glass',20,'Y'),('FOO','Food',45,'Y'),('CLN','Clinical',480,'N');
+CREATE TABLE Customer_Bins(bin_id INTEGER PRIMARY KEY, customer_id REFERENCES Trade_Customers, stream_code REFERENCES Ref_Waste_Streams, bin_volume, lid_colour);
+INSERT INTO Customer_Bins VALUES(1,1,'FOO',240,'brown'),(2,1,'GLS',360,'green'),(3,2,'GEN',1100,'black'),(4,2,'GLS',660,'green'),(5,3,'FOO',140,'brown'),(6,4,'GEN',240,'black'),(7,2,'GEN',660,'black');
+CREATE TABLE Collection_Vehicles(vehicle_id INTEGER PRIMARY KEY, vehicle_name, fuel, max_payload, mileage);
+INSERT INTO Collection_Vehicles VALUES(1,'Rhino','diesel',11000,142000),(2,'Sparky','electric',7000,23000),(3,'Tank','diesel',14000,201000),(4,'Whisper','electric',5000,800);
+CREATE TABLE Bin_Collections(collection_id INTEGER PRIMARY KEY, bin_id REFERENCES Customer_Bins, vehicle_id REFERENCES Collection_Vehicles, collection_date, driver, net_weight, contaminated_flag);
+INSERT INTO Bin_Collections VALUES(1,1,2,'2024-01-08','Stan Roe',62,0),(2,3,1,'2024-01-09','Tina Paz',140,0),(3,2,1,'2024-02-12','Tina Paz',95,1),(4,1,2,'2024-02-15','Stan Roe',58,1),(5,4,3,'2024-03-04','Ulf Eng',210,0),(6,3,1,'2024-03-05','Tina Paz',155,0);

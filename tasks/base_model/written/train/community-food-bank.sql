@@ -1,0 +1,10 @@
+CREATE TABLE Depot(DepotNo INTEGER PRIMARY KEY, DName, Borough, Capacity, Num_fridges);
+INSERT INTO Depot VALUES(1,'Chapel Hall','Newham',900,2),(2,'Arch Five','Hackney',2500,6),(3,'Scout Hut','Newham',400,0),(4,'Bus Garage','Brent',5000,9);
+CREATE TABLE Volunteer(VolNo INTEGER PRIMARY KEY, Fname, LName, Duty, Age, Total_shifts, DepotNo REFERENCES Depot);
+INSERT INTO Volunteer VALUES(1,'Ann','Teller','driver',63,140,1),(2,'Baz','Okon','packer',24,35,2),(3,'Cho','Win','packer',19,8,2),(4,'Dee','Marlow','greeter',71,210,1),(5,'Ed','Sousa','driver',45,66,2),(6,'Flo','Nair','packer',38,52,3);
+CREATE TABLE Supplier(SupNo INTEGER PRIMARY KEY, SName, Kind, Contact);
+INSERT INTO Supplier VALUES(1,'FreshCo','supermarket','Gail Orr'),(2,'Crust','bakery','Hugo Lenz'),(3,'Green Acre','farm','Isa Penn'),(4,'ValueMart','supermarket','Jay Cobb');
+CREATE TABLE Item(ItemNo INTEGER PRIMARY KEY, IName, Food_group, Shelf_life, Chilled);
+INSERT INTO Item VALUES(1,'Rice','grain',700,'N'),(2,'Bread','grain',4,'N'),(3,'Milk','dairy',8,'Y'),(4,'Carrots','vegetable',21,'N'),(5,'Cheese','dairy',60,'Y');
+CREATE TABLE Gives(GiftNo INTEGER PRIMARY KEY, SupNo REFERENCES Supplier, ItemNo REFERENCES Item, DepotNo REFERENCES Depot, Qty, GiftDate);
+INSERT INTO Gives VALUES(1,1,1,2,300,'2023-10-02'),(2,1,3,1,120,'2023-12-18'),(3,2,2,1,80,'2024-01-09'),(4,3,4,2,450,'2024-02-20'),(5,1,2,2,60,'2024-02-27'),(6,3,3,4,200,'2024-04-15'),(7,2,2,2,95,'2024-05-06');

@@ -1,0 +1,14 @@
+CREATE TABLE Applicant_Addresses(address_id INTEGER PRIMARY KEY, line_1, city, country);
+INSERT INTO Applicant_Addresses VALUES(1,'5 Lotus Road','Pune','India'),(2,'71 Rua Alta','Recife','Brazil'),(3,'2 Palm Close','Accra','Ghana'),(4,'19 Fort Lane','Kochi','India');
+CREATE TABLE Visa_Applicants(applicant_id INTEGER PRIMARY KEY, address_id REFERENCES Applicant_Addresses, given_name, family_name, date_of_birth, occupation);
+INSERT INTO Visa_Applicants VALUES(1,1,'Anil','Rao','1988-02-12','engineer'),(2,2,'Bia','Costa','1999-06-30','student'),(3,3,'Kofi','Mensah','1975-10-01','trader'),(4,4,'Devi','Rao','2002-12-09','student'),(5,2,'Caio','Lima','1991-04-04','nurse');
+CREATE TABLE Ref_Visa_Categories(category_code TEXT PRIMARY KEY, category_description, standard_fee, max_stay_days);
+INSERT INTO Ref_Visa_Categories VALUES('TV','Tourist',90,30),('SV','Study',350,365),('WV','Work',600,730),('XV','Transit',35,2);
+CREATE TABLE Consular_Staff(staff_id INTEGER PRIMARY KEY, staff_name, job_title, years_of_service);
+INSERT INTO Consular_Staff VALUES(1,'Helen Voss','Consul',21),(2,'Marc Idle','Visa Officer',6),(3,'Tara Quinn','Visa Officer',11),(4,'Ugo Neri','Clerk',2);
+CREATE TABLE Visa_Applications(application_id INTEGER PRIMARY KEY, applicant_id REFERENCES Visa_Applicants, category_code REFERENCES Ref_Visa_Categories, staff_id REFERENCES Consular_Staff, date_lodged, date_decided, outcome_code);
+INSERT INTO Visa_Applications VALUES(1,1,'TV',2,'2022-03-01','2022-03-20','Granted'),(2,1,'WV',1,'2023-11-15','2024-01-10','Granted'),(3,2,'SV',3,'2023-05-06','2023-06-18','Refused'),(4,3,'TV',2,'2023-07-07','2023-07-29','Withdrawn'),(5,4,'SV',2,'2024-02-14','2024-03-30','Granted');
+CREATE TABLE Visa_Application_Documents(document_id INTEGER PRIMARY KEY, application_id REFERENCES Visa_Applications, document_type_code, page_count, document_details);
+INSERT INTO Visa_Application_Documents VALUES(1,1,'Passport',32,'certified copy'),(2,2,'Contract',8,'signed original'),(3,2,'Passport',32,'certified copy'),(4,3,'Bank Statement',5,'unsigned copy'),(5,2,'Diploma',2,'translated original');
+CREATE TABLE Issued_Visas(visa_id INTEGER PRIMARY KEY, application_id REFERENCES Visa_Applications, valid_date_from, valid_date_to, number_of_entries);
+INSERT INTO Issued_Visas VALUES(1,1,'2022-04-01','2022-10-01',1),(2,2,'2024-02-01','2026-02-01',10),(3,5,'2024-09-01','2025-09-01',4);

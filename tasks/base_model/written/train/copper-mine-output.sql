@@ -1,0 +1,6 @@
+CREATE TABLE company(Company_ID INTEGER PRIMARY KEY, Company, Home_Country, CEO, Market_Value_billion, Debt_billion);
+INSERT INTO company VALUES(1,'Andes Metals','Chile','Rosa Ibar',34,6),(2,'Red Earth','Australia','Tim Cole',58,11),(3,'Kopara','Zambia','Joy Banda',7,3),(4,'Northore','Canada','Luc Roy',19,2),(5,'Cuprex','Canada','Mia Song',4,1);
+CREATE TABLE mine(Mine_ID INTEGER PRIMARY KEY, Name, Country, Method, Discovered, Opened, Depth, Ore_Grade, Reserves, Num_of_workers, Company_ID REFERENCES company);
+INSERT INTO mine VALUES(1,'Cerro Azul','Chile','Open pit',1961,1974,780,0.8,32000,5200,1),(2,'Cerro Rojo','Peru','Open pit',1988,2003,450,0.6,18000,2900,1),(3,'Mulenga Deep','Zambia','Underground',1929,1936,1500,2.9,9000,7400,3),(4,'Dingo Flat','Australia','Underground',1975,1988,900,1.9,26000,3300,2),(5,'La Seca','Chile','Leaching',2004,2016,120,0.4,5000,650,2),(6,'Santa Luz','Chile','Open pit',1995,2009,380,0.7,14000,2100,1);
+CREATE TABLE accident(Accident_ID INTEGER PRIMARY KEY, Mine_ID REFERENCES mine, Year, Type, Killed, Injured);
+INSERT INTO accident VALUES(1,3,2005,'Flood',11,6),(2,3,2014,'Collapse',4,19),(3,1,2014,'Explosion',2,8),(4,4,2019,'Collapse',0,5),(5,3,2021,'Fire',1,14),(6,2,2019,'Collapse',3,2);

@@ -1,0 +1,10 @@
+CREATE TABLE Business_Units(unit_id INTEGER PRIMARY KEY, unit_name, unit_head, travel_budget);
+INSERT INTO Business_Units VALUES(1,'Consulting','Mara Ellis',180000),(2,'Engineering','Noel Fry',60000),(3,'Marketing','Opal Gray',95000),(4,'Treasury','Pete Hunt',15000);
+CREATE TABLE Travelling_Staff(staff_id INTEGER PRIMARY KEY, unit_id REFERENCES Business_Units, staff_name, job_title, card_limit);
+INSERT INTO Travelling_Staff VALUES(1,1,'Ria Jain','analyst',3000),(2,1,'Saul King','director',12000),(3,2,'Tess Long','developer',2000),(4,3,'Uri Mann','analyst',4000),(5,1,'Viv Nash','analyst',2500);
+CREATE TABLE Business_Trips(trip_id INTEGER PRIMARY KEY, staff_id REFERENCES Travelling_Staff, origin_city, destination_city, trip_purpose, departure_date, return_date, number_of_nights);
+INSERT INTO Business_Trips VALUES(1,1,'London','Berlin','audit','2023-05-02','2023-05-06',4),(2,2,'Berlin','Dubai','pitch','2023-12-28','2024-01-04',7),(3,2,'London','Oslo','pitch','2024-02-12','2024-02-13',1),(4,3,'Dublin','Berlin','conference','2024-03-18','2024-03-21',3),(5,4,'London','Milan','pitch','2024-04-08','2024-04-10',2),(6,2,'London','Berlin','audit','2024-05-01','2024-05-06',5);
+CREATE TABLE Ref_Expense_Categories(category_code TEXT PRIMARY KEY, category_description, max_per_day);
+INSERT INTO Ref_Expense_Categories VALUES('HTL','Hotel',220),('MLS','Meals',60),('TXI','Taxi',80),('GFT','Gifts',40);
+CREATE TABLE Trip_Expenses(expense_id INTEGER PRIMARY KEY, trip_id REFERENCES Business_Trips, category_code REFERENCES Ref_Expense_Categories, merchant, amount_claimed, amount_reimbursed, receipt_yn);
+INSERT INTO Trip_Expenses VALUES(1,1,'HTL','Spree Inn',760,760,'Y'),(2,1,'MLS','Curry Eck',95,80,'N'),(3,2,'HTL','Palm Suites',2100,1540,'Y'),(4,3,'TXI','Nordcab',70,70,'Y'),(5,4,'HTL','Spree Inn',540,540,'Y'),(6,2,'TXI','Sandcab',130,0,'N');

@@ -1,0 +1,14 @@
+CREATE TABLE Addresses(address_id INTEGER PRIMARY KEY, line_1, city, county);
+INSERT INTO Addresses VALUES(1,'5 Law Street','Ashby','Vale'),(2,'11 Infirmary Road','Burton','Wold'),(3,'2 Civic Square','Ashby','Vale'),(4,'48 Fen Road','Crowle','Fen');
+CREATE TABLE Client_Organisations(organisation_id INTEGER PRIMARY KEY, address_id REFERENCES Addresses, organisation_name, organisation_type_code, organisation_details);
+INSERT INTO Client_Organisations VALUES(1,1,'Ashby Crown Court','Court','monthly invoice'),(2,2,'Burton General','Hospital','purchase order needed'),(3,3,'Vale Council','Council','monthly invoice'),(4,4,'Crowle Tribunal','Court','new account');
+CREATE TABLE Registered_Interpreters(interpreter_id INTEGER PRIMARY KEY, first_name, last_name, hourly_rate, security_cleared_yn);
+INSERT INTO Registered_Interpreters VALUES(1,'Lina','Haddad',42,'Y'),(2,'Piotr','Wozny',35,'Y'),(3,'Mei','Zhou',48,'N'),(4,'Omar','Haddad',30,'N'),(5,'Rosa','Vidal',38,'Y');
+CREATE TABLE Ref_Languages(language_code TEXT PRIMARY KEY, language_name);
+INSERT INTO Ref_Languages VALUES('ARA','Arabic'),('POL','Polish'),('MAN','Mandarin'),('FRE','French'),('SOM','Somali');
+CREATE TABLE Interpreter_Language_Accreditations(accreditation_id INTEGER PRIMARY KEY, interpreter_id REFERENCES Registered_Interpreters, language_code REFERENCES Ref_Languages, proficiency_level, date_from, date_to);
+INSERT INTO Interpreter_Language_Accreditations VALUES(1,1,'ARA','Native','2015-01-01','2025-01-01'),(2,1,'FRE','Fluent','2018-06-01','2024-06-01'),(3,2,'POL','Native','2019-03-01','2026-03-01'),(4,3,'MAN','Native','2021-09-01','2027-09-01'),(5,4,'ARA','Working','2022-02-01','2024-02-01');
+CREATE TABLE Interpreter_Bookings(booking_id INTEGER PRIMARY KEY, interpreter_id REFERENCES Registered_Interpreters, organisation_id REFERENCES Client_Organisations, booking_date, booking_status_code, total_charge, booking_details);
+INSERT INTO Interpreter_Bookings VALUES(1,1,1,'2023-03-06','Completed',250,'bail hearing'),(2,1,2,'2023-05-18','Completed',90,'surgery consent'),(3,2,1,'2023-11-02','Cancelled',35,'sentence hearing'),(4,3,3,'2024-01-23','Completed',140,'housing interview'),(5,1,1,'2024-04-15','Pending',330,'jury trial');
+CREATE TABLE Interpreter_Booking_Feedback(feedback_id INTEGER PRIMARY KEY, booking_id REFERENCES Interpreter_Bookings, feedback_date, rating_score, feedback_comments);
+INSERT INTO Interpreter_Booking_Feedback VALUES(1,1,'2023-03-08',5,'very clear'),(2,2,'2023-05-20',4,'calm and clear'),(3,4,'2024-01-30',2,'arrived late'),(4,1,'2023-04-01',4,'well prepared');

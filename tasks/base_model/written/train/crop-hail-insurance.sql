@@ -1,0 +1,10 @@
+CREATE TABLE Insured_Growers(grower_id INTEGER PRIMARY KEY, grower_name, county, years_insured, no_claims_discount);
+INSERT INTO Insured_Growers VALUES(1,'Hank Olsen','Cass',14,5),(2,'Ida Prokop','Clay',6,10),(3,'Jed Quist','Cass',22,0),(4,'Kim Rudd','Polk',1,15);
+CREATE TABLE Covered_Fields(field_id INTEGER PRIMARY KEY, grower_id REFERENCES Insured_Growers, field_name, crop, acreage, sum_insured, sowing_date, irrigated_yn);
+INSERT INTO Covered_Fields VALUES(1,1,'North Flat','wheat',160,64000,'2023-04-20','N'),(2,1,'Creek Side','corn',80,56000,'2023-05-08','Y'),(3,2,'Long Strip','wheat',240,91000,'2023-04-15','N'),(4,3,'Mill Piece','barley',45,15000,'2024-04-02','N'),(5,1,'North Ridge','wheat',110,47000,'2024-04-25','Y');
+CREATE TABLE Hail_Storms(storm_id INTEGER PRIMARY KEY, storm_name, storm_date, max_hail_size, max_wind_speed);
+INSERT INTO Hail_Storms VALUES(1,'Arlo','2023-06-18',35,90),(2,'Bess','2023-07-29',60,120),(3,'Cato','2024-06-05',22,75),(4,'Dara','2024-08-11',15,130);
+CREATE TABLE Loss_Adjusters(adjuster_id INTEGER PRIMARY KEY, adjuster_name, adjusting_firm, day_rate);
+INSERT INTO Loss_Adjusters VALUES(1,'Lou Sims','Agriloss',420),(2,'Meg Toft','Fairfield',510),(3,'Nat Upton','Agriloss',380),(4,'Oli Vane','Prairie Claims',450);
+CREATE TABLE Damage_Assessments(assessment_id INTEGER PRIMARY KEY, field_id REFERENCES Covered_Fields, storm_id REFERENCES Hail_Storms, adjuster_id REFERENCES Loss_Adjusters, date_assessed, damage_percentage, payout_amount);
+INSERT INTO Damage_Assessments VALUES(1,1,1,1,'2023-06-25',20,12800),(2,1,2,1,'2023-08-04',45,23000),(3,3,2,2,'2023-08-07',70,63700),(4,2,2,1,'2023-08-05',10,5600),(5,4,3,3,'2024-06-12',15,2250);

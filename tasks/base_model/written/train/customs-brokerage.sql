@@ -1,0 +1,10 @@
+CREATE TABLE Importers(importer_id INTEGER PRIMARY KEY, importer_name, trade_sector, bond_amount, trusted_trader_yn);
+INSERT INTO Importers VALUES(1,'Loomcraft','textiles',50000,'Y'),(2,'Gadgeteer','electronics',120000,'N'),(3,'Beanport','food',30000,'Y'),(4,'Silkway','textiles',20000,'N'),(5,'Spicebox','food',10000,'N');
+CREATE TABLE Entry_Ports(port_code TEXT PRIMARY KEY, port_name, transport_mode, avg_clearance_hours);
+INSERT INTO Entry_Ports VALUES('FXT','Felixstowe','sea',36),('LHR','Heathrow','air',6),('SOU','Southampton','sea',28),('FOL','Folkestone','rail',3);
+CREATE TABLE Licensed_Brokers(broker_id INTEGER PRIMARY KEY, first_name, last_name, licence_expiry_date, commission_rate);
+INSERT INTO Licensed_Brokers VALUES(1,'Tara','Singh','2026-01-31',2.5),(2,'Ugo','Ferri','2024-09-30',1.8),(3,'Val','Meyer','2025-05-31',3.0),(4,'Wes','Cole','2027-03-31',2.0);
+CREATE TABLE Import_Declarations(declaration_id INTEGER PRIMARY KEY, importer_id REFERENCES Importers, port_code REFERENCES Entry_Ports, broker_id REFERENCES Licensed_Brokers, origin_country, dispatch_country, date_lodged, date_cleared, customs_value, duty_paid);
+INSERT INTO Import_Declarations VALUES(1,1,'FXT',1,'India','India','2023-01-10','2023-01-13',80000,9600),(2,2,'LHR',2,'China','Singapore','2023-04-02','2023-04-03',210000,4200),(3,3,'SOU',1,'Brazil','Portugal','2023-12-30','2024-01-04',45000,3300),(4,2,'FXT',1,'Vietnam','China','2024-02-11','2024-02-15',150000,3000),(5,4,'FXT',3,'China','China','2024-03-08','2024-03-12',26000,3100);
+CREATE TABLE Declaration_Penalties(penalty_id INTEGER PRIMARY KEY, declaration_id REFERENCES Import_Declarations, offence, penalty_amount, appealed_flag);
+INSERT INTO Declaration_Penalties VALUES(1,2,'undervaluation',5000,1),(2,2,'late filing',250,0),(3,5,'misclassification',1200,1),(4,3,'late filing',300,0);

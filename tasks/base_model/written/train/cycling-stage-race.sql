@@ -1,0 +1,6 @@
+CREATE TABLE team(Team_ID INTEGER PRIMARY KEY, Name, Country, Bike_Supplier, Budget, Ranking_Points);
+INSERT INTO team VALUES(1,'Aqua Velo','France','Rapide',18000000,9400),(2,'Nordic Wheel','Denmark','Stal',25000000,12100),(3,'Sole Corse','Italy','Rapide',11000000,6100),(4,'Team Polder','Belgium','Kasei',7000000,3300);
+CREATE TABLE cyclist(Cyclist_ID INTEGER PRIMARY KEY, Name, Nationality, Specialty, Age, Sprint_Points, Mountain_Points, Team_ID REFERENCES team);
+INSERT INTO cyclist VALUES(1,'Remi Faure','France','Climber',27,40,112,1),(2,'Soren Bak','Denmark','Sprinter',30,286,0,2),(3,'Dario Conti','Italy','Climber',24,35,87,2),(4,'Luc Morel','France','Sprinter',33,198,4,3),(5,'Aldo Neri','Italy','Domestique',36,12,9,2),(6,'Yves Petit','France','Domestique',22,20,15,1);
+CREATE TABLE stage(Stage_ID INTEGER PRIMARY KEY, Stage_Number, Start_Town, Finish_Town, Terrain, Distance, Elevation_Gain, Average_Speed, Winner_ID REFERENCES cyclist);
+INSERT INTO stage VALUES(1,1,'Nantes','Tours','Flat',198,850,45.2,2),(2,2,'Tours','Limoges','Hilly',211,2300,42.0,4),(3,3,'Limoges','Albi','Flat',176,1100,46.8,2),(4,4,'Albi','Luchon','Mountain',154,4200,35.4,1),(5,5,'Luchon','Pau','Mountain',132,3800,36.9,3),(6,6,'Albi','Pau','Hilly',187,2600,40.3,1),(7,7,'Pau','Bordeaux','Flat',169,600,47.5,2);

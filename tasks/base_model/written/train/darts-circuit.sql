@@ -1,0 +1,4 @@
+CREATE TABLE player(Player_ID INTEGER PRIMARY KEY, Player, Nationality, Ranking, Three_Dart_Average, Highest_Checkout, Prize_Money, Tour_Card);
+INSERT INTO player VALUES(1,'Gary Flint','England',1,101.4,170,860000,'Yes'),(2,'Wim Bakker','Netherlands',2,99.8,167,640000,'Yes'),(3,'Rhys Bowen','Wales',9,95.2,161,210000,'Yes'),(4,'Lee Sharp','England',24,91.7,148,74000,'No'),(5,'Jos Smit','Netherlands',40,88.3,132,31000,'No'),(6,'Dan Pike','England',13,94.0,170,155000,'Yes');
+CREATE TABLE final(Final_ID INTEGER PRIMARY KEY, Year, Venue, Champion_ID REFERENCES player, Runner_up_ID REFERENCES player, Legs_Played, Attendance, Broadcaster);
+INSERT INTO final VALUES(1,2018,'Winter Gardens',1,2,31,2200,'Arrow TV'),(2,2019,'Civic Hall',2,3,27,1500,'Arrow TV'),(3,2020,'Winter Gardens',1,3,35,800,'Sport Nine'),(4,2021,'Dome Arena',3,4,22,5400,'Sport Nine'),(5,2022,'Winter Gardens',1,2,29,2600,'Arrow TV'),(6,2023,'Dome Arena',6,1,33,6100,'Streamly');

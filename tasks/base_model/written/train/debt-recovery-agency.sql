@@ -1,0 +1,10 @@
+CREATE TABLE Creditor(CredNo INTEGER PRIMARY KEY, CredName, Sector, FeePct);
+INSERT INTO Creditor VALUES(1,'Ringtel','telecom',18),(2,'Gasline','energy',12),(3,'Cardex','finance',25),(4,'Sparkle Power','energy',15);
+CREATE TABLE Debtor(DebtorNo INTEGER PRIMARY KEY, Fname, LName, Sex, Age, City);
+INSERT INTO Debtor VALUES(1,'Abe','Nolan','M',47,'Tulsa'),(2,'Bria','Otis','F',29,'Omaha'),(3,'Carl','Pike','M',63,'Tulsa'),(4,'Dora','Quinn','F',38,'Reno'),(5,'Evan','Rowe','M',22,'Tulsa');
+CREATE TABLE Collector(EmpNo INTEGER PRIMARY KEY, Name, Team, Salary, Bonus);
+INSERT INTO Collector VALUES(1,'Fran Sato','phone',36000,4000),(2,'Gil Torres','field',41000,2500),(3,'Hope Udall','phone',33000,5200),(4,'Ian Voss','legal',58000,1000);
+CREATE TABLE Debt(DebtNo INTEGER PRIMARY KEY, CredNo REFERENCES Creditor, DebtorNo REFERENCES Debtor, EmpNo REFERENCES Collector, OriginalAmount, OutstandingAmount, ReferredDate, Disputed);
+INSERT INTO Debt VALUES(1,1,1,1,900,400,'2022-05-01','N'),(2,3,1,2,7200,6700,'2023-01-17','Y'),(3,2,2,1,450,0,'2023-03-09','N'),(4,3,3,1,12000,11000,'2021-11-23','N'),(5,3,4,3,3100,3100,'2024-02-02','Y'),(6,1,5,2,260,260,'2024-03-14','N');
+CREATE TABLE Repayment(PayNo INTEGER PRIMARY KEY, DebtNo REFERENCES Debt, PayDate, Amount, Method);
+INSERT INTO Repayment VALUES(1,1,'2022-07-01',200,'card'),(2,1,'2023-01-01',300,'cash'),(3,2,'2023-06-15',500,'card'),(4,3,'2023-04-01',450,'transfer'),(5,4,'2024-01-10',1000,'card');

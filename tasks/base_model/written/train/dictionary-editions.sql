@@ -1,0 +1,6 @@
+CREATE TABLE publisher(Publisher_ID INTEGER PRIMARY KEY, Publisher, City, Founded, Annual_Profit);
+INSERT INTO publisher VALUES(1,'Harrow Press','London',1821,34),(2,'Lexika','Leipzig',1880,12),(3,'Palabra','Madrid',1946,8),(4,'Wordmill','London',2003,1);
+CREATE TABLE dictionary(Dictionary_ID INTEGER PRIMARY KEY, Title, Language, Audience, Num_of_Entries, Num_of_Volumes, Publisher_ID REFERENCES publisher);
+INSERT INTO dictionary VALUES(1,'Grand Lexicon','English','Scholars',480000,20,1),(2,'Pocket Words','English','Travellers',30000,1,1),(3,'Wortschatz','German','Scholars',320000,12,2),(4,'Mi Primer Libro','Spanish','Children',4000,1,3),(5,'Pocket Deutsch','German','Travellers',25000,1,2),(6,'Old Roots','English','Scholars',60000,3,1);
+CREATE TABLE edition(Edition_ID INTEGER PRIMARY KEY, Dictionary_ID REFERENCES dictionary, Year, Binding, Pages, Price, Print_Run, Copies_Sold);
+INSERT INTO edition VALUES(1,1,1989,'Leather',21000,1500,12000,10500),(2,2,2005,'Paperback',640,9,300000,280000),(3,2,2018,'Paperback',700,12,150000,90000),(4,3,1999,'Hardback',9800,640,8000,7700),(5,4,2018,'Hardback',220,18,60000,41000),(6,2,2012,'Hardback',680,22,40000,25000),(7,5,2012,'Paperback',560,8,120000,118000);

@@ -1,0 +1,6 @@
+CREATE TABLE course(Course_ID INTEGER PRIMARY KEY, Course, State, Designer, Num_of_holes, Par, Total_Length, Green_Fee);
+INSERT INTO course VALUES(1,'Maple Hollow','Vermont','Hal Dunn',18,60,8200,15),(2,'Eagle Ridge','Oregon','Sara Kemp',27,88,11900,20),(3,'Creek Bend','Oregon','Hal Dunn',18,56,6400,0),(4,'Fox Meadow','Kansas','Lou Grant',9,28,2700,5),(5,'Eagle Pines','Vermont','Hal Dunn',18,63,9100,12);
+CREATE TABLE golfer(Golfer_ID INTEGER PRIMARY KEY, Name, Division, Sponsor, Rating, Max_Drive, Putting_Percentage);
+INSERT INTO golfer VALUES(1,'Nate Ford','Open','Discwing',1046,610,88.5),(2,'Kris Tamm','Open','Aerolite',1031,560,91.0),(3,'Walt Boone','Masters','Discwing',1002,450,84.2),(4,'Jo Salo','Junior','Chainline',948,410,72.6),(5,'Eli Stone','Open','Discwing',1018,640,79.3),(6,'Pat Lund','Masters','Aerolite',975,395,81.1);
+CREATE TABLE scorecard(Card_ID INTEGER PRIMARY KEY, Golfer_ID REFERENCES golfer, Course_ID REFERENCES course, Date, Throws, Birdies, Bogeys);
+INSERT INTO scorecard VALUES(1,1,1,'2023-05-13',50,11,1),(2,2,1,'2023-05-13',53,9,2),(3,1,2,'2023-08-19',76,15,3),(4,3,3,'2022-09-10',52,6,2),(5,4,4,'2022-06-04',30,2,4),(6,1,3,'2022-09-10',45,11,0),(7,5,1,'2024-04-27',58,7,5);

@@ -1,0 +1,10 @@
+CREATE TABLE Hall(HallID INTEGER PRIMARY KEY, HName, Campus, Yr_built, Total_rooms, Catered);
+INSERT INTO Hall VALUES(1,'Ashby','north',1964,120,'Y'),(2,'Brook','south',1999,240,'N'),(3,'Crane','north',2012,80,'N'),(4,'Dale','city',1931,45,'Y');
+CREATE TABLE Resident(ResNo INTEGER PRIMARY KEY, RName, Gender, Yr_of_study, Course, HallID REFERENCES Hall, Weekly_rent);
+INSERT INTO Resident VALUES(1,'Tara Finch','F',1,'Nursing',1,165),(2,'Umar Gill','M',2,'Maths',2,120),(3,'Vera Hunt','F',3,'Maths',2,135),(4,'Will Ince','M',1,'Drama',1,170),(5,'Xia Jin','F',1,'Maths',3,150),(6,'Yves Kerr','M',2,'Nursing',2,110);
+CREATE TABLE Facility(FacID INTEGER PRIMARY KEY, FacName, Charge);
+INSERT INTO Facility VALUES(1,'gym',12),(2,'laundry',3),(3,'music room',0),(4,'sauna',8),(5,'bike shed',1);
+CREATE TABLE Has_Fac(HallID REFERENCES Hall, FacID REFERENCES Facility);
+INSERT INTO Has_Fac VALUES(1,2),(1,3),(2,1),(2,2),(2,5),(3,2),(3,1);
+CREATE TABLE Fine(FineID INTEGER PRIMARY KEY, ResNo REFERENCES Resident, Reason, Amt, Issued, Paid);
+INSERT INTO Fine VALUES(1,2,'noise',30,'2023-10-14','Y'),(2,2,'lost key',15,'2024-01-09','N'),(3,4,'noise',40,'2023-11-25','N'),(4,3,'smoking',80,'2024-02-02','Y'),(5,2,'noise',60,'2024-03-16','N');

@@ -1,0 +1,10 @@
+CREATE TABLE Instr(InsNo INTEGER PRIMARY KEY, InsName, Branch, Sex, Hourly_fee, Pass_rate);
+INSERT INTO Instr VALUES(1,'Ray Adey','Leith','M',34,68),(2,'Sue Bain','Leith','F',38,81),(3,'Ted Croy','Perth','M',29,55),(4,'Una Dow','Troon','F',31,74);
+CREATE TABLE Learner(LrnNo INTEGER PRIMARY KEY, LrnName, Age, Enrolled_on, Balance_due);
+INSERT INTO Learner VALUES(1,'Vik Eady',17,'2023-06-01',0),(2,'Wendy Fyfe',34,'2022-11-14',120),(3,'Yusuf Gow',19,'2024-01-09',68),(4,'Zara Hogg',22,'2023-08-21',0),(5,'Alec Innes',51,'2024-03-02',30);
+CREATE TABLE Veh(VehNo INTEGER PRIMARY KEY, Make, Gearbox, Mileage);
+INSERT INTO Veh VALUES(1,'Fiat','manual',48000),(2,'Toyota','automatic',21000),(3,'Skoda','manual',76000),(4,'Kia','automatic',3000);
+CREATE TABLE Lesson(LrnNo REFERENCES Learner, InsNo REFERENCES Instr, VehNo REFERENCES Veh, Les_date, Topic, Hrs);
+INSERT INTO Lesson VALUES(1,1,1,'2023-06-10','parking',2),(1,2,1,'2023-07-04','motorway',1.5),(2,2,2,'2023-01-17','parking',1),(2,2,2,'2024-02-08','roundabouts',2),(3,3,3,'2024-01-20','junctions',1),(4,1,2,'2023-09-05','parking',1),(1,1,3,'2023-08-12','roundabouts',2);
+CREATE TABLE Test(TestNo INTEGER PRIMARY KEY, LrnNo REFERENCES Learner, Kind, Test_date, Result, Num_faults);
+INSERT INTO Test VALUES(1,1,'theory','2023-07-20','pass',3),(2,1,'practical','2023-10-02','pass',5),(3,2,'theory','2023-03-15','fail',12),(4,2,'theory','2023-05-19','pass',4),(5,2,'practical','2024-03-11','fail',17),(6,4,'theory','2024-01-25','fail',9);

@@ -1,0 +1,6 @@
+CREATE TABLE Lessee(Lessee_ID INTEGER PRIMARY KEY, Name, Industry, Headquarters, Credit_Grade, Assets_million);
+INSERT INTO Lessee VALUES(1,'Digwell','construction','Perth','good',48),(2,'Scanmed','healthcare','Sydney','excellent',120),(3,'Harvesto','farming','Dubbo','poor',9),(4,'Roadrite','construction','Sydney','good',75),(5,'Smilecare','healthcare','Hobart','good',4);
+CREATE TABLE Equipment(Equipment_ID INTEGER PRIMARY KEY, Equipment, Maker, Build_Year, Purchase_Cost, Residual_Value);
+INSERT INTO Equipment VALUES(1,'Excavator','Komura',2019,210000,60000),(2,'MRI Scanner','Medion Labs',2021,1400000,300000),(3,'Combine','Agrix',2017,380000,90000),(4,'Road Roller','Komura',2022,95000,35000),(5,'Tower Crane','Liftor',2015,620000,110000),(6,'Bulldozer','Komura',2023,330000,140000);
+CREATE TABLE Lease(Lease_ID INTEGER PRIMARY KEY, Lessee_ID REFERENCES Lessee, Equipment_ID REFERENCES Equipment, Start_Year, Num_of_Instalments, Instalment_Amount, Total_Paid, Result);
+INSERT INTO Lease VALUES(1,1,1,2019,36,4800,172800,'returned'),(2,2,2,2021,60,22000,748000,'running'),(3,3,3,2018,48,7100,120700,'defaulted'),(4,4,1,2022,24,3200,64000,'running'),(5,1,5,2020,48,11500,506000,'running'),(6,4,4,2022,12,5500,66000,'returned');

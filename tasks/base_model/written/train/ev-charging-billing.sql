@@ -1,0 +1,10 @@
+CREATE TABLE Charging_Hubs(hub_id INTEGER PRIMARY KEY, hub_name, municipality, location_type, number_of_bays, date_commissioned);
+INSERT INTO Charging_Hubs VALUES(1,'Fjord Stop','Bergen','motorway',16,'2019-06-01'),(2,'Torget','Bergen','street',4,'2021-03-15'),(3,'Mega Mall','Tromso','retail',10,'2022-11-01'),(4,'Pass Summit','Voss','motorway',8,'2024-02-20');
+CREATE TABLE Hub_Chargers(charger_id INTEGER PRIMARY KEY, hub_id REFERENCES Charging_Hubs, connector_type, max_power, in_service_flag);
+INSERT INTO Hub_Chargers VALUES(1,1,'CCS',350,1),(2,1,'CHAdeMO',50,0),(3,2,'Mennekes',22,1),(4,3,'CCS',150,1),(5,1,'CCS',250,1);
+CREATE TABLE Driver_Accounts(driver_id INTEGER PRIMARY KEY, driver_name, car_make, price_plan, account_balance);
+INSERT INTO Driver_Accounts VALUES(1,'Liv Aas','Voltra','monthly',320),(2,'Mats Berg','Elion','prepaid',45),(3,'Nils Dale','Voltra','fleet',1900),(4,'Oda Eide','Zappa','prepaid',0),(5,'Per Foss','Voltra','prepaid',110);
+CREATE TABLE Charging_Sessions(session_id INTEGER PRIMARY KEY, charger_id REFERENCES Hub_Chargers, driver_id REFERENCES Driver_Accounts, session_date, energy_delivered, duration, total_cost, idle_fee);
+INSERT INTO Charging_Sessions VALUES(1,1,1,'2023-07-01',55,22,310,0),(2,3,1,'2023-10-12',18,140,72,25),(3,1,3,'2024-01-05',71,30,395,0),(4,4,2,'2024-01-28',40,35,220,10),(5,1,1,'2024-03-09',48,19,270,0),(6,2,5,'2023-05-17',26,44,130,40);
+CREATE TABLE Charger_Faults(fault_id INTEGER PRIMARY KEY, charger_id REFERENCES Hub_Chargers, fault_type, date_reported, date_fixed);
+INSERT INTO Charger_Faults VALUES(1,2,'cable','2023-06-01','2023-06-20'),(2,2,'screen','2023-12-27','2024-01-08'),(3,4,'cable','2024-02-02','2024-02-03'),(4,1,'card reader','2024-04-10','2024-04-12');

@@ -1,0 +1,8 @@
+CREATE TABLE Farm_Holdings(holding_id INTEGER PRIMARY KEY, holding_name, owner_name, county, farm_type, total_hectares, organic_yn);
+INSERT INTO Farm_Holdings VALUES(1,'Brook Farm','Tess Aldous','Devon','Dairy',140,'Y'),(2,'High Fold','Rob Byre','Cumbria','Sheep',620,'N'),(3,'Fen Acres','Sian Crop','Norfolk','Arable',410,'N'),(4,'Apple Garth','Tess Aldous','Devon','Fruit',35,'Y'),(5,'Mere Farm','Vik Dale','Cumbria','Dairy',95,'N');
+CREATE TABLE Subsidy_Schemes(scheme_id INTEGER PRIMARY KEY, scheme_name, funding_body, max_award, year_introduced);
+INSERT INTO Subsidy_Schemes VALUES(1,'Hedgerow Grant','Nature Agency',10000,2012),(2,'Basic Payment','Treasury',90000,2005),(3,'Slurry Storage','Water Board',25000,2021),(4,'Wetland Grant','Nature Agency',40000,2023);
+CREATE TABLE Subsidy_Claims(claim_id INTEGER PRIMARY KEY, holding_id REFERENCES Farm_Holdings, scheme_id REFERENCES Subsidy_Schemes, date_claim_made, date_claim_settled, amount_claimed, amount_paid, claim_status_code);
+INSERT INTO Subsidy_Claims VALUES(1,1,1,'2021-04-10','2021-09-01',6000,6000,'Paid'),(2,1,2,'2022-05-02','2022-12-05',28000,24500,'Reduced'),(3,2,2,'2022-05-11','2023-01-16',71000,71000,'Paid'),(4,3,2,'2023-04-28','2023-11-20',64000,64000,'Paid'),(5,5,3,'2023-02-06','2023-03-30',22000,0,'Rejected'),(6,1,3,'2023-06-19','2023-10-02',18000,18000,'Paid');
+CREATE TABLE Holding_Inspections(inspection_id INTEGER PRIMARY KEY, holding_id REFERENCES Farm_Holdings, inspector_name, inspection_date, number_of_breaches, penalty_amount);
+INSERT INTO Holding_Inspections VALUES(1,1,'Wyn East','2022-08-15',1,3500),(2,5,'Wyn East','2023-03-07',4,5200),(3,2,'Zoe Firth','2022-07-21',0,0),(4,5,'Yan Gill','2023-09-12',2,900);

@@ -1,0 +1,14 @@
+CREATE TABLE Location_Addresses(address_id INTEGER PRIMARY KEY, line_1, borough, postcode);
+INSERT INTO Location_Addresses VALUES(1,'1 Palace Yard','Westgate','W1'),(2,'40 Canal Side','Eastfield','E5'),(3,'7 Market Row','Westgate','W3'),(4,'Heath Road','Northwood','N8');
+CREATE TABLE Filming_Locations(location_id INTEGER PRIMARY KEY, address_id REFERENCES Location_Addresses, location_name, daily_fee, max_crew_size, location_details);
+INSERT INTO Filming_Locations VALUES(1,1,'Old Town Hall',2500,120,'marble staircase'),(2,2,'Gas Works',1200,200,'derelict yard'),(3,3,'Covered Market',900,40,'glass roof'),(4,4,'High Heath',400,300,'open grass'),(5,2,'Lock Cottage',650,15,'small yard');
+CREATE TABLE Production_Companies(company_id INTEGER PRIMARY KEY, company_name, country_of_origin, insurance_cover);
+INSERT INTO Production_Companies VALUES(1,'Red Kite Films','Britain',10),(2,'Lumen Studio','France',5),(3,'Big Sky','Canada',20),(4,'Tiny Reel','Britain',2);
+CREATE TABLE Ref_Production_Types(production_type_code TEXT PRIMARY KEY, production_type_description);
+INSERT INTO Ref_Production_Types VALUES('FF','Feature film'),('TV','Television drama'),('AD','Commercial'),('MV','Music video');
+CREATE TABLE Screen_Productions(production_id INTEGER PRIMARY KEY, company_id REFERENCES Production_Companies, production_type_code REFERENCES Ref_Production_Types, production_title, director_name, total_budget);
+INSERT INTO Screen_Productions VALUES(1,1,'FF','Winter Tide','Ana Brook',8000000),(2,1,'TV','Night Desk','Ben Cho',3000000),(3,2,'AD','Fresh Start','Cy Dumas',200000),(4,3,'FF','Iron Road','Ana Brook',25000000),(5,2,'AD','Bright Smile','Di Eng',90000);
+CREATE TABLE Production_Location_Permits(permit_id INTEGER PRIMARY KEY, production_id REFERENCES Screen_Productions, location_id REFERENCES Filming_Locations, date_from, date_to, crew_size, road_closure_yn);
+INSERT INTO Production_Location_Permits VALUES(1,1,1,'2022-11-01','2022-11-05',90,'Y'),(2,1,2,'2022-12-28','2023-01-06',110,'N'),(3,2,1,'2023-05-15','2023-05-17',45,'N'),(4,3,3,'2023-09-09','2023-09-09',20,'N'),(5,4,1,'2024-02-12','2024-02-20',118,'Y');
+CREATE TABLE Location_Permit_Complaints(complaint_id INTEGER PRIMARY KEY, permit_id REFERENCES Production_Location_Permits, date_received, complaint_type_code, complaint_details);
+INSERT INTO Location_Permit_Complaints VALUES(1,1,'2022-11-02','Parking','trucks blocked drive'),(2,1,'2022-11-04','Noise','generator at night'),(3,5,'2024-02-13','Noise','stunts at night'),(4,2,'2023-01-03','Lighting','lamps too bright');

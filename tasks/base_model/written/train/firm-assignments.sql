@@ -1,0 +1,10 @@
+CREATE TABLE Dept(DeptNo INTEGER PRIMARY KEY, DName, Loc, Budget);
+INSERT INTO Dept VALUES(10,'Design','Leeds',500000),(20,'Testing','York',220000),(30,'Logistics','Leeds',310000),(40,'Legal','Bath',150000);
+CREATE TABLE Emp(EmpNo INTEGER PRIMARY KEY, EName, Job, Sex, Sal, Bonus, HireDate, DeptNo REFERENCES Dept);
+INSERT INTO Emp VALUES(101,'Rita Cole','engineer','F',62000,4000,'2015-03-02',10),(102,'Sam Okoro','analyst','M',48000,1500,'2019-07-15',10),(103,'Lena Fry','tester','F',39000,800,'2021-01-10',20),(104,'Hugo Marsh','engineer','M',71000,6000,'2012-11-05',20),(105,'Pia Nair','clerk','F',28000,300,'2022-06-20',30),(106,'Tom Birch','engineer','M',55000,2000,'2019-02-01',10);
+CREATE TABLE Proj(PNo INTEGER PRIMARY KEY, PName, PLoc, Budget, Start_date, End_date);
+INSERT INTO Proj VALUES(1,'Falcon','Leeds',90000,'2021-01-01','2022-03-31'),(2,'Orchid','Hull',140000,'2021-06-01','2023-06-30'),(3,'Granite','York',40000,'2022-02-01','2022-12-15'),(4,'Beacon','Hull',75000,'2023-01-10','2024-05-01');
+CREATE TABLE Assigned_To(EmpNo REFERENCES Emp, PNo REFERENCES Proj, Hrs);
+INSERT INTO Assigned_To VALUES(101,1,20),(101,2,15),(102,1,35),(103,2,10),(104,2,25),(104,3,12),(101,3,5);
+CREATE TABLE Cert(CertID INTEGER PRIMARY KEY, EmpNo REFERENCES Emp, Skill, Yr_awarded);
+INSERT INTO Cert VALUES(1,101,'welding',2016),(2,101,'CAD',2018),(3,104,'CAD',2014),(4,105,'first aid',2022),(5,102,'CAD',2020);

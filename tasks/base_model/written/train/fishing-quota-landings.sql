@@ -1,0 +1,14 @@
+CREATE TABLE Port_Addresses(address_id INTEGER PRIMARY KEY, quay_name, port_town, coast_region);
+INSERT INTO Port_Addresses VALUES(1,'Fish Quay','Skarra','North'),(2,'Long Pier','Tolby','East'),(3,'Ice Wharf','Skarra','North'),(4,'South Mole','Ulvey','West');
+CREATE TABLE Producer_Organisations(organisation_id INTEGER PRIMARY KEY, organisation_name, year_founded, organisation_details);
+INSERT INTO Producer_Organisations VALUES(1,'Northern Catch',1974,'pelagic fleet'),(2,'Tolby Fishermen',1991,'inshore fleet'),(3,'Western Nets',2010,'shellfish group');
+CREATE TABLE Licensed_Fishing_Vessels(vessel_id INTEGER PRIMARY KEY, organisation_id REFERENCES Producer_Organisations, vessel_name, skipper_name, gross_tonnage, crew_count);
+INSERT INTO Licensed_Fishing_Vessels VALUES(1,1,'Aurora','Erik Moen',420,12),(2,1,'Bountiful','Fay Innes',260,8),(3,2,'Curlew','Gil Tait',35,3),(4,2,'Dunlin','Hal Moen',18,2),(5,1,'Eider','Ivy Ross',150,6);
+CREATE TABLE Ref_Fish_Species(species_code TEXT PRIMARY KEY, species_common_name, min_landing_size);
+INSERT INTO Ref_Fish_Species VALUES('COD','Atlantic cod',35),('HAD','Haddock',30),('MAC','Mackerel',20),('PLE','Plaice',27);
+CREATE TABLE Organisation_Quota_Allocations(allocation_id INTEGER PRIMARY KEY, organisation_id REFERENCES Producer_Organisations, sea_area_code, date_from, date_to, allocated_weight);
+INSERT INTO Organisation_Quota_Allocations VALUES(1,1,'Viking','2023-01-01','2023-12-31',9000),(2,1,'Forties','2024-01-01','2024-12-31',7500),(3,2,'Dogger','2023-01-01','2024-06-30',1200),(4,1,'Dogger','2024-01-01','2024-12-31',2000);
+CREATE TABLE Vessel_Landing_Declarations(landing_id INTEGER PRIMARY KEY, vessel_id REFERENCES Licensed_Fishing_Vessels, address_id REFERENCES Port_Addresses, species_code REFERENCES Ref_Fish_Species, landing_date, landed_weight, sale_value);
+INSERT INTO Vessel_Landing_Declarations VALUES(1,1,1,'MAC','2023-10-04',800,9600),(2,1,3,'COD','2023-12-12',120,4800),(3,2,1,'HAD','2024-01-20',200,3800),(4,3,2,'COD','2024-02-02',15,640),(5,1,2,'MAC','2024-02-27',650,8100),(6,3,2,'COD','2024-03-15',22,900);
+CREATE TABLE Landing_Declaration_Infringements(infringement_id INTEGER PRIMARY KEY, landing_id REFERENCES Vessel_Landing_Declarations, infringement_type_code, penalty_points, infringement_details);
+INSERT INTO Landing_Declaration_Infringements VALUES(1,1,'Overquota',6,'exceeded by ten boxes'),(2,4,'Undersize',3,'two boxes too small'),(3,1,'Late Logbook',1,'filed next day'),(4,6,'Undersize',4,'repeat offence');

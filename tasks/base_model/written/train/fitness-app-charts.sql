@@ -1,0 +1,4 @@
+CREATE TABLE developer(Developer_ID INTEGER PRIMARY KEY, Name, Headquarters, Founded, Num_of_employees);
+INSERT INTO developer VALUES(1,'Pulse Works','Berlin',2012,140),(2,'Calmsoft','Austin',2016,35),(3,'Stride Labs','Berlin',2009,420),(4,'Nimbo','Seoul',2020,12);
+CREATE TABLE app(App_ID INTEGER PRIMARY KEY, App, Category, Platform, Release_Year, Total_Downloads, Monthly_Price, Review_count, Highest_Position, Has_ads, Developer_ID REFERENCES developer);
+INSERT INTO app VALUES(1,'RunMate','running','Android',2015,5000000,4,82000,2,'Yes',3),(2,'Yoga Nest','yoga','iOS',2018,900000,9,12000,11,'No',2),(3,'Lift Log','strength','Android',2019,1500000,3,30000,7,'Yes',1),(4,'RunFar','running','iOS',2021,400000,6,5100,25,'No',3),(5,'Deep Rest','sleep','iOS',2022,2200000,12,41000,1,'No',2),(6,'Trail Run','running','Android',2022,150000,2,900,48,'Yes',3);

@@ -1,0 +1,10 @@
+CREATE TABLE Flat(FlatID INTEGER PRIMARY KEY, FlatName, Area, Num_bedrooms, Monthly_rent);
+INSERT INTO Flat VALUES(1,'The Loft','Canal',3,1800),(2,'Garden End','Parkside',2,1250),(3,'Top Deck','Canal',4,2300),(4,'The Nook','Market',1,700);
+CREATE TABLE Mate(MateID INTEGER PRIMARY KEY, MName, FlatID REFERENCES Flat, Job, Moved_in, Smoker);
+INSERT INTO Mate VALUES(1,'Ana',1,'nurse','2021-09-01','N'),(2,'Boris',1,'chef','2022-03-15','Y'),(3,'Chen',1,'student','2023-09-10','N'),(4,'Dara',2,'student','2022-10-01','N'),(5,'Emre',2,'designer','2020-06-20','N'),(6,'Fifi',3,'nurse','2024-01-05','Y');
+CREATE TABLE Xfer(XferNo INTEGER PRIMARY KEY, Payer REFERENCES Mate, Payee REFERENCES Mate, Amt, Purpose, Xfer_date, Method);
+INSERT INTO Xfer VALUES(1,2,1,45,'groceries','2024-01-08','cash'),(2,3,1,120,'electricity','2024-01-30','bank'),(3,1,2,18,'takeaway','2024-02-09','app'),(4,4,5,60,'electricity','2023-12-02','bank'),(5,3,2,25,'groceries','2024-02-17','app'),(6,3,1,30,'internet','2023-11-11','bank');
+CREATE TABLE Chore(ChID INTEGER PRIMARY KEY, ChName, Freq, Effort_pts);
+INSERT INTO Chore VALUES(1,'bins','weekly',2),(2,'dishes','daily',3),(3,'oven','monthly',8),(4,'hoovering','weekly',5),(5,'windows','monthly',6);
+CREATE TABLE Does(MateID REFERENCES Mate, ChID REFERENCES Chore, Times_missed);
+INSERT INTO Does VALUES(1,1,0),(1,4,1),(2,2,7),(2,3,2),(4,2,3),(5,1,0),(1,2,2);

@@ -1,0 +1,10 @@
+CREATE TABLE Person(PID INTEGER PRIMARY KEY, FirstName, LastName, Street, City, Zip, Phone, Age);
+INSERT INTO Person VALUES(1,'Alma','Reyes','Elm Road','Dover',19901,'302-111',54),(2,'Boris','Klein','Bay Avenue','Lewes',19958,'302-245',37),(3,'Cora','Reed','Mill Road','Dover',19904,'410-873',28),(4,'Denis','Amato','Park Lane','Milton',19968,'302-990',66),(5,'Edie','Stein','Fox Avenue','Lewes',19958,'410-316',21);
+CREATE TABLE Bouquet(BID INTEGER PRIMARY KEY, BName, Occasion, Size, Price);
+INSERT INTO Bouquet VALUES(1,'Spring Joy','birthday','medium',45),(2,'True Love','wedding','large',120),(3,'Quiet Light','funeral','large',85),(4,'Little Joy','birthday','small',25),(5,'Spring Bride','wedding','medium',70);
+CREATE TABLE Flower(FID INTEGER PRIMARY KEY, FlName, Color, Origin, Stem_Cost, Vase_Life);
+INSERT INTO Flower VALUES(1,'rose','red','Kenya',2.5,8),(2,'tulip','yellow','Holland',1.2,6),(3,'lily','white','Holland',3.4,12),(4,'daisy','white','Italy',0.6,9),(5,'orchid','purple','Thailand',6,20);
+CREATE TABLE Made_Of(BID REFERENCES Bouquet, FID REFERENCES Flower, Stems);
+INSERT INTO Made_Of VALUES(1,2,10),(1,4,8),(2,1,24),(2,3,6),(3,3,12),(4,4,9),(5,3,5);
+CREATE TABLE Delivery(DelNo INTEGER PRIMARY KEY, Sender REFERENCES Person, Recipient REFERENCES Person, BID REFERENCES Bouquet, DelDate, Fee, Status);
+INSERT INTO Delivery VALUES(1,2,3,2,'2023-02-14',12,'delivered'),(2,2,1,1,'2023-05-14',8,'delivered'),(3,4,1,3,'2022-11-02',15,'returned'),(4,3,1,1,'2024-03-08',6,'delivered'),(5,2,5,4,'2024-04-01',9,'scheduled');

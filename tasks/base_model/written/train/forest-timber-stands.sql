@@ -1,0 +1,10 @@
+CREATE TABLE Forest(ForNo INTEGER PRIMARY KEY, ForName, region, ownership, altitude);
+INSERT INTO Forest VALUES(1,'Glen Dubh','North','State',420),(2,'Kings Wood','South','Private',90),(3,'Raven Wood','North','Private',610),(4,'Elder Chase','West','State',180),(5,'Mossy Vale','West','Communal',260);
+CREATE TABLE Stand(StandNo INTEGER PRIMARY KEY, ForNo REFERENCES Forest, tree_species, yr_planted, acreage, avg_height, tree_count);
+INSERT INTO Stand VALUES(1,1,'Spruce',1978,120,26,48000),(2,1,'Pine',1990,85,19,39000),(3,2,'Oak',1902,40,31,3200),(4,3,'Spruce',1985,200,23,76000),(5,4,'Beech',1950,55,28,6100),(6,1,'Larch',2012,30,8,21000);
+CREATE TABLE Logger(EmpNo INTEGER PRIMARY KEY, Fname, LName, sex, age, hourly_rate, certified);
+INSERT INTO Logger VALUES(1,'Axel','Berg','M',47,28,1),(2,'Britt','Carr','F',33,26,1),(3,'Col','Drew','M',21,17,0),(4,'Dag','Eide','M',58,31,1),(5,'Elin','Fors','F',25,18,0);
+CREATE TABLE Sawmill(MillNo INTEGER PRIMARY KEY, MillName, town, max_intake);
+INSERT INTO Sawmill VALUES(1,'Riverside Timber','Alness',9000),(2,'Plank and Beam','Brecon',2500),(3,'Northsaw','Alness',14000),(4,'Heartwood','Ludlow',800);
+CREATE TABLE Felling(StandNo REFERENCES Stand, EmpNo REFERENCES Logger, MillNo REFERENCES Sawmill, fell_date, volume, revenue);
+INSERT INTO Felling VALUES(1,1,1,'2022-10-04',640,38000),(1,2,3,'2023-01-19',410,25000),(3,1,2,'2022-11-22',90,27000),(4,4,3,'2023-02-07',1200,69000),(2,1,3,'2023-09-13',350,17500),(5,3,2,'2021-12-01',130,15000);

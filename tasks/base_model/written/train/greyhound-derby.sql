@@ -1,0 +1,6 @@
+CREATE TABLE trainer(Trainer_ID INTEGER PRIMARY KEY, Name, County, Years_Licensed, Num_of_kennels, Strike_Rate);
+INSERT INTO trainer VALUES(1,'Maeve Doyle','Kerry',22,40,24.5),(2,'Stan Hobbs','Essex',35,65,18.2),(3,'Orla Quinn','Kerry',6,12,21.0),(4,'Vic Sayer','Kent',14,28,11.7);
+CREATE TABLE greyhound(Greyhound_ID INTEGER PRIMARY KEY, Name, Colour, Sex, Weight, Sire, Dam, Trainer_ID REFERENCES trainer);
+INSERT INTO greyhound VALUES(1,'Swift Biscuit','Black','M',33.5,'Top Gale','Misty Lane',1),(2,'Velvet Dash','Brindle','F',27.8,'Top Gale','Rosa Bell',1),(3,'Coal Rocket','Black','M',35.1,'King Ember','Misty Lane',2),(4,'Lady Pepper','Fawn','F',26.4,'King Ember','Dusk Song',3),(5,'Swift Echo','Blue','M',31.9,'Top Gale','Dusk Song',1),(6,'Tiny Thunder','Black','F',28.6,'Old Harbour','Rosa Bell',2);
+CREATE TABLE run(Run_ID INTEGER PRIMARY KEY, Greyhound_ID REFERENCES greyhound, Track, Date, Trap, Finish_Position, Time, Prize);
+INSERT INTO run VALUES(1,1,'Elm Park','2023-04-08',1,1,28.41,5000),(2,2,'Elm Park','2023-04-08',4,3,28.77,600),(3,1,'Riverside','2023-06-17',6,2,29.02,1500),(4,3,'Riverside','2023-06-17',1,1,28.95,8000),(5,4,'Kingsmead','2022-11-05',3,5,30.12,100),(6,1,'Kingsmead','2022-11-05',1,1,29.48,3000),(7,5,'Elm Park','2024-01-20',4,4,29.10,250);

@@ -1,0 +1,10 @@
+CREATE TABLE Guild(gid INTEGER PRIMARY KEY, gname, server, faction, max_size);
+INSERT INTO Guild VALUES(1,'Iron Oath','Europe','order',50),(2,'Night Moths','Asia','chaos',25),(3,'Free Lances','Europe','chaos',100),(4,'Dawn Watch','Oceania','order',10);
+CREATE TABLE Hero(hid INTEGER PRIMARY KEY, hname, class, race, lvl, gold, gid REFERENCES Guild);
+INSERT INTO Hero VALUES(1,'Thrain','warrior','dwarf',42,9100,1),(2,'Sylva','mage','elf',55,15000,1),(3,'Grik','rogue','goblin',18,400,2),(4,'Maud','mage','human',31,2700,3),(5,'Elor','rogue','elf',47,6600,1),(6,'Bodo','warrior','human',7,50,2);
+CREATE TABLE Quest(qid INTEGER PRIMARY KEY, qname, zone, min_lvl, xp_reward);
+INSERT INTO Quest VALUES(1,'Rat Cellar','town',1,100),(2,'Lost Bell','swamp',15,900),(3,'Frost Wyrm','peaks',40,7500),(4,'Bog Witch','swamp',25,2200),(5,'Sky Forge','peaks',60,12000);
+CREATE TABLE Completes(hid REFERENCES Hero, qid REFERENCES Quest, done_on, num_deaths);
+INSERT INTO Completes VALUES(1,1,'2023-01-05',0),(1,3,'2024-02-11',6),(2,3,'2023-10-30',2),(2,2,'2023-03-14',0),(3,1,'2024-01-02',1),(4,4,'2024-04-09',3),(2,1,'2023-01-01',0);
+CREATE TABLE Item(iid INTEGER PRIMARY KEY, iname, rarity, power, hid REFERENCES Hero);
+INSERT INTO Item VALUES(1,'Rune Axe','epic',88,1),(2,'Oak Staff','common',20,2),(3,'Star Staff','legendary',140,2),(4,'Bent Dagger','common',9,3),(5,'Shade Cloak','epic',64,5);

@@ -1,0 +1,10 @@
+CREATE TABLE Squad(SqID INTEGER PRIMARY KEY, SqName, Univ, Table_no);
+INSERT INTO Squad VALUES(1,'Null Set','Tartu',4),(2,'Byte Club','Ghent',9),(3,'Heap Sort','Tartu',12),(4,'Late Merge','Porto',2),(5,'Off By Two','Ghent',7);
+CREATE TABLE Hacker(HID INTEGER PRIMARY KEY, HName, SqID REFERENCES Squad, Lang, Age, Num_commits, First_timer);
+INSERT INTO Hacker VALUES(1,'Jo Kask',1,'Python',21,48,'N'),(2,'Kai Lepp',1,'Rust',23,75,'N'),(3,'Lou Mertens',2,'Python',19,20,'Y'),(4,'Mae Nurm',3,'Java',25,33,'Y'),(5,'Ned Osorio',4,'Python',22,9,'Y'),(6,'Oda Pauw',2,'Java',20,61,'N'),(7,'Pat Rebane',1,'Python',18,14,'Y');
+CREATE TABLE Entry(EntID INTEGER PRIMARY KEY, Title, SqID REFERENCES Squad, Track, Lines_of_code, Prize_amt);
+INSERT INTO Entry VALUES(1,'PillPal',1,'health',3200,1000),(2,'GridWatch',1,'climate',1800,0),(3,'CoinJar',2,'finance',2500,500),(4,'StepPal',3,'health',900,0),(5,'RainMap',2,'climate',4100,250);
+CREATE TABLE Judge(JID INTEGER PRIMARY KEY, JName, Employer);
+INSERT INTO Judge VALUES(1,'Quinn Sol','Datavo'),(2,'Rhea Toms','Finly'),(3,'Saul Urb','Datavo'),(4,'Tia Vos','Medix');
+CREATE TABLE Scores(JID REFERENCES Judge, EntID REFERENCES Entry, Design_score, Tech_score);
+INSERT INTO Scores VALUES(1,1,9,8),(2,1,8,10),(1,2,5,7),(2,3,7,6),(3,3,9,5),(1,5,6,9),(3,1,7,9);

@@ -1,0 +1,14 @@
+CREATE TABLE Addresses(address_id INTEGER PRIMARY KEY, line_1_number_street, city, state_province_county);
+INSERT INTO Addresses VALUES(1,'2 Net Loft','Polmar','Cornwall'),(2,'14 High Street','Exley','Devon'),(3,'9 Gull Rise','Polmar','Cornwall'),(4,'33 Elm Grove','Wick','Dorset');
+CREATE TABLE Vessel_Owners(owner_id INTEGER PRIMARY KEY, address_id REFERENCES Addresses, owner_name, cell_mobile_number, date_became_customer);
+INSERT INTO Vessel_Owners VALUES(1,1,'Jon Trewin','0771','2012-05-01'),(2,2,'Pia Lund','0772','2018-03-09'),(3,3,'Ravi Shah','0773','2020-07-21'),(4,2,'Meg Dyer','0774','2023-02-02');
+CREATE TABLE Ref_Vessel_Types(vessel_type_code TEXT PRIMARY KEY, vessel_type_description);
+INSERT INTO Ref_Vessel_Types VALUES('YT','Sailing yacht'),('TR','Trawler'),('MC','Motor cruiser'),('DG','Dinghy');
+CREATE TABLE Registered_Vessels(vessel_id INTEGER PRIMARY KEY, owner_id REFERENCES Vessel_Owners, vessel_type_code REFERENCES Ref_Vessel_Types, vessel_name, hull_length, max_speed, vessel_details);
+INSERT INTO Registered_Vessels VALUES(1,1,'TR','Morning Star',18,11,'steel hull'),(2,1,'DG','Pip',3,5,'wooden hull'),(3,2,'YT','Freya',12,8,'twin keel'),(4,3,'YT','Monsoon',14,9,'wooden deck'),(5,3,'MC','Dash',10,28,'twin engine');
+CREATE TABLE Harbour_Berths(berth_id INTEGER PRIMARY KEY, pontoon_name, berth_number, daily_rate, shore_power_yn);
+INSERT INTO Harbour_Berths VALUES(1,'East',11,30,'Y'),(2,'East',12,26,'N'),(3,'West',21,45,'Y'),(4,'Inner',31,15,'N'),(5,'West',22,40,'Y');
+CREATE TABLE Berth_Mooring_Permits(permit_id INTEGER PRIMARY KEY, vessel_id REFERENCES Registered_Vessels, berth_id REFERENCES Harbour_Berths, date_from, date_to, permit_status_code);
+INSERT INTO Berth_Mooring_Permits VALUES(1,1,3,'2022-01-01','2022-12-31','Expired'),(2,1,3,'2023-01-01','2024-12-31','Current'),(3,3,1,'2023-04-01','2023-10-31','Expired'),(4,4,2,'2024-03-01','2025-02-28','Current'),(5,3,5,'2024-04-01','2024-10-31','Revoked');
+CREATE TABLE Mooring_Permit_Payments(payment_id INTEGER PRIMARY KEY, permit_id REFERENCES Berth_Mooring_Permits, payment_date, payment_amount, payment_method_code);
+INSERT INTO Mooring_Permit_Payments VALUES(1,1,'2022-01-05',4000,'Cheque'),(2,2,'2023-01-06',4200,'Transfer'),(3,2,'2024-01-04',4400,'Transfer'),(4,3,'2023-04-02',1800,'Card'),(5,4,'2024-03-03',2600,'Transfer');

@@ -1,0 +1,16 @@
+CREATE TABLE Clinic_Addresses(address_id INTEGER PRIMARY KEY, clinic_name, city, postcode);
+INSERT INTO Clinic_Addresses VALUES(1,'Bell Street Clinic','Norby','N4'),(2,'Harbour Clinic','Oban','O2'),(3,'Park Clinic','Norby','N9');
+CREATE TABLE Clinic_Audiologists(audiologist_id INTEGER PRIMARY KEY, address_id REFERENCES Clinic_Addresses, audiologist_name, date_qualified, pay_band);
+INSERT INTO Clinic_Audiologists VALUES(1,1,'Rhea Sand','2006-07-01',7),(2,1,'Saul Tan','2018-07-01',6),(3,2,'Tess Umber','2013-07-01',6),(4,3,'Uri Vogel','2023-07-01',5);
+CREATE TABLE Registered_Patients(patient_id INTEGER PRIMARY KEY, patient_name, patient_age, gender_code, other_patient_details);
+INSERT INTO Registered_Patients VALUES(1,'Vera Wood',82,'F','lives alone'),(2,'Walt Young',74,'M','former miner'),(3,'Yan Zhu',9,'M','school referral'),(4,'Zara Bain',57,'F','former drummer'),(5,'Abel Cox',68,'M','awaiting test');
+CREATE TABLE Device_Manufacturers(manufacturer_id INTEGER PRIMARY KEY, manufacturer_name, home_country);
+INSERT INTO Device_Manufacturers VALUES(1,'Otica','Denmark'),(2,'Sonor','Switzerland'),(3,'Klar','Denmark');
+CREATE TABLE Hearing_Device_Models(model_id INTEGER PRIMARY KEY, manufacturer_id REFERENCES Device_Manufacturers, model_name, list_price, max_gain, rechargeable_yn);
+INSERT INTO Hearing_Device_Models VALUES(1,1,'Whisper',650,55,'N'),(2,1,'Power Plus',980,82,'N'),(3,2,'Aria',1400,60,'Y'),(4,2,'Junior',720,65,'Y'),(5,1,'Nano',1650,40,'Y');
+CREATE TABLE Patient_Device_Fittings(fitting_id INTEGER PRIMARY KEY, patient_id REFERENCES Registered_Patients, audiologist_id REFERENCES Clinic_Audiologists, model_id REFERENCES Hearing_Device_Models, fitting_date, warranty_date_from, warranty_date_to);
+INSERT INTO Patient_Device_Fittings VALUES(1,1,1,2,'2020-02-10','2020-02-10','2023-02-10'),(2,1,2,3,'2023-04-18','2023-05-01','2026-05-01'),(3,2,1,2,'2022-09-05','2022-09-05','2025-09-05'),(4,3,3,4,'2023-12-19','2024-01-01','2028-01-01'),(5,4,1,1,'2024-03-07','2024-03-07','2026-03-07');
+CREATE TABLE Ref_Fault_Codes(fault_code TEXT PRIMARY KEY, fault_description);
+INSERT INTO Ref_Fault_Codes VALUES('WX','Wax blockage'),('MO','Moisture damage'),('CS','Cracked shell'),('BT','Battery failure');
+CREATE TABLE Fitted_Device_Repairs(repair_id INTEGER PRIMARY KEY, fitting_id REFERENCES Patient_Device_Fittings, fault_code REFERENCES Ref_Fault_Codes, repair_date, repair_cost);
+INSERT INTO Fitted_Device_Repairs VALUES(1,1,'WX','2021-06-01',15),(2,1,'MO','2022-11-23',140),(3,4,'CS','2024-04-02',85),(4,3,'WX','2023-08-14',20),(5,1,'WX','2023-01-12',25);

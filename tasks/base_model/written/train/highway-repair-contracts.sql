@@ -1,0 +1,8 @@
+CREATE TABLE Road_Sections(section_id INTEGER PRIMARY KEY, road_name, county_name, surface_type, speed_limit, avg_daily_traffic);
+INSERT INTO Road_Sections VALUES(1,'Coast Road','Wexley','Asphalt',80,14000),(2,'Ring Road','Wexley','Concrete',100,52000),(3,'Moor Track','Harden','Gravel',40,300),(4,'Valley Way','Harden','Asphalt',60,7600),(5,'Station Approach','Ludmoor','Asphalt',30,4100);
+CREATE TABLE Contractor_Companies(company_id INTEGER PRIMARY KEY, company_name, contact_person, city, safety_score, approved_yn);
+INSERT INTO Contractor_Companies VALUES(1,'Tarwell','Ian Moss','Leeds',88,'Y'),(2,'Paveco','Jo Nash','York',72,'Y'),(3,'Gritstone','Kit Orr','Leeds',54,'N'),(4,'Linemark','Lou Penn','Derby',93,'Y');
+CREATE TABLE Repair_Contracts(contract_id INTEGER PRIMARY KEY, section_id REFERENCES Road_Sections, company_id REFERENCES Contractor_Companies, work_description, start_date, end_date, budgeted_cost, actual_cost);
+INSERT INTO Repair_Contracts VALUES(1,1,1,'Resurfacing','2021-04-06','2021-07-30',300000,345000),(2,2,1,'Barrier renewal','2022-10-10','2023-02-17',520000,498000),(3,2,2,'Resurfacing','2023-05-02','2023-09-29',1100000,1320000),(4,3,3,'Drainage','2020-08-17','2020-09-25',40000,61000),(5,4,1,'Drainage','2022-03-14','2022-05-06',85000,82000);
+CREATE TABLE Pothole_Complaints(complaint_id INTEGER PRIMARY KEY, section_id REFERENCES Road_Sections, date_received, channel_code, compensation_paid);
+INSERT INTO Pothole_Complaints VALUES(1,1,'2021-01-19','Phone',250),(2,1,'2023-02-08','Web',0),(3,3,'2022-11-21','Letter',480),(4,1,'2023-03-15','Web',120),(5,5,'2023-12-04','Web',75);

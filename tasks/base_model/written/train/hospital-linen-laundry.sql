@@ -1,0 +1,16 @@
+CREATE TABLE Delivery_Addresses(address_id INTEGER PRIMARY KEY, building_name, city, delivery_zone_code);
+INSERT INTO Delivery_Addresses VALUES(1,'East Block','Garth','Inner'),(2,'Lake House','Holme','Outer'),(3,'West Block','Garth','Inner'),(4,'Pier Building','Inch','Rural');
+CREATE TABLE Contract_Customers(customer_id INTEGER PRIMARY KEY, address_id REFERENCES Delivery_Addresses, customer_name, number_of_beds, contract_date_from, contract_date_to);
+INSERT INTO Contract_Customers VALUES(1,1,'Garth Royal',640,'2018-04-01','2026-03-31'),(2,2,'Lakeside Hospice',24,'2021-01-01','2024-12-31'),(3,3,'Garth Maternity',110,'2020-07-01','2025-06-30'),(4,4,'Inch Cottage',18,'2024-01-01','2027-12-31');
+CREATE TABLE Ref_Linen_Categories(linen_category_code TEXT PRIMARY KEY, linen_category_description);
+INSERT INTO Ref_Linen_Categories VALUES('BED','Bedding'),('THE','Theatre wear'),('BTH','Bathroom'),('KIT','Kitchen');
+CREATE TABLE Linen_Products(product_id INTEGER PRIMARY KEY, linen_category_code REFERENCES Ref_Linen_Categories, product_name, wash_price, max_wash_temperature);
+INSERT INTO Linen_Products VALUES(1,'BED','Flat sheet',0.6,90),(2,'BED','Blanket',1.4,60),(3,'THE','Scrub top',0.9,75),(4,'BTH','Hand towel',0.3,90),(5,'THE','Surgical gown',2.1,71);
+CREATE TABLE Customer_Laundry_Orders(order_id INTEGER PRIMARY KEY, customer_id REFERENCES Contract_Customers, date_collected, date_delivered, order_status_code, order_details);
+INSERT INTO Customer_Laundry_Orders VALUES(1,1,'2023-12-30','2024-01-02','Delivered','holiday load'),(2,1,'2024-02-05','2024-02-06','Delivered','weekly load'),(3,2,'2023-10-10','2023-10-12','Disputed','bag missing'),(4,3,'2024-03-11','2024-03-12','Delivered','weekly load'),(5,1,'2024-04-01','2024-04-04','Late','extra theatre stock');
+CREATE TABLE Customer_Laundry_Order_Items(order_item_id INTEGER PRIMARY KEY, order_id REFERENCES Customer_Laundry_Orders, product_id REFERENCES Linen_Products, quantity_sent, quantity_rejected);
+INSERT INTO Customer_Laundry_Order_Items VALUES(1,1,1,900,12),(2,1,3,300,4),(3,2,1,850,9),(4,3,2,40,0),(5,4,4,500,20),(6,4,1,200,3);
+CREATE TABLE Washing_Machines(machine_id INTEGER PRIMARY KEY, machine_name, load_capacity, year_installed);
+INSERT INTO Washing_Machines VALUES(1,'Tunnel One',120,2011),(2,'Tunnel Two',150,2019),(3,'Barrier Unit',45,2022),(4,'Old Rotary',30,1999);
+CREATE TABLE Laundry_Order_Wash_Runs(run_id INTEGER PRIMARY KEY, order_id REFERENCES Customer_Laundry_Orders, machine_id REFERENCES Washing_Machines, run_date, water_used);
+INSERT INTO Laundry_Order_Wash_Runs VALUES(1,1,1,'2023-12-31',800),(2,1,2,'2023-12-31',700),(3,2,2,'2024-02-05',950),(4,3,3,'2023-10-11',210),(5,4,2,'2024-03-11',640);

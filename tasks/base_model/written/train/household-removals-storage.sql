@@ -1,0 +1,16 @@
+CREATE TABLE Addresses(address_id INTEGER PRIMARY KEY, line_1_number_street, city, country);
+INSERT INTO Addresses VALUES(1,'5 Acre Lane','Bath','England'),(2,'12 Glen Road','Perth','Scotland'),(3,'80 Dock Street','Hull','England'),(4,'3 Bryn Terrace','Bala','Wales');
+CREATE TABLE Removal_Customers(customer_id INTEGER PRIMARY KEY, customer_name, customer_phone, referral_source_code);
+INSERT INTO Removal_Customers VALUES(1,'Faye Olsen','555-41','Website'),(2,'Greg Paul','555-42','Friend'),(3,'Hema Rao','555-43','Website'),(4,'Ivan Stoll','555-44','Agent');
+CREATE TABLE Customer_Removal_Jobs(job_id INTEGER PRIMARY KEY, customer_id REFERENCES Removal_Customers, origin_address_id REFERENCES Addresses, destination_address_id REFERENCES Addresses, move_date, quoted_price, final_price);
+INSERT INTO Customer_Removal_Jobs VALUES(1,1,1,2,'2022-06-10',1800,1950),(2,1,2,3,'2024-03-15',1400,1400),(3,2,1,3,'2023-08-01',950,1200),(4,3,3,2,'2023-11-20',2200,2100);
+CREATE TABLE Removal_Staff(staff_id INTEGER PRIMARY KEY, staff_name, staff_role_code, daily_wage);
+INSERT INTO Removal_Staff VALUES(1,'Jed King','Driver',140),(2,'Kaz Lee','Porter',105),(3,'Liv Moor','Packer',110),(4,'Max Nunn','Porter',98);
+CREATE TABLE Staff_on_Removal_Jobs(crew_place_id INTEGER PRIMARY KEY, job_id REFERENCES Customer_Removal_Jobs, staff_id REFERENCES Removal_Staff, overtime_worked);
+INSERT INTO Staff_on_Removal_Jobs VALUES(1,1,1,3),(2,1,2,3),(3,2,1,0),(4,3,1,2),(5,3,3,1),(6,4,2,5),(7,1,3,0);
+CREATE TABLE Removal_Job_Inventory_Items(item_id INTEGER PRIMARY KEY, job_id REFERENCES Customer_Removal_Jobs, item_details, declared_value, damaged_yn);
+INSERT INTO Removal_Job_Inventory_Items VALUES(1,1,'upright piano',3000,'N'),(2,1,'oak table',600,'Y'),(3,3,'glass table',450,'Y'),(4,4,'sofa bed',800,'N'),(5,1,'wall mirror',150,'N');
+CREATE TABLE Ref_Storage_Unit_Sizes(unit_size_code TEXT PRIMARY KEY, unit_size_description, monthly_rent);
+INSERT INTO Ref_Storage_Unit_Sizes VALUES('SM','Locker',35),('MD','Garage',120),('LG','Warehouse bay',310);
+CREATE TABLE Customer_Storage_Agreements(agreement_id INTEGER PRIMARY KEY, customer_id REFERENCES Removal_Customers, unit_size_code REFERENCES Ref_Storage_Unit_Sizes, date_from, date_to, agreement_details);
+INSERT INTO Customer_Storage_Agreements VALUES(1,1,'MD','2022-06-10','2022-12-10','between houses'),(2,1,'SM','2023-01-01','2024-03-15','papers only'),(3,3,'MD','2023-11-20','2024-05-20','working abroad');

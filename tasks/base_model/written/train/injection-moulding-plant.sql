@@ -1,0 +1,10 @@
+CREATE TABLE Moulding_Machines(machine_id INTEGER PRIMARY KEY, machine_name, manufacturer, max_clamp_force, date_installed, date_last_serviced);
+INSERT INTO Moulding_Machines VALUES(1,'Atlas','Kremer',500,'2014-02-01','2023-10-01'),(2,'Bison','Toyama',220,'2019-06-12','2024-01-15'),(3,'Cobra','Kremer',350,'2021-03-09','2023-04-20'),(4,'Dingo','Velco',90,'2010-11-30','2022-08-08');
+CREATE TABLE Plastic_Parts(part_id INTEGER PRIMARY KEY, part_name, resin, colour, weight_grams);
+INSERT INTO Plastic_Parts VALUES(1,'Bottle Cap','polypropylene','red',3),(2,'Crate','polyethylene','blue',1400),(3,'Gear Wheel','nylon','white',45),(4,'Hub Cap','polypropylene','black',380),(5,'Cable Clip','nylon','black',2);
+CREATE TABLE Machine_Operators(operator_id INTEGER PRIMARY KEY, first_name, last_name, gender, hourly_wage, shift);
+INSERT INTO Machine_Operators VALUES(1,'Ana','Ruiz','F',19,'day'),(2,'Bo','Lind','M',23,'night'),(3,'Cal','Moss','M',17,'day'),(4,'Dee','Okoro','F',25,'night'),(5,'Eli','Frank','M',16,'day');
+CREATE TABLE Production_Runs(run_id INTEGER PRIMARY KEY, machine_id REFERENCES Moulding_Machines, part_id REFERENCES Plastic_Parts, operator_id REFERENCES Machine_Operators, run_date, units_produced, units_scrapped);
+INSERT INTO Production_Runs VALUES(1,1,2,1,'2023-03-01',800,20),(2,2,1,2,'2023-03-15',50000,900),(3,1,4,2,'2023-09-09',1500,75),(4,3,3,4,'2024-01-20',6000,110),(5,2,1,3,'2024-02-02',42000,400),(6,1,2,2,'2024-04-11',950,12);
+CREATE TABLE Run_Stoppages(stoppage_id INTEGER PRIMARY KEY, run_id REFERENCES Production_Runs, stoppage_reason, minutes_lost);
+INSERT INTO Run_Stoppages VALUES(1,2,'jam',25),(2,2,'overheating',60),(3,3,'jam',15),(4,4,'power cut',120),(5,5,'jam',40);

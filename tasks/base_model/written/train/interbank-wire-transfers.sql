@@ -1,0 +1,10 @@
+CREATE TABLE Correspondent_Banks(bank_id INTEGER PRIMARY KEY, bank_name, country, daily_limit, year_onboarded);
+INSERT INTO Correspondent_Banks VALUES(1,'Alder Bank','Denmark',5000000,2009),(2,'Banco Sur','Chile',800000,2016),(3,'Cedar Trust','Denmark',2000000,2020),(4,'Delta Credit','Kenya',300000,2022),(5,'Elm Savings','Chile',150000,2024);
+CREATE TABLE Ref_Currencies(currency_code TEXT PRIMARY KEY, currency_name, exchange_rate);
+INSERT INTO Ref_Currencies VALUES('EUR','Euro',1.08),('GBP','Sterling',1.27),('CHF','Franc',1.12),('JPY','Yen',0.007);
+CREATE TABLE Wire_Transfers(transfer_id INTEGER PRIMARY KEY, sender_bank_id REFERENCES Correspondent_Banks, receiver_bank_id REFERENCES Correspondent_Banks, currency_code REFERENCES Ref_Currencies, value_date, transfer_amount, transfer_fee, transfer_status);
+INSERT INTO Wire_Transfers VALUES(1,1,2,'EUR','2023-04-03',250000,40,'settled'),(2,1,3,'EUR','2023-08-21',900000,65,'settled'),(3,2,3,'GBP','2023-12-01',48000,25,'returned'),(4,3,4,'EUR','2024-01-17',120000,35,'held'),(5,1,3,'CHF','2024-02-09',610000,55,'settled'),(6,2,1,'GBP','2024-03-12',15000,20,'held');
+CREATE TABLE Compliance_Analysts(analyst_id INTEGER PRIMARY KEY, analyst_name, desk, salary);
+INSERT INTO Compliance_Analysts VALUES(1,'Faye Grant','sanctions',62000),(2,'Gus Horn','fraud',54000),(3,'Hui Lin','sanctions',71000),(4,'Ike Jones','fraud',47000);
+CREATE TABLE Screening_Alerts(alert_id INTEGER PRIMARY KEY, transfer_id REFERENCES Wire_Transfers, analyst_id REFERENCES Compliance_Analysts, alert_reason, risk_score, escalated_yn);
+INSERT INTO Screening_Alerts VALUES(1,4,1,'name match',88,'Y'),(2,4,2,'unusual size',61,'N'),(3,6,1,'name match',45,'N'),(4,2,3,'unusual size',30,'N'),(5,3,1,'name match',79,'Y');

@@ -1,0 +1,8 @@
+CREATE TABLE Departments(department_id INTEGER PRIMARY KEY, department_name, building, annual_it_budget);
+INSERT INTO Departments VALUES(1,'Finance','North',40000),(2,'Design','South',75000),(3,'Legal','North',22000),(4,'Sales','East',51000);
+CREATE TABLE Staff_Members(staff_id INTEGER PRIMARY KEY, department_id REFERENCES Departments, first_name, last_name, job_title, email_address);
+INSERT INTO Staff_Members VALUES(1,1,'Ola','Brandt','analyst','ola@firm.example'),(2,2,'Theo','Kwan','illustrator','theo@firm.example'),(3,2,'Rita','Moll','manager','rita@firm.example'),(4,3,'Sam','Idris','analyst','sam@firm.example'),(5,2,'Una','Pratt','intern','una@firm.example');
+CREATE TABLE IT_Assets(asset_id INTEGER PRIMARY KEY, asset_tag, asset_type, manufacturer, date_acquired, date_warranty_ends, purchase_cost, current_value, encrypted_yn);
+INSERT INTO IT_Assets VALUES(1,'LT-100','laptop','Dell','2020-02-10','2023-02-10',1200,350,'Y'),(2,'LT-101','laptop','Lenovo','2022-06-01','2025-06-01',1500,900,'Y'),(3,'MN-200','monitor','Dell','2021-09-14','2024-09-14',300,120,'N'),(4,'TB-300','tablet','Apple','2023-03-03','2025-03-03',850,640,'Y'),(5,'LT-102','laptop','Dell','2023-11-20','2026-11-20',1100,950,'N'),(6,'MN-201','monitor','Acer','2019-01-08','2022-01-08',180,40,'N');
+CREATE TABLE Asset_Loans(loan_id INTEGER PRIMARY KEY, asset_id REFERENCES IT_Assets, staff_id REFERENCES Staff_Members, date_out, date_returned, condition_returned);
+INSERT INTO Asset_Loans VALUES(1,1,1,'2021-01-05','2022-03-01','good'),(2,1,2,'2022-04-01','2023-01-10','damaged'),(3,2,2,'2023-01-11','2024-02-02','good'),(4,4,2,'2023-05-06','2023-08-30','good'),(5,3,3,'2022-02-14','2023-07-07','scratched'),(6,5,4,'2024-01-09','2024-05-05','damaged');

@@ -1,0 +1,10 @@
+CREATE TABLE Cand(CandNo INTEGER PRIMARY KEY, CandName, Degree, Grad_yr, Yrs_exp, Expected_sal);
+INSERT INTO Cand VALUES(1,'Hope Ahn','master',2020,4,58000),(2,'Ian Bosch','bachelor',2023,0,32000),(3,'Jade Cruz','doctorate',2018,6,75000),(4,'Karl Diem','bachelor',2021,2,41000),(5,'Lara Efe','master',2023,1,39000);
+CREATE TABLE Co(CoID INTEGER PRIMARY KEY, CoName, Sector, HQ, Num_emps);
+INSERT INTO Co VALUES(1,'Finwick','banking','Zurich',5400),(2,'Robora','robotics','Munich',220),(3,'Ledgerly','banking','Dublin',80),(4,'Solvia','energy','Munich',1300);
+CREATE TABLE Vac(VacNo INTEGER PRIMARY KEY, JobTitle, CoID REFERENCES Co, Loc, Min_sal, Max_sal, Remote);
+INSERT INTO Vac VALUES(1,'risk analyst',1,'Dublin',45000,60000,'N'),(2,'data engineer',1,'Zurich',70000,95000,'Y'),(3,'test engineer',2,'Munich',42000,55000,'N'),(4,'junior auditor',3,'Dublin',30000,36000,'Y'),(5,'lab technician',2,'Linz',28000,34000,'N');
+CREATE TABLE Applies(CandNo REFERENCES Cand, VacNo REFERENCES Vac, App_date, Result, Test_score);
+INSERT INTO Applies VALUES(1,1,'2024-02-02','offer',88),(1,2,'2024-02-09','rejected',71),(2,4,'2024-03-01','offer',79),(2,1,'2024-03-04','rejected',52),(3,2,'2024-01-20','interview',94),(4,3,'2024-03-15','rejected',60),(1,3,'2024-04-01','interview',83);
+CREATE TABLE Knows(CandNo REFERENCES Cand, Skill);
+INSERT INTO Knows VALUES(1,'SQL'),(1,'Python'),(2,'Excel'),(3,'Python'),(3,'Spark'),(2,'SQL'),(5,'SQL');

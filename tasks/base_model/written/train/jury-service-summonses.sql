@@ -1,0 +1,14 @@
+CREATE TABLE Addresses(address_id INTEGER PRIMARY KEY, line_1_building, district, postcode);
+INSERT INTO Addresses VALUES(1,'4 Ash Court','Northgate','N1'),(2,'27 Weir Road','Riverside','R4'),(3,'8 Abbey Walk','Northgate','N2'),(4,'50 Tan Yard','Old Town','T7');
+CREATE TABLE Registered_Jurors(juror_id INTEGER PRIMARY KEY, address_id REFERENCES Addresses, first_name, last_name, age, employment_details);
+INSERT INTO Registered_Jurors VALUES(1,1,'Alma','Reid',54,'retired teacher'),(2,2,'Ben','Oke',31,'bus driver'),(3,3,'Cara','Voss',42,'self employed'),(4,2,'Dan','Oke',23,'student'),(5,4,'Elin','Shaw',67,'retired nurse');
+CREATE TABLE Court_Houses(court_id INTEGER PRIMARY KEY, court_name, number_of_courtrooms, year_built);
+INSERT INTO Court_Houses VALUES(1,'Shire Hall',6,1888),(2,'Castle Court',12,1974),(3,'Quay Court',3,2005);
+CREATE TABLE Ref_Offence_Codes(offence_code TEXT PRIMARY KEY, offence_description);
+INSERT INTO Ref_Offence_Codes VALUES('FR','Fraud'),('BU','Burglary'),('AR','Arson'),('PJ','Perjury');
+CREATE TABLE Court_Trials(trial_id INTEGER PRIMARY KEY, court_id REFERENCES Court_Houses, offence_code REFERENCES Ref_Offence_Codes, judge_name, date_from, date_to, verdict_code);
+INSERT INTO Court_Trials VALUES(1,1,'FR','Judge Amory','2022-11-07','2023-01-20','Guilty'),(2,2,'BU','Judge Bell','2023-03-06','2023-03-10','Acquitted'),(3,2,'FR','Judge Amory','2023-09-04','2023-10-13','Guilty'),(4,2,'AR','Judge Cruz','2024-02-05','2024-02-16','Mistrial');
+CREATE TABLE Jurors_in_Trials(panel_seat_id INTEGER PRIMARY KEY, juror_id REFERENCES Registered_Jurors, trial_id REFERENCES Court_Trials, role_code, days_served);
+INSERT INTO Jurors_in_Trials VALUES(1,1,1,'Foreperson',40),(2,2,1,'Member',40),(3,1,2,'Member',5),(4,3,3,'Foreperson',28),(5,2,4,'Reserve',3),(6,3,1,'Member',38);
+CREATE TABLE Juror_Expense_Claims(claim_id INTEGER PRIMARY KEY, juror_id REFERENCES Registered_Jurors, claim_date, expense_type_code, amount_claimed, amount_paid);
+INSERT INTO Juror_Expense_Claims VALUES(1,1,'2023-01-25','Travel',220,220),(2,2,'2023-01-30','Lost Earnings',2400,1900),(3,1,'2023-03-12','Meals',35,30),(4,3,'2023-10-20','Childcare',800,650),(5,2,'2024-02-20','Travel',45,45);

@@ -1,0 +1,14 @@
+CREATE TABLE Property_Addresses(address_id INTEGER PRIMARY KEY, line_1_number_building, town_city, county);
+INSERT INTO Property_Addresses VALUES(1,'1 Manor Drive','Oxted','Weald'),(2,'Glebe Farm','Penn','Downs'),(3,'44 Mill Street','Oxted','Weald'),(4,'6 Sea View','Rye','Marsh');
+CREATE TABLE Ref_Tenure_Codes(tenure_code TEXT PRIMARY KEY, tenure_description);
+INSERT INTO Ref_Tenure_Codes VALUES('FH','Freehold'),('LH','Leasehold'),('CH','Commonhold');
+CREATE TABLE Registered_Land_Titles(title_id INTEGER PRIMARY KEY, address_id REFERENCES Property_Addresses, tenure_code REFERENCES Ref_Tenure_Codes, date_first_registered, plot_area, title_details);
+INSERT INTO Registered_Land_Titles VALUES(1,1,'FH','1988-04-12',650,'detached house'),(2,2,'FH','1972-10-03',48000,'farm and barns'),(3,3,'LH','2005-06-21',70,'upper flat'),(4,3,'LH','2006-01-09',85,'ground flat'),(5,4,'FH','2019-08-30',400,'bungalow');
+CREATE TABLE Land_Proprietors(proprietor_id INTEGER PRIMARY KEY, proprietor_name, proprietor_type_code, contact_email);
+INSERT INTO Land_Proprietors VALUES(1,'Ada Wren','Individual','ada@x.example'),(2,'Bolt Estates','Company','bolt@x.example'),(3,'Col Hart','Individual','col@x.example'),(4,'Dean Trust','Charity','dean@x.example');
+CREATE TABLE Title_Ownership_History(ownership_id INTEGER PRIMARY KEY, title_id REFERENCES Registered_Land_Titles, proprietor_id REFERENCES Land_Proprietors, date_from, date_to, price_paid);
+INSERT INTO Title_Ownership_History VALUES(1,1,1,'1988-04-12','2010-05-01',90000),(2,1,2,'2010-05-01','2023-02-01',380000),(3,2,3,'1995-03-03','2021-11-11',520000),(4,3,2,'2005-06-21','2020-07-07',140000),(5,4,2,'2012-09-09','2024-01-31',175000);
+CREATE TABLE Mortgage_Lenders(lender_id INTEGER PRIMARY KEY, lender_name, head_office_city, total_assets);
+INSERT INTO Mortgage_Lenders VALUES(1,'Weald Mutual','Oxted',900),(2,'Crown Bank','London',52000),(3,'Farm Credit','York',3100),(4,'Nova Loans','London',450);
+CREATE TABLE Title_Mortgage_Charges(charge_id INTEGER PRIMARY KEY, title_id REFERENCES Registered_Land_Titles, lender_id REFERENCES Mortgage_Lenders, date_charge_registered, secured_amount, discharged_yn);
+INSERT INTO Title_Mortgage_Charges VALUES(1,1,1,'1988-05-01',70000,'Y'),(2,1,2,'2010-06-01',300000,'N'),(3,2,3,'2001-02-14',250000,'N'),(4,3,2,'2005-07-01',110000,'Y');

@@ -1,0 +1,10 @@
+CREATE TABLE Serviced_Properties(property_id INTEGER PRIMARY KEY, property_name, property_use, borough, annual_contract_fee);
+INSERT INTO Serviced_Properties VALUES(1,'Mercy Wing','hospital','Camden',24000),(2,'Grand Arcade','shopping','Ealing',15000),(3,'Heron Flats','residential','Camden',6000),(4,'Wren Flats','residential','Brent',4500);
+CREATE TABLE Lift_Models(model_id INTEGER PRIMARY KEY, model_name, drive_type, max_load_kg, max_speed);
+INSERT INTO Lift_Models VALUES(1,'Ascent','traction',1000,2.5),(2,'Hauler','hydraulic',2500,0.6),(3,'Glide','traction',630,1.6),(4,'Bubble','pneumatic',240,0.2);
+CREATE TABLE Installed_Lifts(lift_id INTEGER PRIMARY KEY, property_id REFERENCES Serviced_Properties, model_id REFERENCES Lift_Models, number_of_stops, installation_date, next_inspection_date);
+INSERT INTO Installed_Lifts VALUES(1,1,1,9,'2010-04-01','2025-01-10'),(2,1,2,3,'2004-08-15','2024-11-05'),(3,2,1,4,'2018-02-20','2025-03-01'),(4,3,3,12,'2021-06-30','2024-12-12'),(5,1,1,8,'2022-09-09','2025-06-06');
+CREATE TABLE Lift_Mechanics(mechanic_id INTEGER PRIMARY KEY, mechanic_name, depot, overtime_hours);
+INSERT INTO Lift_Mechanics VALUES(1,'Baz Cole','Acton',120),(2,'Cleo Diaz','Hackney',45),(3,'Dev Eapen','Acton',80),(4,'Elsa Funk','Croydon',0);
+CREATE TABLE Breakdown_Callouts(callout_id INTEGER PRIMARY KEY, lift_id REFERENCES Installed_Lifts, mechanic_id REFERENCES Lift_Mechanics, callout_date, failed_component, response_minutes, repair_minutes, passengers_trapped);
+INSERT INTO Breakdown_Callouts VALUES(1,2,1,'2023-02-03','pump',35,180,0),(2,1,1,'2023-07-21','door',20,40,3),(3,2,2,'2023-11-11','door',55,30,1),(4,4,3,'2024-01-09','brake',70,240,2),(5,2,1,'2024-04-17','door',25,50,0);

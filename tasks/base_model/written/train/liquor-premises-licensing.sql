@@ -1,0 +1,14 @@
+CREATE TABLE Premises_Addresses(address_id INTEGER PRIMARY KEY, line_1_number_building, ward_name, postcode);
+INSERT INTO Premises_Addresses VALUES(1,'2 Corn Hill','Central','C1'),(2,'14 Wharf Road','Harbour','H3'),(3,'9 Sheep Street','Central','C2'),(4,'60 Moor Lane','Heath','E8');
+CREATE TABLE Licensed_Premises(premises_id INTEGER PRIMARY KEY, address_id REFERENCES Premises_Addresses, trading_name, max_occupancy, premises_details);
+INSERT INTO Licensed_Premises VALUES(1,1,'The Red Kite',120,'pub with garden'),(2,2,'Club Neon',600,'basement nightclub'),(3,3,'Vino Corner',40,'wine bar'),(4,4,'Moor Stores',15,'corner shop');
+CREATE TABLE Licence_Holders(holder_id INTEGER PRIMARY KEY, holder_name, holder_phone, date_qualified);
+INSERT INTO Licence_Holders VALUES(1,'Ed Garvey','555-31','2005-03-01'),(2,'Flo Marin','555-32','2014-07-15'),(3,'Gus Patel','555-33','2020-11-02'),(4,'Hana Ito','555-34','2023-05-09');
+CREATE TABLE Ref_Licence_Types(licence_type_code TEXT PRIMARY KEY, licence_type_description);
+INSERT INTO Ref_Licence_Types VALUES('ON','On sales'),('OFF','Off sales'),('LATE','Late night'),('TMP','Temporary event');
+CREATE TABLE Premises_Licences(licence_id INTEGER PRIMARY KEY, premises_id REFERENCES Licensed_Premises, holder_id REFERENCES Licence_Holders, licence_type_code REFERENCES Ref_Licence_Types, date_from, date_to, annual_fee);
+INSERT INTO Premises_Licences VALUES(1,1,1,'ON','2019-01-01','2024-01-01',300),(2,2,2,'ON','2021-06-01','2026-06-01',640),(3,2,2,'LATE','2021-06-01','2024-06-01',1200),(4,3,2,'ON','2023-02-01','2028-02-01',190),(5,4,3,'OFF','2022-04-01','2027-04-01',100);
+CREATE TABLE Premises_Licence_Conditions(condition_id INTEGER PRIMARY KEY, licence_id REFERENCES Premises_Licences, condition_details, mandatory_yn);
+INSERT INTO Premises_Licence_Conditions VALUES(1,3,'door staff after ten','Y'),(2,3,'noise limiter fitted','Y'),(3,1,'garden shut by eleven','N'),(4,5,'no single cans','N'),(5,3,'cameras at door','Y');
+CREATE TABLE Premises_Enforcement_Visits(visit_id INTEGER PRIMARY KEY, premises_id REFERENCES Licensed_Premises, visit_date, officer_name, outcome_code, penalty_amount);
+INSERT INTO Premises_Enforcement_Visits VALUES(1,2,'2022-12-17','Ian Roe','Warning',0),(2,2,'2023-07-08','Jo Sant','Fined',2000),(3,1,'2023-03-11','Ian Roe','Compliant',0),(4,4,'2024-01-19','Ian Roe','Fined',500),(5,2,'2024-02-24','Kay Dunn','Compliant',0);

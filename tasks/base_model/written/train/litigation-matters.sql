@@ -1,0 +1,10 @@
+CREATE TABLE Firm_Lawyers(lawyer_id INTEGER PRIMARY KEY, lawyer_name, seniority, hourly_rate, year_admitted);
+INSERT INTO Firm_Lawyers VALUES(1,'Edith Crane','partner',520,1999),(2,'Felix Amadi','associate',280,2015),(3,'Gina Russo','partner',480,2004),(4,'Hugo Stern','trainee',120,2023),(5,'Iris Vance','associate',310,2012);
+CREATE TABLE Firm_Clients(client_id INTEGER PRIMARY KEY, client_name, client_city, retainer_amount);
+INSERT INTO Firm_Clients VALUES(1,'Brickline','Bristol',15000),(2,'Medora','Cardiff',40000),(3,'Tollgate','Bristol',5000),(4,'Yarrow Foods','Exeter',9000);
+CREATE TABLE Legal_Matters(matter_id INTEGER PRIMARY KEY, client_id REFERENCES Firm_Clients, lawyer_id REFERENCES Firm_Lawyers, matter_name, practice_area, date_filed, damages_sought, damages_awarded, outcome);
+INSERT INTO Legal_Matters VALUES(1,1,1,'Roof Collapse','construction','2020-04-02',900000,600000,'won'),(2,2,3,'Valve Patent','patents','2021-08-19',2500000,0,'lost'),(3,1,2,'Late Wages','employment','2022-02-07',60000,35000,'settled'),(4,3,1,'Bridge Delay','construction','2022-10-30',400000,400000,'won'),(5,2,1,'Stent Patent','patents','2023-05-12',1200000,500000,'settled');
+CREATE TABLE Courts(court_id INTEGER PRIMARY KEY, court_name, court_city, number_of_judges);
+INSERT INTO Courts VALUES(1,'Commercial Court','London',14),(2,'Western Tribunal','Bristol',5),(3,'Appeal Chamber','London',9),(4,'Harbour Court','Cardiff',3);
+CREATE TABLE Matter_Hearings(hearing_id INTEGER PRIMARY KEY, matter_id REFERENCES Legal_Matters, court_id REFERENCES Courts, hearing_date, duration_hours, remote_yn);
+INSERT INTO Matter_Hearings VALUES(1,1,1,'2021-01-11',6,'Y'),(2,1,3,'2021-09-20',4,'N'),(3,2,1,'2022-03-14',7,'N'),(4,3,2,'2022-06-06',2,'Y'),(5,4,1,'2023-02-27',5,'N');

@@ -1,0 +1,8 @@
+CREATE TABLE Storage_Facilities(facility_id INTEGER PRIMARY KEY, facility_name, city, manager_name, year_opened);
+INSERT INTO Storage_Facilities VALUES(1,'Ring Road','Swindon','Pam Dyer',2009),(2,'Gasworks','Reading','Hal Boon',2016),(3,'Airport','Swindon','Zia Malik',2020),(4,'Old Dairy','Oxford','Ted Noll',2024);
+CREATE TABLE Storage_Units(unit_id INTEGER PRIMARY KEY, facility_id REFERENCES Storage_Facilities, unit_label, unit_type, floor_area, list_price, heated_yn);
+INSERT INTO Storage_Units VALUES(1,1,'A1','locker',2,30,'N'),(2,1,'A2','room',9,110,'Y'),(3,1,'B7','garage',18,190,'N'),(4,2,'C3','room',12,150,'Y'),(5,3,'D4','room',6,85,'N'),(6,2,'C9','locker',1,22,'Y');
+CREATE TABLE Tenants(tenant_id INTEGER PRIMARY KEY, tenant_name, tenant_category, contact_email, balance_owed);
+INSERT INTO Tenants VALUES(1,'Jo Barker','private','jo@mail.example',0),(2,'Vinyl Vault','business','vv@mail.example',340),(3,'Ken Abara','student','ken@mail.example',45),(4,'Lily Strand','private','lily@mail.example',120),(5,'Prop House','business','ph@mail.example',0);
+CREATE TABLE Unit_Rental_Agreements(agreement_id INTEGER PRIMARY KEY, unit_id REFERENCES Storage_Units, tenant_id REFERENCES Tenants, date_moved_in, date_moved_out, agreed_price, insured_value, goods_description);
+INSERT INTO Unit_Rental_Agreements VALUES(1,2,1,'2021-04-01','2022-03-31',100,5000,'furniture'),(2,3,2,'2022-01-15','2024-01-14',170,30000,'records'),(3,1,3,'2023-06-20','2023-09-20',25,600,'books'),(4,4,2,'2023-02-01','2024-07-31',140,18000,'records'),(5,2,4,'2023-05-05','2024-05-04',110,7500,'furniture'),(6,5,1,'2024-02-10','2024-08-09',80,2000,'books');

@@ -1,0 +1,6 @@
+CREATE TABLE publisher(Publisher_ID INTEGER PRIMARY KEY, Publisher, Headquarters, Owner, Sales_million, Profit_million, Market_Share_percent);
+INSERT INTO publisher VALUES(1,'Larkspur Media','London','Ivo Marsh',420,38,24),(2,'Bright Page','Toronto','Jill Noon',150,9,11),(3,'Quarto House','London','Ken Oake',610,72,33),(4,'Fennel Press','Dublin','Jill Noon',45,2,4),(5,'Red Kite','Sydney','Lia Pratt',88,6,7);
+CREATE TABLE magazine(Magazine_ID INTEGER PRIMARY KEY, Name, Topic, Frequency, Launch_Year, Cover_Price, Editor, Deputy_Editor, Publisher_ID REFERENCES publisher);
+INSERT INTO magazine VALUES(1,'Garden Life','Gardening','Monthly',1962,4.5,'Mona Reid','Nick Shaw',1),(2,'Torque','Cars','Weekly',1988,3.2,'Nick Shaw','Opal Tan',1),(3,'Ledger Review','Business','Weekly',1921,7,'Paul Uren','Rita Voss',3),(4,'Country Life Notes','Gardening','Quarterly',2009,9.5,'Sara Wynn','Tom Yale',2),(5,'Pantry','Food','Monthly',2015,5,'Una Zell','Vic Abel',1),(6,'Startup','Business','Monthly',2019,6,'Wes Bird','Rita Voss',4);
+CREATE TABLE audit(Magazine_ID REFERENCES magazine, Year, Print_Circulation, Digital_Circulation, Rank);
+INSERT INTO audit VALUES(1,2021,210000,34000,2),(1,2022,195000,51000,2),(2,2021,88000,40000,3),(3,2021,340000,290000,1),(3,2022,310000,380000,1),(5,2022,72000,15000,3);

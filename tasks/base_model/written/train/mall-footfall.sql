@@ -1,0 +1,4 @@
+CREATE TABLE mall(Mall_ID INTEGER PRIMARY KEY, Name, City, Developer, Retail_Area, Num_of_Shops, Num_of_Floors, Parking_Spaces, Vacancy_Rate, Opened);
+INSERT INTO mall VALUES(1,'Harbour Plaza','Manila','Altura',210000,620,6,5200,4,1994),(2,'Sun Galleria','Cebu','Altura',95000,280,4,2100,11,2008),(3,'Metro Plaza','Manila','Brickstone',340000,900,5,8000,7,2015),(4,'Palm Court','Davao','Verdant',42000,110,2,700,19,1987),(5,'Lakeside','Cebu','Brickstone',130000,350,3,3000,2,2020),(6,'Old Arcade','Manila','Altura',18000,75,7,150,26,1962);
+CREATE TABLE footfall(Footfall_ID INTEGER PRIMARY KEY, Mall_ID REFERENCES mall, Year, Quarter, Total_Visitors, Turnover, Average_Stay);
+INSERT INTO footfall VALUES(1,1,2022,'Summer',9100000,410,95),(2,1,2023,'Winter',12000000,630,120),(3,2,2022,'Winter',3400000,150,80),(4,3,2023,'Summer',15000000,720,140),(5,3,2023,'Winter',18500000,980,155),(6,4,2022,'Spring',800000,28,45),(7,1,2023,'Summer',9900000,450,100);

@@ -1,0 +1,10 @@
+CREATE TABLE Ref_Cover_Types(cover_type_code TEXT PRIMARY KEY, cover_type_description);
+INSERT INTO Ref_Cover_Types VALUES('AR','All risks'),('TL','Total loss'),('WR','War'),('TH','Theft only');
+CREATE TABLE Underwriters(underwriter_id INTEGER PRIMARY KEY, first_name, last_name, max_authority, date_hired);
+INSERT INTO Underwriters VALUES(1,'Nora','Quill',900000,'2012-03-01'),(2,'Ivan','Brook',400000,'2018-07-15'),(3,'Mei','Tan',650000,'2016-01-20'),(4,'Omar','Reed',200000,'2022-09-05');
+CREATE TABLE Insured_Companies(company_id INTEGER PRIMARY KEY, company_name, country, phone_number, number_of_vessels);
+INSERT INTO Insured_Companies VALUES(1,'Bluewake','Norway','555-101',12),(2,'Corvo Trading','Italy','555-102',3),(3,'Delmar','Spain','555-103',7),(4,'Fjordex','Norway','555-104',20),(5,'Aster Grain','Italy','555-105',1);
+CREATE TABLE Cargo_Policies(policy_id INTEGER PRIMARY KEY, company_id REFERENCES Insured_Companies, underwriter_id REFERENCES Underwriters, cover_type_code REFERENCES Ref_Cover_Types, start_date, end_date, premium_amount, insured_value);
+INSERT INTO Cargo_Policies VALUES(1,1,1,'AR','2021-01-10','2022-01-10',5000,800000),(2,1,2,'WR','2022-03-01','2023-03-01',2200,300000),(3,2,1,'AR','2022-06-15','2024-06-15',3100,450000),(4,3,3,'TL','2023-02-01','2024-02-01',900,150000),(5,4,1,'AR','2023-05-20','2025-05-20',7400,880000),(6,1,3,'TL','2020-08-08','2021-08-08',1200,200000);
+CREATE TABLE Policy_Claims(claim_id INTEGER PRIMARY KEY, policy_id REFERENCES Cargo_Policies, loss_cause, date_reported, date_settled, amount_claimed, amount_settled);
+INSERT INTO Policy_Claims VALUES(1,1,'storm','2021-04-02','2021-07-01',40000,35000),(2,1,'fire','2021-10-12','2022-02-03',90000,60000),(3,3,'storm','2023-01-09','2023-03-01',12000,12000),(4,5,'piracy','2023-11-30','2024-04-04',150000,110000),(5,2,'storm','2022-09-14','2022-12-01',8000,5000);

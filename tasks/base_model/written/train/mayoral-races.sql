@@ -1,0 +1,6 @@
+CREATE TABLE party(Party_ID INTEGER PRIMARY KEY, Party, Leader, Ideology, Founded, Num_of_members);
+INSERT INTO party VALUES(1,'Civic Union','Ada Renn','Liberal',1961,54000),(2,'Workers Front','Bo Salk','Socialist',1919,88000),(3,'Green Future','Cy Thorn','Ecologist',1994,21000),(4,'Homeland','Di Ure','Conservative',1948,67000),(5,'New Start','Ed Vogt','Liberal',2020,3500);
+CREATE TABLE town(Town_ID INTEGER PRIMARY KEY, Name, State, Registered_Voters, Turnout_percent, Num_of_polling_stations);
+INSERT INTO town VALUES(1,'Marlby','Eastland',82000,61,44),(2,'Norwick','Eastland',31000,48,19),(3,'Oakport','Westmark',145000,55,80),(4,'Penfold','Westmark',12000,72,7),(5,'Quarn','Southvale',9000,39,5);
+CREATE TABLE nominee(Nominee_ID INTEGER PRIMARY KEY, Name, Age, Occupation, Votes, Vote_Share, Campaign_Spending, Result, Party_ID REFERENCES party, Town_ID REFERENCES town);
+INSERT INTO nominee VALUES(1,'Fay Wold',52,'Lawyer',27000,54,180000,'Won',1,1),(2,'Gus Yates',61,'Teacher',23000,46,95000,'Lost',2,1),(3,'Hana Zorn',38,'Doctor',8100,55,30000,'Won',3,2),(4,'Ian Abbot',45,'Lawyer',6700,45,52000,'Lost',1,2),(5,'Jo Brand',57,'Engineer',47000,59,310000,'Won',2,3),(6,'Kai Cruz',29,'Teacher',32000,41,240000,'Lost',1,3),(7,'Lena Dorn',66,'Farmer',7600,88,8000,'Won',4,4);

@@ -1,0 +1,10 @@
+CREATE TABLE Mortgage_Applicants(applicant_id INTEGER PRIMARY KEY, first_name, middle_name, last_name, credit_score, gross_income, number_of_dependants, first_time_buyer_yn);
+INSERT INTO Mortgage_Applicants VALUES(1,'Alma','Jane','Reid',760,72000,2,'N'),(2,'Boris','Lee','Sokol',640,48000,0,'Y'),(3,'Cara','May','Tully',810,115000,3,'N'),(4,'Dinesh','Raj','Uppal',700,56000,1,'Y'),(5,'Jane','Ann','Voigt',590,31000,0,'Y');
+CREATE TABLE Introducing_Brokers(broker_id INTEGER PRIMARY KEY, broker_name, office_town, procuration_fee);
+INSERT INTO Introducing_Brokers VALUES(1,'Keyfinder','Reading',450),(2,'Nestegg','Slough',600),(3,'Homeward','Reading',380),(4,'Porchlight','Oxford',520);
+CREATE TABLE Mortgage_Applications(application_id INTEGER PRIMARY KEY, applicant_id REFERENCES Mortgage_Applicants, broker_id REFERENCES Introducing_Brokers, date_submitted, date_decided, amount_requested, rate_type, application_status);
+INSERT INTO Mortgage_Applications VALUES(1,1,1,'2022-12-05','2023-01-09',260000,'fixed','approved'),(2,2,2,'2023-03-14','2023-04-01',240000,'tracker','declined'),(3,2,1,'2023-09-02','2023-09-28',180000,'fixed','approved'),(4,3,1,'2024-01-20','2024-02-10',480000,'variable','approved'),(5,4,3,'2024-02-15','2024-03-30',220000,'fixed','withdrawn');
+CREATE TABLE Property_Valuations(valuation_id INTEGER PRIMARY KEY, application_id REFERENCES Mortgage_Applications, surveyor, property_type, purchase_price, market_value);
+INSERT INTO Property_Valuations VALUES(1,1,'Gwen Ash','terrace',340000,335000),(2,2,'Huw Bell','flat',265000,240000),(3,3,'Gwen Ash','flat',210000,212000),(4,4,'Gwen Ash','detached',700000,720000);
+CREATE TABLE Application_Documents(document_id INTEGER PRIMARY KEY, application_id REFERENCES Mortgage_Applications, document_type, date_uploaded, verified_flag);
+INSERT INTO Application_Documents VALUES(1,1,'payslip','2022-12-06',1),(2,1,'passport','2022-12-07',1),(3,2,'payslip','2023-03-20',0),(4,4,'tax return','2024-01-22',1),(5,4,'payslip','2024-01-25',0);

@@ -1,0 +1,14 @@
+CREATE TABLE Institution_Addresses(address_id INTEGER PRIMARY KEY, street_line, city, country);
+INSERT INTO Institution_Addresses VALUES(1,'1 Canal Quay','Ghent','Belgium'),(2,'8 Park Allee','Bremen','Germany'),(3,'22 Hill Road','Leeds','England'),(4,'4 Ring Weg','Kassel','Germany');
+CREATE TABLE Borrowing_Institutions(institution_id INTEGER PRIMARY KEY, address_id REFERENCES Institution_Addresses, institution_name, institution_type_code, annual_visitors);
+INSERT INTO Borrowing_Institutions VALUES(1,1,'Linen Hall','Gallery',120000),(2,2,'Weser House','Museum',340000),(3,3,'Moor College','University',15000),(4,4,'Orangery Rooms','Gallery',80000);
+CREATE TABLE Ref_Material_Codes(material_code TEXT PRIMARY KEY, material_description);
+INSERT INTO Ref_Material_Codes VALUES('BRZ','Bronze'),('CER','Ceramic'),('TEX','Textile'),('GLS','Glass');
+CREATE TABLE Collection_Objects(object_id INTEGER PRIMARY KEY, material_code REFERENCES Ref_Material_Codes, object_title, year_made, insured_value, fragile_yn);
+INSERT INTO Collection_Objects VALUES(1,'BRZ','Running Hare',1890,45000,'N'),(2,'CER','Blue Ewer',1720,82000,'Y'),(3,'TEX','Harvest Banner',1850,12000,'Y'),(4,'CER','Tulip Dish',1690,30000,'Y'),(5,'BRZ','Temple Bell',1500,150000,'N');
+CREATE TABLE Loan_Agreements(agreement_id INTEGER PRIMARY KEY, institution_id REFERENCES Borrowing_Institutions, date_from, date_to, loan_fee, agreement_details);
+INSERT INTO Loan_Agreements VALUES(1,1,'2021-03-01','2021-09-01',2000,'spring exhibition'),(2,2,'2022-01-15','2023-01-15',6500,'touring exhibition'),(3,1,'2023-04-10','2023-10-10',2500,'anniversary show'),(4,3,'2023-09-01','2024-06-30',400,'study loan');
+CREATE TABLE Objects_in_Loan_Agreements(loan_line_id INTEGER PRIMARY KEY, agreement_id REFERENCES Loan_Agreements, object_id REFERENCES Collection_Objects, packing_cost);
+INSERT INTO Objects_in_Loan_Agreements VALUES(1,1,1,300),(2,1,2,650),(3,2,2,700),(4,3,3,200),(5,4,4,150),(6,2,1,320);
+CREATE TABLE Object_Condition_Checks(check_id INTEGER PRIMARY KEY, object_id REFERENCES Collection_Objects, check_date, condition_grade, check_details);
+INSERT INTO Object_Condition_Checks VALUES(1,2,'2021-02-10','Good','no change'),(2,2,'2023-02-01','Fair','hairline crack'),(3,3,'2023-03-15','Poor','faded edge'),(4,1,'2021-02-11','Good','dusted'),(5,2,'2024-01-08','Fair','crack stable');

@@ -1,0 +1,16 @@
+CREATE TABLE Licensee_Addresses(address_id INTEGER PRIMARY KEY, line_1, city, country);
+INSERT INTO Licensee_Addresses VALUES(1,'4 Arcade Walk','Leith','Scotland'),(2,'90 Mast Hill','Derry','Ireland'),(3,'12 Spa Road','Buxton','England'),(4,'3 Pier Head','Leith','Scotland');
+CREATE TABLE Music_Licensees(licensee_id INTEGER PRIMARY KEY, address_id REFERENCES Licensee_Addresses, licensee_name, business_type_code, annual_licence_fee);
+INSERT INTO Music_Licensees VALUES(1,1,'Cafe Uno','Restaurant',320),(2,2,'Foyle FM','Broadcaster',18000),(3,3,'Peak Gym','Leisure',950),(4,4,'Pier Grill','Restaurant',410);
+CREATE TABLE Music_Publishers(publisher_id INTEGER PRIMARY KEY, publisher_name, commission_rate, publisher_details);
+INSERT INTO Music_Publishers VALUES(1,'Blue Note House',15,'jazz catalogue'),(2,'Northern Airs',20,'folk catalogue'),(3,'Pixel Tunes',25,'game music');
+CREATE TABLE Ref_Genre_Codes(genre_code TEXT PRIMARY KEY, genre_description);
+INSERT INTO Ref_Genre_Codes VALUES('JZ','Jazz'),('FK','Folk'),('PP','Pop'),('CL','Classical');
+CREATE TABLE Registered_Musical_Works(work_id INTEGER PRIMARY KEY, publisher_id REFERENCES Music_Publishers, genre_code REFERENCES Ref_Genre_Codes, work_title, year_composed, work_details);
+INSERT INTO Registered_Musical_Works VALUES(1,1,'JZ','Late Tram',1998,'for quartet'),(2,2,'FK','Salt Wind',2011,'for voice and fiddle'),(3,2,'PP','Paper Moonlight',2020,'radio edit'),(4,1,'JZ','Slow Rain',2016,'for piano'),(5,2,'FK','Hill Reel',1985,'for fiddle');
+CREATE TABLE Society_Writer_Members(member_id INTEGER PRIMARY KEY, member_name, membership_date_from, membership_date_to);
+INSERT INTO Society_Writer_Members VALUES(1,'Ari Bloom','1995-01-01','2030-01-01'),(2,'Bea Craig','2009-05-01','2029-05-01'),(3,'Cal Drury','2019-03-01','2024-03-01'),(4,'Dee Ennis','2023-06-01','2028-06-01');
+CREATE TABLE Musical_Work_Writer_Shares(share_id INTEGER PRIMARY KEY, work_id REFERENCES Registered_Musical_Works, member_id REFERENCES Society_Writer_Members, writer_role_code, share_percentage);
+INSERT INTO Musical_Work_Writer_Shares VALUES(1,1,1,'Composer',100),(2,2,2,'Composer',60),(3,2,3,'Lyricist',40),(4,3,3,'Composer',70),(5,3,2,'Lyricist',30),(6,4,1,'Composer',100),(7,5,2,'Arranger',50);
+CREATE TABLE Musical_Work_Usage_Reports(report_id INTEGER PRIMARY KEY, work_id REFERENCES Registered_Musical_Works, licensee_id REFERENCES Music_Licensees, report_date, play_count, royalty_amount);
+INSERT INTO Musical_Work_Usage_Reports VALUES(1,1,1,'2023-03-31',40,12),(2,3,2,'2023-06-30',310,930),(3,3,3,'2023-12-31',520,104),(4,2,2,'2024-03-31',85,255),(5,3,2,'2024-03-31',150,450);

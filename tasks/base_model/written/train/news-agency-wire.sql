@@ -1,0 +1,10 @@
+CREATE TABLE Bureau(BurNo INTEGER PRIMARY KEY, city, continent, budget, yr_opened);
+INSERT INTO Bureau VALUES(1,'Nairobi','Africa',420000,1974),(2,'Brussels','Europe',880000,1958),(3,'Lima','America',260000,1999),(4,'Warsaw','Europe',310000,1990),(5,'Hanoi','Asia',190000,2016);
+CREATE TABLE Journalist(JNo INTEGER PRIMARY KEY, Fname, LName, sex, beat, salary, yrs_service, BurNo REFERENCES Bureau);
+INSERT INTO Journalist VALUES(1,'Amy','Wanjiru','F','Politics',52000,11,1),(2,'Bart','Claes','M','Economy',67000,19,2),(3,'Cruz','Vega','M','Sport',38000,4,3),(4,'Dora','Nowak','F','Politics',49000,7,2),(5,'Emil','Roth','M','Politics',71000,24,2),(6,'Fia','Lind','F','Science',44000,2,4);
+CREATE TABLE Story(StoryNo INTEGER PRIMARY KEY, headline, filed_date, word_count, views, writer REFERENCES Journalist, editor REFERENCES Journalist);
+INSERT INTO Story VALUES(1,'Budget Talks Stall','2023-03-14',850,42000,2,5),(2,'Election Called','2023-05-02',620,150000,1,5),(3,'Cup Final Upset','2022-11-20',480,230000,3,2),(4,'Rates Rise Again','2023-06-15',1100,67000,2,4),(5,'Election Recount','2023-08-09',1400,98000,1,5),(6,'Grain Deal Signed','2022-07-22',730,31000,2,5);
+CREATE TABLE Outlet(OutNo INTEGER PRIMARY KEY, OName, medium, annual_fee);
+INSERT INTO Outlet VALUES(1,'Daily Beacon','Print',30000),(2,'Channel Nine Live','TV',95000),(3,'Wave FM','Radio',12000),(4,'Evening Courier','Print',18000);
+CREATE TABLE Runs(StoryNo REFERENCES Story, OutNo REFERENCES Outlet);
+INSERT INTO Runs VALUES(1,1),(2,1),(2,2),(2,3),(3,2),(4,1),(5,3);

@@ -1,0 +1,10 @@
+CREATE TABLE Office_Buildings(building_id INTEGER PRIMARY KEY, building_name, district, number_of_floors, year_built, building_manager);
+INSERT INTO Office_Buildings VALUES(1,'Apex House','Docklands',22,2005,'Gail Penn'),(2,'Birch Court','Midtown',6,1978,'Raj Sethi'),(3,'Crown Tower','Midtown',40,2016,'Gail Penn'),(4,'Dial Works','Old Town',4,1931,'Uwe Lang');
+CREATE TABLE Building_Suites(suite_id INTEGER PRIMARY KEY, building_id REFERENCES Office_Buildings, floor_number, floor_area, furnished_flag);
+INSERT INTO Building_Suites VALUES(1,1,3,250,1),(2,1,18,600,0),(3,2,2,120,1),(4,3,35,900,0),(5,3,10,400,1),(6,3,11,380,0);
+CREATE TABLE Corporate_Tenants(tenant_id INTEGER PRIMARY KEY, tenant_name, industry, headcount, contact_email);
+INSERT INTO Corporate_Tenants VALUES(1,'Finwise','finance',80,'a@finwise.example'),(2,'Pixelry','media',25,'b@pixelry.example'),(3,'Lexa Partners','law',45,'c@lexa.example'),(4,'Coinhall','finance',150,'d@coinhall.example'),(5,'Newsy','media',9,'e@newsy.example');
+CREATE TABLE Suite_Leases(lease_id INTEGER PRIMARY KEY, suite_id REFERENCES Building_Suites, tenant_id REFERENCES Corporate_Tenants, date_signed, date_lease_ends, monthly_rent, deposit_amount);
+INSERT INTO Suite_Leases VALUES(1,1,1,'2019-04-01','2024-04-01',7000,14000),(2,4,4,'2021-09-10','2031-09-10',32000,90000),(3,3,2,'2022-01-15','2025-01-15',2800,5000),(4,5,1,'2022-06-01','2027-06-01',13000,26000),(5,2,3,'2020-11-20','2025-11-20',17000,30000);
+CREATE TABLE Lease_Service_Charges(charge_id INTEGER PRIMARY KEY, lease_id REFERENCES Suite_Leases, charge_type, charge_amount, date_due);
+INSERT INTO Lease_Service_Charges VALUES(1,1,'cleaning',400,'2023-01-31'),(2,1,'security',650,'2023-02-28'),(3,2,'cleaning',1500,'2023-01-31'),(4,4,'parking',900,'2024-03-31'),(5,3,'cleaning',180,'2024-05-31');

@@ -1,0 +1,8 @@
+CREATE TABLE Agent_Teams(team_id INTEGER PRIMARY KEY, team_name, team_leader, deputy_team_leader, site_city);
+INSERT INTO Agent_Teams VALUES(1,'Falcon','Nia Cole','Max Ruiz','Cork'),(2,'Otter','Max Ruiz','Eva Lind','Cork'),(3,'Maple','Raul Dean','Joy Tan','Lisbon'),(4,'Comet','Ali Noor','Pia Voss','Riga');
+CREATE TABLE Call_Agents(agent_id INTEGER PRIMARY KEY, team_id REFERENCES Agent_Teams, agent_name, native_language, date_started, monthly_salary, night_shift_yn);
+INSERT INTO Call_Agents VALUES(1,1,'Cara Dunn','English','2019-04-01',2400,'N'),(2,1,'Luis Mora','Spanish','2021-08-16',2100,'Y'),(3,2,'Inga Holt','German','2020-01-06',2600,'N'),(4,3,'Pablo Rey','Spanish','2023-02-13',1700,'Y'),(5,1,'Sue Platt','English','2023-10-02',1900,'N');
+CREATE TABLE Sales_Campaigns(campaign_id INTEGER PRIMARY KEY, campaign_name, product_line, start_date, end_date, target_amount);
+INSERT INTO Sales_Campaigns VALUES(1,'Spring Switch','energy','2023-03-01','2023-05-31',50000),(2,'Safe Home','insurance','2023-11-01','2024-02-28',80000),(3,'Fast Fibre','broadband','2024-01-15','2024-06-30',65000),(4,'Winter Switch','energy','2024-10-01','2025-01-31',30000);
+CREATE TABLE Campaign_Calls(call_id INTEGER PRIMARY KEY, agent_id REFERENCES Call_Agents, campaign_id REFERENCES Sales_Campaigns, call_date, call_outcome, talk_length, hold_length, sale_amount);
+INSERT INTO Campaign_Calls VALUES(1,1,1,'2023-03-10','sale',14,2,300),(2,1,2,'2023-12-04','refused',3,0,0),(3,2,1,'2023-04-18','callback',6,4,0),(4,3,2,'2024-01-22','sale',22,5,750),(5,1,3,'2024-02-09','sale',11,1,420),(6,4,3,'2024-03-14','refused',2,3,0),(7,3,2,'2024-02-01','sale',18,6,500);

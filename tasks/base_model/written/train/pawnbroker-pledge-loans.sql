@@ -1,0 +1,14 @@
+CREATE TABLE Customer_Addresses(address_id INTEGER PRIMARY KEY, line_1, town, zip_code);
+INSERT INTO Customer_Addresses VALUES(1,'8 Cross Street','Milby','M10'),(2,'21 Bell Lane','Norton','N22'),(3,'3 The Green','Milby','M14'),(4,'77 Station Road','Oakham','K31');
+CREATE TABLE Pawn_Customers(customer_id INTEGER PRIMARY KEY, address_id REFERENCES Customer_Addresses, customer_name, customer_email, id_verified_yn);
+INSERT INTO Pawn_Customers VALUES(1,1,'Wes Hardy','wes@post.example','Y'),(2,2,'Xena Cole','xena@mail.example','Y'),(3,3,'Yuri Bask','yuri@post.example','N'),(4,4,'Zoe Lamb','zoe@mail.example','Y');
+CREATE TABLE Pawn_Shop_Branches(branch_id INTEGER PRIMARY KEY, branch_name, branch_manager, year_opened);
+INSERT INTO Pawn_Shop_Branches VALUES(1,'Market Place','Al Finn',1985),(2,'Arcade','Bo Rees',2004),(3,'Dockside','Cat Muir',2019);
+CREATE TABLE Ref_Item_Categories(item_category_code TEXT PRIMARY KEY, item_category_description);
+INSERT INTO Ref_Item_Categories VALUES('JW','Jewellery'),('WT','Watches'),('MI','Instruments'),('PT','Power tools');
+CREATE TABLE Pledge_Loans(loan_id INTEGER PRIMARY KEY, customer_id REFERENCES Pawn_Customers, branch_id REFERENCES Pawn_Shop_Branches, date_from, date_to, principal_amount, interest_rate, loan_status_code);
+INSERT INTO Pledge_Loans VALUES(1,1,1,'2022-09-01','2023-03-01',400,8,'Redeemed'),(2,1,2,'2023-04-10','2023-10-10',1500,6,'Forfeited'),(3,2,1,'2023-06-05','2023-12-05',250,9,'Redeemed'),(4,3,1,'2024-01-15','2024-07-15',900,7,'Active'),(5,1,1,'2024-02-20','2024-08-20',120,10,'Overdue');
+CREATE TABLE Pledge_Loan_Items(item_id INTEGER PRIMARY KEY, loan_id REFERENCES Pledge_Loans, item_category_code REFERENCES Ref_Item_Categories, item_details, appraised_value);
+INSERT INTO Pledge_Loan_Items VALUES(1,1,'JW','gold chain',700),(2,2,'WT','diver watch',2600),(3,3,'MI','alto saxophone',500),(4,4,'JW','gold ring',1100),(5,4,'JW','pearl brooch',450),(6,5,'WT','pocket watch',230);
+CREATE TABLE Pledge_Loan_Repayments(repayment_id INTEGER PRIMARY KEY, loan_id REFERENCES Pledge_Loans, repayment_date, repayment_amount, payment_method_code);
+INSERT INTO Pledge_Loan_Repayments VALUES(1,1,'2022-12-01',200,'Cash'),(2,1,'2023-02-25',300,'Card'),(3,3,'2023-11-30',330,'Cash'),(4,4,'2024-03-15',150,'Cash'),(5,2,'2023-06-01',100,'Transfer');

@@ -1,0 +1,10 @@
+CREATE TABLE Perfumer(PfID INTEGER PRIMARY KEY, FName, LName, Nationality, Salary, StartDate);
+INSERT INTO Perfumer VALUES(1,'Colette','Marin','France',98000,'2006-03-01'),(2,'Carlo','Neve','Italy',72000,'2015-10-12'),(3,'Yasmin','Karim','Egypt',64000,'2019-05-06'),(4,'Luc','Martin','France',45000,'2023-01-09');
+CREATE TABLE Perfume(PerfNo INTEGER PRIMARY KEY, PerfName, Line, Strength, LaunchYear, BottleSize, Price, UnitsSold, PfID REFERENCES Perfumer);
+INSERT INTO Perfume VALUES(1,'Night Garden','women','parfum',2012,50,140,32000,1),(2,'Cedar Coast','men','cologne',2018,100,65,54000,2),(3,'Night Market','unisex','parfum',2021,75,180,9000,3),(4,'Paper Moon','women','toilette',2016,30,48,71000,1),(5,'Lemon Coast','unisex','cologne',2022,100,55,26000,1);
+CREATE TABLE Vendor(VCode INTEGER PRIMARY KEY, VName, VCity, Rating);
+INSERT INTO Vendor VALUES(1,'Aroma Sud','Grasse',9),(2,'Essenza','Reggio',7),(3,'Synth Labs','Geneva',8),(4,'Fleur Brut','Grasse',5);
+CREATE TABLE Ingredient(IngNo INTEGER PRIMARY KEY, IngName, Family, Cost, Natural, VCode REFERENCES Vendor);
+INSERT INTO Ingredient VALUES(1,'jasmine oil','floral',420,'Y',1),(2,'bergamot oil','citrus',60,'Y',2),(3,'white musk','animalic',35,'N',3),(4,'cedarwood','woody',28,'Y',1),(5,'sandalwood','woody',310,'Y',1),(6,'hedione','floral',15,'N',3);
+CREATE TABLE Formula(PerfNo REFERENCES Perfume, IngNo REFERENCES Ingredient, Note, Amount);
+INSERT INTO Formula VALUES(1,1,'heart',12),(1,3,'base',8),(2,4,'base',15),(2,2,'top',20),(3,5,'base',10),(3,3,'base',6),(5,2,'top',30),(1,2,'top',4);

@@ -1,0 +1,8 @@
+CREATE TABLE Customer_Premises(premises_id INTEGER PRIMARY KEY, premises_name, premises_type, post_code, contact_person, under_contract_yn);
+INSERT INTO Customer_Premises VALUES(1,'Bella Pasta','restaurant','N4','Gio Conti','Y'),(2,'Grand Lodge','hotel','E2','Meg Shaw','Y'),(3,'Corner Grill','restaurant','E2','Abu Sy','N'),(4,'Grain Depot','warehouse','S9','Len Tate','Y'),(5,'Park Lodge','hotel','N4','Ivy Roe','N');
+CREATE TABLE Ref_Pest_Species(pest_code TEXT PRIMARY KEY, pest_name, pest_group, risk_level);
+INSERT INTO Ref_Pest_Species VALUES('P1','rat','rodent',5),('P2','cockroach','insect',4),('P3','bedbug','insect',3),('P4','pigeon','bird',2),('P5','wasp','insect',1);
+CREATE TABLE Field_Operatives(operative_id INTEGER PRIMARY KEY, operative_name, licence_expiry_date, van_number, annual_salary);
+INSERT INTO Field_Operatives VALUES(1,'Col Burke','2025-03-31',11,31000),(2,'Dina Fay','2026-08-15',12,34500),(3,'Erik Moen','2025-11-01',14,27000),(4,'Fran Oduya','2027-01-20',15,25000);
+CREATE TABLE Service_Callouts(callout_id INTEGER PRIMARY KEY, premises_id REFERENCES Customer_Premises, pest_code REFERENCES Ref_Pest_Species, operative_id REFERENCES Field_Operatives, date_reported, date_treated, treatment_method, number_of_traps, invoice_amount);
+INSERT INTO Service_Callouts VALUES(1,1,'P1',1,'2023-02-06','2023-02-07','bait',8,180),(2,1,'P2',2,'2023-07-30','2023-08-02','spray',4,240),(3,2,'P3',2,'2023-12-29','2024-01-03','heat',0,950),(4,4,'P1',1,'2024-02-12','2024-02-13','bait',30,520),(5,4,'P4',3,'2024-04-08','2024-04-19','netting',2,1300),(6,1,'P1',1,'2024-05-21','2024-05-21','bait',6,150),(7,3,'P2',1,'2024-06-03','2024-06-05','spray',5,210);

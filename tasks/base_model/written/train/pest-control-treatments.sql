@@ -1,0 +1,14 @@
+CREATE TABLE Service_Customers(customer_id INTEGER PRIMARY KEY, customer_name, customer_type_code, account_balance);
+INSERT INTO Service_Customers VALUES(1,'Crumb Bakery','Business',340),(2,'Nora Leigh','Household',0),(3,'Elm School','Public',1200),(4,'Grain Depot','Business',780);
+CREATE TABLE Customer_Site_Addresses(address_id INTEGER PRIMARY KEY, customer_id REFERENCES Service_Customers, line_1, town, site_details);
+INSERT INTO Customer_Site_Addresses VALUES(1,1,'4 Oven Lane','Barlow','kitchen and store'),(2,1,'19 High Street','Cheam','shop front'),(3,2,'7 Rose Close','Barlow','loft space'),(4,3,'1 School Road','Denby','canteen kitchen'),(5,1,'2 Unit Park','Barlow','flour store');
+CREATE TABLE Service_Technicians(technician_id INTEGER PRIMARY KEY, technician_name, licence_date_from, licence_date_to, hourly_wage);
+INSERT INTO Service_Technicians VALUES(1,'Lou Baird','2018-01-01','2025-01-01',19),(2,'Mia Kent','2021-05-01','2026-05-01',17),(3,'Ned Osei','2022-08-01','2024-08-01',15),(4,'Oona Pratt','2024-02-01','2027-02-01',14);
+CREATE TABLE Ref_Pest_Types(pest_type_code TEXT PRIMARY KEY, pest_type_description);
+INSERT INTO Ref_Pest_Types VALUES('RT','Rats'),('WS','Wasps'),('CK','Cockroaches'),('BB','Bedbugs');
+CREATE TABLE Site_Treatment_Visits(visit_id INTEGER PRIMARY KEY, address_id REFERENCES Customer_Site_Addresses, technician_id REFERENCES Service_Technicians, pest_type_code REFERENCES Ref_Pest_Types, visit_date, visit_charge, result_code);
+INSERT INTO Site_Treatment_Visits VALUES(1,1,1,'RT','2023-02-14',160,'Ongoing'),(2,1,1,'RT','2023-03-01',120,'Cleared'),(3,3,2,'WS','2023-08-09',70,'Cleared'),(4,4,1,'CK','2024-01-17',300,'Cleared'),(5,2,3,'CK','2024-03-22',210,'No Access');
+CREATE TABLE Pesticide_Products(product_id INTEGER PRIMARY KEY, product_name, manufacturer_name, unit_cost, toxicity_rating);
+INSERT INTO Pesticide_Products VALUES(1,'Rodex Block','Agrichem',6,4),(2,'Sting Stop','Biozone',9,2),(3,'Roach Gel','Agrichem',14,3),(4,'Mite Mist','Purex',22,1);
+CREATE TABLE Products_Used_in_Visits(usage_id INTEGER PRIMARY KEY, visit_id REFERENCES Site_Treatment_Visits, product_id REFERENCES Pesticide_Products, quantity_used);
+INSERT INTO Products_Used_in_Visits VALUES(1,1,1,10),(2,2,1,4),(3,3,2,1),(4,4,3,6),(5,4,1,2);

@@ -1,0 +1,10 @@
+CREATE TABLE Shelter(ShID INTEGER PRIMARY KEY, ShName, Borough, Max_capacity);
+INSERT INTO Shelter VALUES(1,'Safe Paws','Eastham',60),(2,'Second Home','Norwood',35),(3,'The Ark','Eastham',90),(4,'Little Barn','Southgate',15);
+CREATE TABLE Animal(AnID INTEGER PRIMARY KEY, AnName, Kind, Sex, Age, Wt, Neutered, ShID REFERENCES Shelter, Intake_date);
+INSERT INTO Animal VALUES(1,'Biscuit','dog','M',4,18,'Y',1,'2023-01-12'),(2,'Mochi','cat','F',2,3.5,'N',1,'2023-09-03'),(3,'Rufus','dog','M',9,31,'Y',2,'2022-05-20'),(4,'Clover','rabbit','F',1,1.8,'N',3,'2024-02-14'),(5,'Smudge','cat','M',12,5,'Y',1,'2022-11-08'),(6,'Juno','dog','F',3,22,'N',3,'2024-03-30');
+CREATE TABLE Carer(CarerID INTEGER PRIMARY KEY, CName, Home_type, Num_children, Has_garden);
+INSERT INTO Carer VALUES(1,'Tom Usher','house',2,1),(2,'Uma Vane','flat',0,0),(3,'Val Wren','house',3,1),(4,'Wyn Yeo','flat',1,0);
+CREATE TABLE Fosters(CarerID REFERENCES Carer, AnID REFERENCES Animal, From_date, To_date, Allowance);
+INSERT INTO Fosters VALUES(1,1,'2023-02-01','2023-05-01',240),(1,2,'2023-10-01','2024-01-15',150),(2,5,'2022-12-01','2023-03-01',130),(3,1,'2023-06-01','2023-08-01',160),(3,3,'2022-06-10','2022-12-10',520),(1,3,'2024-02-01','2024-04-01',180);
+CREATE TABLE Jab(JabID INTEGER PRIMARY KEY, AnID REFERENCES Animal, Vaccine, Cost);
+INSERT INTO Jab VALUES(1,1,'rabies',35),(2,1,'parvo',28),(3,3,'rabies',38),(4,5,'flu',22),(5,6,'parvo',30);

@@ -1,0 +1,10 @@
+CREATE TABLE Pharm(PhID INTEGER PRIMARY KEY, PhName, Suburb, Open_late);
+INSERT INTO Pharm VALUES(1,'Wellway','Kelvin','Y'),(2,'Mortar','Ascot','N'),(3,'Greencross','Kelvin','N'),(4,'Nightowl','Milton','Y');
+CREATE TABLE Med(MedID INTEGER PRIMARY KEY, Trade_name, Generic_name, Mfr, Form, Max_dose);
+INSERT INTO Med VALUES(1,'Calmex','diazepam','Borel','tablet',30),(2,'Aerol','salbutamol','Synta','inhaler',8),(3,'Dolfin','ibuprofen','Borel','tablet',1200),(4,'Dolkid','ibuprofen','Quill','syrup',400),(5,'Lipra','simvastatin','Synta','tablet',40);
+CREATE TABLE Stocks(PhID REFERENCES Pharm, MedID REFERENCES Med, Price, Qty_on_hand);
+INSERT INTO Stocks VALUES(1,1,12,40),(1,2,9,15),(1,3,4,200),(2,3,5,90),(2,4,7,25),(3,2,11,6),(3,3,3,120);
+CREATE TABLE Cust(CustID INTEGER PRIMARY KEY, CName, Age, Sex);
+INSERT INTO Cust VALUES(1,'Abel Roth',72,'M'),(2,'Bina Shah',34,'F'),(3,'Colm Tate',9,'M'),(4,'Dora Uhl',58,'F'),(5,'Emil Vik',45,'M');
+CREATE TABLE Rx(RxNo INTEGER PRIMARY KEY, CustID REFERENCES Cust, MedID REFERENCES Med, Prescriber, Rx_date, Refills);
+INSERT INTO Rx VALUES(1,1,1,'Lang','2023-02-01',2),(2,1,5,'Moreau','2023-08-19',5),(3,2,2,'Lang','2024-01-11',3),(4,3,2,'Nkosi','2023-05-30',1),(5,4,3,'Lang','2024-03-08',0),(6,1,2,'Lang','2024-04-01',1);

@@ -1,0 +1,8 @@
+CREATE TABLE tuner(tuner_no INTEGER PRIMARY KEY, t_fname, t_lname, t_grade, hourly_pay, date_joined);
+INSERT INTO tuner VALUES(1,'Ada','Bellamy','senior',48,'2007-05-14'),(2,'Bruno','Kelly','junior',26,'2021-03-01'),(3,'Alec','Stone','senior',52,'2011-09-19'),(4,'Cleo','Bell','trainee',17,'2024-01-08');
+CREATE TABLE owner(owner_no INTEGER PRIMARY KEY, o_name, o_type, town, amount_owed);
+INSERT INTO owner VALUES(1,'Grove School','school','Ludlow',240),(2,'Marian Webb','private','Tenbury',0),(3,'Civic Hall','venue','Ludlow',900),(4,'Hill School','school','Clun',75),(5,'Peter Yates','private','Clun',0);
+CREATE TABLE piano(serial_no INTEGER PRIMARY KEY, make, kind, finish, year_made, num_keys, length, insured_value, owner_no REFERENCES owner);
+INSERT INTO piano VALUES(501,'Halden','upright','walnut',1978,88,150,2500,1),(502,'Steinberg','grand','ebony',2005,88,274,95000,3),(503,'Halden','grand','mahogany',1932,85,180,14000,2),(504,'Yorke','upright','ebony',2015,88,148,5200,1),(505,'Rosenberg','spinet','walnut',1961,73,140,800,4),(506,'Halden','upright','oak',1999,88,152,3100,1);
+CREATE TABLE visit(visit_no INTEGER PRIMARY KEY, serial_no REFERENCES piano, tuner_no REFERENCES tuner, visit_date, next_due, service, time_taken, labour_cost, parts_cost);
+INSERT INTO visit VALUES(1,502,3,'2023-03-10','2023-09-10','tuning',120,110,0),(2,502,1,'2023-09-12','2024-03-12','voicing',240,200,35),(3,501,2,'2022-09-02','2023-09-02','tuning',90,60,0),(4,503,1,'2024-02-20','2025-02-20','repair',360,310,180),(5,504,2,'2024-04-05','2025-04-05','tuning',75,55,8),(6,502,1,'2024-03-14','2024-09-14','tuning',110,105,12);

@@ -1,0 +1,6 @@
+CREATE TABLE shrine(Shrine_ID INTEGER PRIMARY KEY, Name, Religion, Country, Founded, Elevation, Annual_Visitors, Num_of_steps);
+INSERT INTO shrine VALUES(1,'Cloud Temple','Buddhist','Nepal',1120,3400,85000,1200),(2,'Lady of the Well','Christian','Portugal',1640,310,900000,45),(3,'Lotus Temple of Ren','Buddhist','Japan',806,820,1400000,785),(4,'Sun Cave','Hindu','Nepal',1475,2700,260000,430),(5,'Hermit Rock','Christian','Spain',980,1150,52000,240);
+CREATE TABLE festival(Festival_ID INTEGER PRIMARY KEY, Festival, Month, Duration, Average_Attendance, Highest_Attendance, Shrine_ID REFERENCES shrine);
+INSERT INTO festival VALUES(1,'Lantern Night','August',2,30000,52000,3),(2,'Blossom Rite','April',7,110000,180000,3),(3,'Candle Walk','May',1,75000,140000,2),(4,'Full Moon Fair','August',3,18000,26000,4),(5,'Mask Dance','November',5,6000,9500,1),(6,'Harvest Vigil','August',1,22000,31000,2);
+CREATE TABLE hostel(Hostel_ID INTEGER PRIMARY KEY, Name, Beds, Price, Rating, Shrine_ID REFERENCES shrine);
+INSERT INTO hostel VALUES(1,'Pilgrim Rest',60,12,4.2,2),(2,'Yak House',18,6,3.8,1),(3,'Cedar Lodge',35,48,4.7,3),(4,'Shell Inn',120,20,3.5,2),(5,'Bamboo House',24,32,4.4,3),(6,'Well Gate',44,15,4.0,2);

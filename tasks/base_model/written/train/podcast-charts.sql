@@ -1,0 +1,6 @@
+CREATE TABLE network(Network_ID INTEGER PRIMARY KEY, Network, Country, Launched, Ad_Revenue, Num_of_employees);
+INSERT INTO network VALUES(1,'Earworm Media','USA',2014,42000000,210),(2,'Quiet Room','UK',2017,8500000,45),(3,'Big Mic','USA',2009,67000000,380),(4,'Southern Audio','Australia',2020,1200000,12);
+CREATE TABLE podcast(Podcast_ID INTEGER PRIMARY KEY, Title, Host, Co_Host, Genre, Episode_Count, Average_Length, Subscribers, Explicit, Network_ID REFERENCES network);
+INSERT INTO podcast VALUES(1,'Cold Trail','Dana Webb','Max Orr','Crime',240,52,3100000,'Y',1),(2,'Daily Byte','Max Orr','Ina Roy','Technology',1150,14,870000,'N',3),(3,'Laugh Track','Benny Cruz','Dana Webb','Comedy',410,75,1900000,'Y',1),(4,'Old Bones','Ruth Amos','Cal Dean','History',96,44,520000,'N',2),(5,'Night Trail','Dana Webb','Cal Dean','Crime',38,61,260000,'Y',3),(6,'Small Claims','Ina Roy','Max Orr','Crime',130,35,740000,'N',1);
+CREATE TABLE chart_entry(Entry_ID INTEGER PRIMARY KEY, Podcast_ID REFERENCES podcast, Year, Rank, Previous_Rank, Downloads);
+INSERT INTO chart_entry VALUES(1,1,2021,1,4,96000000),(2,3,2021,5,3,51000000),(3,1,2022,2,1,88000000),(4,2,2022,9,15,34000000),(5,4,2023,14,30,12000000),(6,1,2023,3,2,79000000),(7,2,2023,6,9,45000000);

@@ -1,0 +1,14 @@
+CREATE TABLE Electoral_Wards(ward_id INTEGER PRIMARY KEY, ward_name, registered_electors, number_of_seats);
+INSERT INTO Electoral_Wards VALUES(1,'Castle',8200,3),(2,'Meadow',5400,2),(3,'Quarry',3100,1),(4,'Riverside',6900,2);
+CREATE TABLE Polling_Station_Addresses(address_id INTEGER PRIMARY KEY, ward_id REFERENCES Electoral_Wards, building_name, street, hire_charge, step_free_yn);
+INSERT INTO Polling_Station_Addresses VALUES(1,1,'Drill Hall','Keep Road',220,'Y'),(2,1,'Old Library','Moat Lane',150,'N'),(3,2,'Scout Hut','Hay Lane',80,'Y'),(4,3,'Miners Club','Pit Road',120,'N'),(5,2,'Meadow School','Hay Lane',300,'Y');
+CREATE TABLE Scheduled_Elections(election_id INTEGER PRIMARY KEY, election_name, polling_date, election_details);
+INSERT INTO Scheduled_Elections VALUES(1,'County Poll','2021-05-06','all seats'),(2,'Mayoral Poll','2023-05-04','first elected mayor'),(3,'General Poll','2024-07-04','called early'),(4,'Parish Poll','2025-05-01','some seats');
+CREATE TABLE Election_Staff(staff_id INTEGER PRIMARY KEY, first_name, last_name, date_trained, staff_phone);
+INSERT INTO Election_Staff VALUES(1,'Gwen','Hall','2015-03-10','555-71'),(2,'Huw','Ince','2021-04-12','555-72'),(3,'Isla','Hall','2023-03-30','555-73'),(4,'Jon','Kemp','2024-06-11','555-74'),(5,'Kara','Lyle','2024-06-12','555-75');
+CREATE TABLE Ref_Staff_Roles(role_code TEXT PRIMARY KEY, role_description);
+INSERT INTO Ref_Staff_Roles VALUES('PO','Presiding officer'),('PC','Poll clerk'),('SI','Station inspector'),('CA','Count assistant');
+CREATE TABLE Election_Station_Openings(opening_id INTEGER PRIMARY KEY, election_id REFERENCES Scheduled_Elections, address_id REFERENCES Polling_Station_Addresses, ballots_issued, ballots_spoiled);
+INSERT INTO Election_Station_Openings VALUES(1,1,1,1400,12),(2,2,1,1100,30),(3,2,3,760,8),(4,3,1,2600,9),(5,3,4,1250,15);
+CREATE TABLE Election_Staff_Duties(duty_id INTEGER PRIMARY KEY, opening_id REFERENCES Election_Station_Openings, staff_id REFERENCES Election_Staff, role_code REFERENCES Ref_Staff_Roles, duty_fee);
+INSERT INTO Election_Staff_Duties VALUES(1,1,1,'PO',240),(2,1,2,'PC',160),(3,2,1,'PO',260),(4,3,2,'PO',260),(5,4,1,'SI',310),(6,5,4,'PC',190),(7,4,3,'PC',190);

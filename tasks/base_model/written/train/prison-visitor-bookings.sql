@@ -1,0 +1,14 @@
+CREATE TABLE Prison_Wings(wing_id INTEGER PRIMARY KEY, wing_name, number_of_cells, wing_governor);
+INSERT INTO Prison_Wings VALUES(1,'Alder',120,'Ms Roake'),(2,'Beech',80,'Mr Stott'),(3,'Cedar',40,'Ms Roake'),(4,'Damson',24,'Mr Tull');
+CREATE TABLE Serving_Prisoners(prisoner_id INTEGER PRIMARY KEY, wing_id REFERENCES Prison_Wings, prisoner_name, sentence_date_from, sentence_date_to, privilege_level_code);
+INSERT INTO Serving_Prisoners VALUES(1,1,'Al Vince','2018-03-01','2028-03-01','Enhanced'),(2,1,'Bo Watts','2022-07-15','2025-07-15','Standard'),(3,2,'Cy Yates','2023-01-09','2026-01-09','Basic'),(4,3,'Del Zorn','2020-10-20','2035-10-20','Standard'),(5,1,'Eli Ash','2024-02-02','2025-02-02','Standard');
+CREATE TABLE Visitor_Addresses(address_id INTEGER PRIMARY KEY, line_1_number_street, town, county);
+INSERT INTO Visitor_Addresses VALUES(1,'6 Pear Close','Ripley','Amber'),(2,'19 Kiln Road','Selston','Ash Vale'),(3,'2 Well Lane','Ripley','Amber'),(4,'70 Coast Road','Troon','Ayr');
+CREATE TABLE Ref_Relationship_Types(relationship_code TEXT PRIMARY KEY, relationship_description);
+INSERT INTO Ref_Relationship_Types VALUES('PT','Partner'),('PA','Parent'),('LG','Solicitor'),('FR','Friend');
+CREATE TABLE Approved_Visitors(visitor_id INTEGER PRIMARY KEY, address_id REFERENCES Visitor_Addresses, relationship_code REFERENCES Ref_Relationship_Types, visitor_name, visitor_age, banned_yn);
+INSERT INTO Approved_Visitors VALUES(1,1,'PT','Fay Vince',38,'N'),(2,2,'PA','Gus Watts',66,'N'),(3,3,'LG','Hope Ives',45,'N'),(4,4,'FR','Ike Judd',27,'Y'),(5,2,'PA','Joy Watts',63,'N');
+CREATE TABLE Prisoner_Visit_Bookings(booking_id INTEGER PRIMARY KEY, prisoner_id REFERENCES Serving_Prisoners, visitor_id REFERENCES Approved_Visitors, date_booked, date_of_visit, booking_status_code);
+INSERT INTO Prisoner_Visit_Bookings VALUES(1,1,1,'2023-12-20','2024-01-06','Attended'),(2,1,3,'2023-05-02','2023-05-09','Attended'),(3,2,2,'2023-08-11','2023-08-19','Missed'),(4,3,4,'2024-02-01','2024-02-10','Terminated'),(5,3,3,'2024-03-04','2024-03-07','Attended'),(6,1,1,'2024-04-01','2024-04-13','Attended');
+CREATE TABLE Visit_Booking_Searches(search_id INTEGER PRIMARY KEY, booking_id REFERENCES Prisoner_Visit_Bookings, search_method_code, items_seized, search_details);
+INSERT INTO Visit_Booking_Searches VALUES(1,1,'Scanner',0,'nothing found'),(2,4,'Dog',2,'tablets found in shoe'),(3,4,'Manual',1,'phone found in coat'),(4,2,'Scanner',0,'legal papers checked'),(5,6,'Scanner',1,'lighter in coat');

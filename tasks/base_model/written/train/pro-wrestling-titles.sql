@@ -1,0 +1,6 @@
+CREATE TABLE wrestler(Wrestler_ID INTEGER PRIMARY KEY, Ring_Name, Hometown, Style, Billed_Weight, Debut_Year, Active);
+INSERT INTO wrestler VALUES(1,'Rex Thunder','Memphis','Brawler',275,1999,'No'),(2,'El Cometa','Puebla','Flyer',180,2010,'Yes'),(3,'Duke Granite','Chicago','Brawler',310,2005,'Yes'),(4,'Kid Voltage','Memphis','Flyer',172,2018,'Yes'),(5,'The Professor','Boston','Technical',228,2002,'No'),(6,'Mad Dog Mills','Chicago','Brawler',260,2020,'Yes');
+CREATE TABLE belt(Belt_ID INTEGER PRIMARY KEY, Belt_Name, Promotion, Year_Created);
+INSERT INTO belt VALUES(1,'World Heavyweight','Titan Pro',1984),(2,'Cruiserweight','Titan Pro',2001),(3,'Television','Ring Masters',1995),(4,'Hardcore','Ring Masters',2015);
+CREATE TABLE reign(Reign_ID INTEGER PRIMARY KEY, Wrestler_ID REFERENCES wrestler, Belt_ID REFERENCES belt, Date_Won, Date_Lost, Days_Held, Defenses, Location);
+INSERT INTO reign VALUES(1,1,1,'2012-04-01','2013-04-07',371,14,'Miami'),(2,3,1,'2013-04-07','2013-08-18',133,5,'Chicago'),(3,1,1,'2013-08-18','2014-01-26',161,6,'Memphis'),(4,2,2,'2016-09-14','2017-06-04',263,11,'Miami'),(5,4,2,'2020-02-09','2020-03-08',28,0,'Dallas'),(6,1,3,'2008-05-18','2008-11-23',189,9,'Chicago'),(7,2,3,'2019-07-14','2020-01-05',175,7,'Miami');

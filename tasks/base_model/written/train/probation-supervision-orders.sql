@@ -1,0 +1,14 @@
+CREATE TABLE Office_Addresses(address_id INTEGER PRIMARY KEY, line_1, town_city, county);
+INSERT INTO Office_Addresses VALUES(1,'3 Court Road','Hexley','Marsh'),(2,'18 Bridge Street','Tarn','Upland'),(3,'5 Fore Street','Hexley','Marsh'),(4,'61 Dock Way','Selby','Coast');
+CREATE TABLE Probation_Officers(officer_id INTEGER PRIMARY KEY, address_id REFERENCES Office_Addresses, officer_name, grade_code, date_joined_service, annual_salary);
+INSERT INTO Probation_Officers VALUES(1,1,'Nina Roth','Senior','2009-04-01',47000),(2,2,'Carl Webb','Main','2016-09-12',36000),(3,1,'Asha Nair','Main','2020-02-03',34000),(4,3,'Tom Hale','Trainee','2023-01-09',25000);
+CREATE TABLE Supervised_Clients(client_id INTEGER PRIMARY KEY, first_name, last_name, gender_mf, date_of_birth, risk_score);
+INSERT INTO Supervised_Clients VALUES(1,'Dean','Cobb','M','1990-05-02',72),(2,'Kim','Lowe','F','1985-11-19',35),(3,'Ray','Cobb','M','2001-07-07',58),(4,'Eve','Marsh','F','1978-01-30',20),(5,'Sam','Orr','M','1996-03-14',64);
+CREATE TABLE Ref_Order_Types(order_type_code TEXT PRIMARY KEY, order_type_description);
+INSERT INTO Ref_Order_Types VALUES('CO','Community order'),('SS','Suspended sentence'),('PL','Parole licence'),('YO','Youth order');
+CREATE TABLE Supervision_Orders(order_id INTEGER PRIMARY KEY, client_id REFERENCES Supervised_Clients, officer_id REFERENCES Probation_Officers, order_type_code REFERENCES Ref_Order_Types, date_from, date_to, order_details);
+INSERT INTO Supervision_Orders VALUES(1,1,1,'PL','2021-01-10','2023-01-10','curfew at night'),(2,2,2,'CO','2022-03-01','2023-03-01','unpaid work'),(3,1,2,'CO','2023-05-15','2024-05-15','alcohol ban'),(4,3,1,'SS','2022-08-20','2024-08-20','curfew at weekends'),(5,4,1,'CO','2023-02-02','2023-12-02','unpaid work');
+CREATE TABLE Supervision_Order_Appointments(appointment_id INTEGER PRIMARY KEY, order_id REFERENCES Supervision_Orders, appointment_date, contact_method_code, attended_yn);
+INSERT INTO Supervision_Order_Appointments VALUES(1,1,'2021-02-01','Office','Y'),(2,1,'2022-04-04','Phone','N'),(3,2,'2022-04-11','Office','Y'),(4,3,'2023-06-01','Home','Y'),(5,1,'2022-09-09','Office','Y');
+CREATE TABLE Supervision_Order_Breaches(breach_id INTEGER PRIMARY KEY, order_id REFERENCES Supervision_Orders, date_reported, fine_amount, breach_details);
+INSERT INTO Supervision_Order_Breaches VALUES(1,1,'2022-04-05',150,'missed visit'),(2,1,'2022-10-01',300,'broke curfew'),(3,4,'2023-01-12',200,'broke curfew'),(4,3,'2023-09-09',80,'failed test');

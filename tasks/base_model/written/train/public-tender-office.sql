@@ -1,0 +1,10 @@
+CREATE TABLE Contracting_Authorities(authority_id INTEGER PRIMARY KEY, authority_name, government_level, province);
+INSERT INTO Contracting_Authorities VALUES(1,'Roads Agency','national','Utrecht'),(2,'Delft Council','municipal','Holland'),(3,'Dike Board','regional','Zeeland'),(4,'Gouda Council','municipal','Holland');
+CREATE TABLE Tender_Notices(tender_id INTEGER PRIMARY KEY, authority_id REFERENCES Contracting_Authorities, tender_name, procedure_type, date_published, closing_date, estimated_value);
+INSERT INTO Tender_Notices VALUES(1,1,'Bridge Painting','open','2022-11-01','2023-01-15',750000),(2,2,'School Meals','restricted','2023-03-10','2023-04-20',300000),(3,1,'Tunnel Lighting','open','2023-08-01','2023-09-30',2400000),(4,3,'Pump Renewal','negotiated','2024-01-05','2024-02-28',1100000),(5,2,'Street Lighting','open','2024-03-01','2024-04-15',420000);
+CREATE TABLE Bidding_Firms(firm_id INTEGER PRIMARY KEY, firm_name, number_of_employees, turnover_million, year_founded);
+INSERT INTO Bidding_Firms VALUES(1,'Bouwmax',900,210,1962),(2,'Lumina',75,14,2005),(3,'Kokkerel',140,9,1998),(4,'Hydrotek',320,66,1987),(5,'Verfco',12,2,2019);
+CREATE TABLE Tender_Bids(bid_id INTEGER PRIMARY KEY, tender_id REFERENCES Tender_Notices, firm_id REFERENCES Bidding_Firms, bid_price, technical_score, price_score, bid_status);
+INSERT INTO Tender_Bids VALUES(1,1,1,720000,81,70,'awarded'),(2,3,1,2600000,77,55,'rejected'),(3,3,2,2250000,88,90,'awarded'),(4,2,3,280000,69,85,'awarded'),(5,4,4,1050000,92,74,'withdrawn'),(6,4,1,1200000,73,60,'awarded'),(7,3,4,2500000,64,62,'rejected');
+CREATE TABLE Tender_Documents(document_id INTEGER PRIMARY KEY, tender_id REFERENCES Tender_Notices, document_type, page_count, download_count);
+INSERT INTO Tender_Documents VALUES(1,1,'specification',48,130),(2,3,'specification',112,340),(3,3,'drawing',20,290),(4,4,'contract',35,60),(5,2,'specification',16,45);

@@ -1,0 +1,10 @@
+CREATE TABLE Cost_Centres(cost_centre_id INTEGER PRIMARY KEY, cost_centre_name, site, annual_budget);
+INSERT INTO Cost_Centres VALUES(1,'Facilities','Leeds',200000),(2,'Research','York',540000),(3,'Sales','Leeds',310000),(4,'Legal','Hull',90000);
+CREATE TABLE Requisitions(requisition_id INTEGER PRIMARY KEY, cost_centre_id REFERENCES Cost_Centres, requester, approver, date_raised, date_approved, urgent_yn);
+INSERT INTO Requisitions VALUES(1,1,'Tom Vale','Rita Oak','2022-02-01','2022-02-09','Y'),(2,2,'Rita Oak','Sam Dorr','2022-12-20','2023-01-05','N'),(3,2,'Lia Fenn','Sam Dorr','2023-03-03','2023-03-04','Y'),(4,3,'Tom Vale','Rita Oak','2023-06-11','2023-07-01','N'),(5,2,'Tom Vale','Sam Dorr','2024-01-15','2024-01-22','N');
+CREATE TABLE Approved_Vendors(vendor_id INTEGER PRIMARY KEY, vendor_name, vendor_city, avg_lead_days, credit_limit);
+INSERT INTO Approved_Vendors VALUES(1,'Deskly','Leeds',5,20000),(2,'Labtrade','Bath',21,75000),(3,'Voltpoint','Derby',10,50000),(4,'Inkhouse','Bath',3,8000);
+CREATE TABLE Catalogue_Items(item_id INTEGER PRIMARY KEY, vendor_id REFERENCES Approved_Vendors, item_name, item_category, unit_price, min_order_quantity);
+INSERT INTO Catalogue_Items VALUES(1,1,'Swivel Chair','furniture',140,2),(2,1,'Standing Desk','furniture',420,1),(3,2,'Pipette','laboratory',35,10),(4,3,'Monitor','electronics',210,1),(5,3,'Desk Lamp','furniture',28,5),(6,2,'Centrifuge','laboratory',1900,1);
+CREATE TABLE Requisition_Lines(line_id INTEGER PRIMARY KEY, requisition_id REFERENCES Requisitions, item_id REFERENCES Catalogue_Items, quantity_requested, line_total);
+INSERT INTO Requisition_Lines VALUES(1,1,1,10,1400),(2,1,4,2,420),(3,2,3,40,1400),(4,3,6,1,1900),(5,3,4,5,1050),(6,4,4,3,630),(7,4,2,2,840);

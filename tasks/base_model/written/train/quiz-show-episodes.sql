@@ -1,0 +1,6 @@
+CREATE TABLE season(Season_ID INTEGER PRIMARY KEY, Season_Number, Presenter, Channel, Premiere_Year, Top_Prize, Average_Rating);
+INSERT INTO season VALUES(1,1,'Hugh Bell','Channel Six',2016,100000,6.8),(2,2,'Hugh Bell','Channel Six',2017,250000,7.5),(3,3,'Mona Desai','Metro TV',2019,250000,8.1),(4,4,'Mona Desai','Channel Six',2021,500000,7.2);
+CREATE TABLE episode(Episode_ID INTEGER PRIMARY KEY, Title, Air_Date, Viewers, Audience_Share, Num_of_questions, Season_ID REFERENCES season);
+INSERT INTO episode VALUES(1,'Opening Night','2016-09-05',2400000,14.2,40,1),(2,'Science Special','2016-10-10',1900000,11.0,36,1),(3,'Back to School','2017-09-04',3100000,18.5,45,2),(4,'Holiday Special','2019-12-23',4600000,25.3,60,3),(5,'Sudden Death','2019-10-07',2800000,16.1,30,3),(6,'Brain Storm','2019-11-11',2200000,12.7,42,3);
+CREATE TABLE contestant(Contestant_ID INTEGER PRIMARY KEY, Name, Occupation, Age, Correct_Answers, Wrong_Answers, Winnings, Episode_ID REFERENCES episode);
+INSERT INTO contestant VALUES(1,'Pam Oakes','Teacher',48,17,3,32000,1),(2,'Dev Rao','Nurse',29,9,6,1000,1),(3,'Liz Finch','Teacher',36,22,1,125000,3),(4,'Bob Tully','Driver',57,6,8,0,4),(5,'Una Marr','Librarian',63,28,2,250000,4),(6,'Kai Dunn','Nurse',24,12,5,8000,5),(7,'Ned Price','Teacher',41,14,4,16000,4);

@@ -1,0 +1,10 @@
+CREATE TABLE Depositing_Clients(client_id INTEGER PRIMARY KEY, client_name, profession, account_opened_date, fee_per_box);
+INSERT INTO Depositing_Clients VALUES(1,'Abbot Legal','law','2011-02-01',4),(2,'Birch Audit','accounting','2016-09-12',5),(3,'Cole Legal','law','2020-05-05',6),(4,'Dale Surgery','medicine','2023-08-30',7);
+CREATE TABLE Storage_Vaults(vault_id INTEGER PRIMARY KEY, vault_name, security_level, shelf_count, avg_humidity, fireproof_yn);
+INSERT INTO Storage_Vaults VALUES(1,'Granite','high',400,42,'Y'),(2,'Loft','low',950,55,'N'),(3,'Salt Mine','high',2200,35,'Y'),(4,'Annex','medium',120,60,'N');
+CREATE TABLE Archive_Boxes(box_id INTEGER PRIMARY KEY, client_id REFERENCES Depositing_Clients, vault_id REFERENCES Storage_Vaults, box_contents, number_of_files, date_deposited, destruction_date);
+INSERT INTO Archive_Boxes VALUES(1,1,1,'wills',45,'2012-03-01','2062-03-01'),(2,1,2,'invoices',210,'2018-01-15','2025-01-15'),(3,2,2,'invoices',180,'2019-06-20','2026-06-20'),(4,3,3,'deeds',30,'2021-02-02','2051-02-02'),(5,2,2,'tax returns',95,'2018-11-11','2025-11-11'),(6,1,3,'invoices',150,'2022-04-04','2029-04-04');
+CREATE TABLE Ref_Service_Levels(service_level_code TEXT PRIMARY KEY, service_level_description, delivery_charge);
+INSERT INTO Ref_Service_Levels VALUES('STD','Standard',12),('RSH','Rush',45),('SCN','Scan only',8),('WKD','Weekend',70);
+CREATE TABLE Box_Retrieval_Requests(request_id INTEGER PRIMARY KEY, box_id REFERENCES Archive_Boxes, service_level_code REFERENCES Ref_Service_Levels, requested_by, authorised_by, date_requested, days_on_loan);
+INSERT INTO Box_Retrieval_Requests VALUES(1,1,'RSH','Ann Webb','Rolf Young','2023-01-09',14),(2,1,'STD','Rolf Young','Sara Zane','2023-07-03',30),(3,3,'STD','Tom Acre','Sara Zane','2024-02-12',7),(4,4,'SCN','Ann Webb','Sara Zane','2024-03-01',1),(5,2,'STD','Ann Webb','Rolf Young','2024-04-22',21);

@@ -1,0 +1,16 @@
+CREATE TABLE Controlled_Parking_Zones(zone_id INTEGER PRIMARY KEY, zone_name, number_of_bays, zone_details);
+INSERT INTO Controlled_Parking_Zones VALUES(1,'Abbey',220,'weekdays only'),(2,'Station',140,'all week'),(3,'Harbour',90,'summer only'),(4,'Campus',60,'term weekdays');
+CREATE TABLE Resident_Addresses(address_id INTEGER PRIMARY KEY, zone_id REFERENCES Controlled_Parking_Zones, house_number, street_name);
+INSERT INTO Resident_Addresses VALUES(1,1,14,'Monk Street'),(2,1,3,'Friar Lane'),(3,2,27,'Signal Road'),(4,3,8,'Rope Walk'),(5,1,40,'Monk Street');
+CREATE TABLE Permit_Holders(holder_id INTEGER PRIMARY KEY, address_id REFERENCES Resident_Addresses, holder_name, email_address, blue_badge_yn);
+INSERT INTO Permit_Holders VALUES(1,1,'Nell Ames','nell@a.example','N'),(2,2,'Otto Bree','otto@b.example','Y'),(3,3,'Pam Cruz','pam@a.example','N'),(4,1,'Rex Ames','rex@b.example','N');
+CREATE TABLE Permit_Holder_Vehicles(vehicle_id INTEGER PRIMARY KEY, holder_id REFERENCES Permit_Holders, registration_plate, vehicle_make, fuel_type_code, emission_level);
+INSERT INTO Permit_Holder_Vehicles VALUES(1,1,'AB12','Ford','Petrol',130),(2,1,'CD34','Nissan','Electric',0),(3,2,'EF56','Volvo','Diesel',165),(4,3,'GH78','Ford','Diesel',148),(5,3,'JK90','Fiat','Petrol',105);
+CREATE TABLE Vehicle_Parking_Permits(permit_id INTEGER PRIMARY KEY, vehicle_id REFERENCES Permit_Holder_Vehicles, date_valid_from, date_valid_to, permit_fee);
+INSERT INTO Vehicle_Parking_Permits VALUES(1,1,'2022-04-01','2023-03-31',90),(2,1,'2023-04-01','2024-03-31',110),(3,2,'2023-07-01','2024-06-30',20),(4,4,'2024-01-01','2024-12-31',160);
+CREATE TABLE Ref_Contravention_Codes(contravention_code TEXT PRIMARY KEY, contravention_description);
+INSERT INTO Ref_Contravention_Codes VALUES('NP','No permit shown'),('YL','Yellow line'),('FW','Footway parking'),('LB','Loading bay');
+CREATE TABLE Vehicle_Penalty_Notices(notice_id INTEGER PRIMARY KEY, vehicle_id REFERENCES Permit_Holder_Vehicles, contravention_code REFERENCES Ref_Contravention_Codes, date_issued, penalty_amount, notice_status_code);
+INSERT INTO Vehicle_Penalty_Notices VALUES(1,3,'NP','2023-02-08',70,'Cancelled'),(2,4,'YL','2023-09-14',110,'Paid'),(3,4,'NP','2023-12-01',70,'Unpaid'),(4,1,'FW','2024-03-03',50,'Paid'),(5,4,'NP','2024-01-22',80,'Paid');
+CREATE TABLE Penalty_Notice_Appeals(appeal_id INTEGER PRIMARY KEY, notice_id REFERENCES Vehicle_Penalty_Notices, date_appeal_received, appeal_outcome_code, appeal_details);
+INSERT INTO Penalty_Notice_Appeals VALUES(1,1,'2023-02-15','Upheld','badge had fallen'),(2,3,'2023-12-10','Rejected','sign was hidden'),(3,3,'2024-01-05','Rejected','sign was faded');

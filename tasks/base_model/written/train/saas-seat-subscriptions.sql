@@ -1,0 +1,10 @@
+CREATE TABLE Subscription_Plans(plan_id INTEGER PRIMARY KEY, plan_name, price_per_seat, max_users, storage_gb);
+INSERT INTO Subscription_Plans VALUES(1,'Starter',5,10,20),(2,'Team',12,50,200),(3,'Business',20,250,1000),(4,'Ultimate',35,2000,5000);
+CREATE TABLE Customer_Organisations(organisation_id INTEGER PRIMARY KEY, organisation_name, billing_country, signup_channel, latest_login);
+INSERT INTO Customer_Organisations VALUES(1,'Nimbus Labs','Canada','referral','2024-05-01'),(2,'Oakform','Ireland','advert','2023-12-12'),(3,'Petal Labs','Canada','advert','2024-04-18'),(4,'Quarrix','India','webinar','2024-02-02'),(5,'Rookery','Ireland','advert','2022-08-30');
+CREATE TABLE Customer_Subscriptions(subscription_id INTEGER PRIMARY KEY, organisation_id REFERENCES Customer_Organisations, plan_id REFERENCES Subscription_Plans, number_of_seats, date_activated, renewal_date, subscription_status);
+INSERT INTO Customer_Subscriptions VALUES(1,1,1,8,'2021-02-01','2022-02-01','cancelled'),(2,1,2,30,'2022-02-01','2025-02-01','active'),(3,2,2,14,'2022-09-10','2024-09-10','paused'),(4,3,3,120,'2023-01-20','2025-01-20','active'),(5,4,2,45,'2023-07-07','2024-07-07','active'),(6,4,3,60,'2024-01-03','2025-01-03','active');
+CREATE TABLE Subscription_Invoices(invoice_id INTEGER PRIMARY KEY, subscription_id REFERENCES Customer_Subscriptions, invoice_date, total_due, discount_percentage, paid_flag);
+INSERT INTO Subscription_Invoices VALUES(1,2,'2023-02-01',4320,0,1),(2,2,'2024-02-01',3888,10,1),(3,3,'2023-09-10',2016,0,0),(4,4,'2024-01-20',23040,20,1),(5,5,'2023-07-07',6156,5,0);
+CREATE TABLE Feature_Requests(request_id INTEGER PRIMARY KEY, organisation_id REFERENCES Customer_Organisations, request_title, product_area, vote_count);
+INSERT INTO Feature_Requests VALUES(1,1,'Dark mode','interface',88),(2,1,'CSV export','reports',40),(3,3,'PDF export','reports',61),(4,4,'Single sign-on','security',120),(5,1,'Weekly digest','reports',7);

@@ -1,0 +1,16 @@
+CREATE TABLE Home_Addresses(address_id INTEGER PRIMARY KEY, line_1_number_street, village, postcode);
+INSERT INTO Home_Addresses VALUES(1,'3 Pond Lane','Wyke','W1'),(2,'16 Church Row','Yarde','Y2'),(3,'8 Hill Farm','Wyke','W4'),(4,'21 Ford Road','Zeal','Z9');
+CREATE TABLE Served_Schools(school_id INTEGER PRIMARY KEY, school_name, school_phase_code, number_on_roll);
+INSERT INTO Served_Schools VALUES(1,'Wyke Primary','Primary',140),(2,'Moor Academy','Secondary',920),(3,'St Anne College','Secondary',610),(4,'Brook House','Special',60);
+CREATE TABLE Eligible_Pupils(pupil_id INTEGER PRIMARY KEY, address_id REFERENCES Home_Addresses, school_id REFERENCES Served_Schools, first_name, last_name, year_group);
+INSERT INTO Eligible_Pupils VALUES(1,1,2,'Amy','Nash',8),(2,1,1,'Bob','Nash',4),(3,2,2,'Cai','Penn',10),(4,3,3,'Dot','Ruiz',11),(5,4,2,'Eli','Sato',8);
+CREATE TABLE Transport_Operators(operator_id INTEGER PRIMARY KEY, operator_name, fleet_size, operator_details);
+INSERT INTO Transport_Operators VALUES(1,'Moor Coaches',24,'family firm'),(2,'Valley Cabs',6,'wheelchair taxis'),(3,'County Bus',80,'public company');
+CREATE TABLE Contracted_Transport_Routes(route_id INTEGER PRIMARY KEY, operator_id REFERENCES Transport_Operators, route_name, daily_cost, number_of_seats);
+INSERT INTO Contracted_Transport_Routes VALUES(1,1,'Hill Loop',210,53),(2,1,'River Run',180,33),(3,2,'Farm Link',75,6),(4,1,'Moor Express',260,70);
+CREATE TABLE Ref_Pass_Types(pass_type_code TEXT PRIMARY KEY, pass_type_description);
+INSERT INTO Ref_Pass_Types VALUES('FR','Free statutory'),('CN','Concessionary'),('FP','Full price'),('MD','Medical');
+CREATE TABLE Pupil_Transport_Passes(pass_id INTEGER PRIMARY KEY, pupil_id REFERENCES Eligible_Pupils, route_id REFERENCES Contracted_Transport_Routes, pass_type_code REFERENCES Ref_Pass_Types, date_from, date_to, parent_contribution);
+INSERT INTO Pupil_Transport_Passes VALUES(1,1,1,'FR','2022-09-01','2023-07-20',0),(2,1,2,'CN','2023-09-01','2024-07-19',240),(3,2,3,'FR','2023-09-01','2024-07-19',0),(4,3,1,'FP','2023-09-01','2023-12-20',300),(5,4,1,'FR','2024-01-08','2024-07-19',0);
+CREATE TABLE Transport_Route_Incidents(incident_id INTEGER PRIMARY KEY, route_id REFERENCES Contracted_Transport_Routes, incident_date, incident_type_code, incident_details);
+INSERT INTO Transport_Route_Incidents VALUES(1,1,'2023-01-17','Breakdown','flat tyre'),(2,1,'2023-11-06','Delay','flooded road'),(3,2,'2024-02-12','Delay','icy road'),(4,1,'2024-03-04','Behaviour','seat damaged');

@@ -1,0 +1,10 @@
+CREATE TABLE Ldr(LdrID INTEGER PRIMARY KEY, LdrName, Day_job, First_aider);
+INSERT INTO Ldr VALUES(1,'Meg North','vet','Y'),(2,'Neil Oakes','plumber','N'),(3,'Orla Pratt','teacher','Y'),(4,'Phil Rook','teacher','N');
+CREATE TABLE Patrol(PatID INTEGER PRIMARY KEY, PatName, Meet_day, LdrID REFERENCES Ldr, Total_pts);
+INSERT INTO Patrol VALUES(1,'Otters','Monday',1,340),(2,'Hawks','Thursday',2,275),(3,'Foxes','Monday',1,410),(4,'Badgers','Friday',3,120);
+CREATE TABLE Scout(ScNo INTEGER PRIMARY KEY, Given, Family, Sex, DOB, PatID REFERENCES Patrol, Nights_camped);
+INSERT INTO Scout VALUES(1,'Sam','Tilly','M','2011-04-09',1,14),(2,'Tia','Upton','F','2012-10-21',1,6),(3,'Ugo','Vale','M','2010-01-30',2,22),(4,'Vi','Tilly','F','2013-07-15',3,2),(5,'Wil','Yarde','M','2012-02-02',1,9),(6,'Zara','Abbot','F','2010-12-12',2,17);
+CREATE TABLE Badge(BID INTEGER PRIMARY KEY, BName, Area, Hrs_needed);
+INSERT INTO Badge VALUES(1,'Navigator','outdoors',12),(2,'Chef','skills',6),(3,'Swimmer','sport',10),(4,'Pioneer','outdoors',20),(5,'Astronomer','skills',8);
+CREATE TABLE Earned(ScNo REFERENCES Scout, BID REFERENCES Badge, Award_date, Attempts);
+INSERT INTO Earned VALUES(1,1,'2023-05-15',1),(1,2,'2024-01-22',2),(2,2,'2023-11-06',1),(3,1,'2022-09-08',3),(3,4,'2023-07-20',1),(3,2,'2024-02-01',1),(6,3,'2024-03-14',2);

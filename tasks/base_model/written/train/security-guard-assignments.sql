@@ -1,0 +1,14 @@
+CREATE TABLE Security_Clients(client_id INTEGER PRIMARY KEY, client_name, client_sector_code, client_details);
+INSERT INTO Security_Clients VALUES(1,'Mint Plaza','Retail','two malls'),(2,'Volt Data','Technology','server halls'),(3,'Ferry Bank','Finance','head office'),(4,'Shoe World','Retail','prospect');
+CREATE TABLE Client_Site_Addresses(address_id INTEGER PRIMARY KEY, client_id REFERENCES Security_Clients, site_name, city, number_of_cameras);
+INSERT INTO Client_Site_Addresses VALUES(1,1,'Plaza North','Kelby',60),(2,1,'Plaza South','Lorne',45),(3,2,'Hall Alpha','Kelby',120),(4,3,'Bank Tower','Marden',80),(5,2,'Hall Beta','Kelby',30);
+CREATE TABLE Security_Guards(guard_id INTEGER PRIMARY KEY, first_name, last_name, gender, date_hired, pay_rate);
+INSERT INTO Security_Guards VALUES(1,'Abe','Cole','M','2015-03-02',16),(2,'Bea','Dunn','F','2019-10-14',15),(3,'Cal','Egan','M','2022-06-06',13),(4,'Di','Cole','F','2023-01-23',12),(5,'Ed','Foy','M','2024-02-12',11);
+CREATE TABLE Ref_Shift_Patterns(shift_pattern_code TEXT PRIMARY KEY, shift_pattern_description);
+INSERT INTO Ref_Shift_Patterns VALUES('D','Daytime'),('NT','Overnight'),('WE','Weekend'),('RO','Rotating');
+CREATE TABLE Guard_Site_Assignments(assignment_id INTEGER PRIMARY KEY, guard_id REFERENCES Security_Guards, address_id REFERENCES Client_Site_Addresses, shift_pattern_code REFERENCES Ref_Shift_Patterns, date_assigned_from, date_assigned_to);
+INSERT INTO Guard_Site_Assignments VALUES(1,1,1,'NT','2020-01-01','2022-12-31'),(2,1,3,'NT','2023-01-01','2024-12-31'),(3,2,1,'D','2021-05-01','2023-04-30'),(4,3,4,'WE','2022-07-01','2024-06-30'),(5,4,2,'NT','2023-02-01','2023-11-30');
+CREATE TABLE Client_Site_Incident_Reports(report_id INTEGER PRIMARY KEY, address_id REFERENCES Client_Site_Addresses, report_date, incident_type_code, loss_amount, police_called_yn);
+INSERT INTO Client_Site_Incident_Reports VALUES(1,1,'2022-11-25','Theft',900,'Y'),(2,1,'2023-03-18','Vandalism',350,'N'),(3,2,'2023-08-05','Theft',120,'N'),(4,3,'2024-01-09','Trespass',0,'Y'),(5,1,'2024-02-20','Theft',2400,'Y');
+CREATE TABLE Guard_Training_Records(training_id INTEGER PRIMARY KEY, guard_id REFERENCES Security_Guards, course_title, date_completed, test_score);
+INSERT INTO Guard_Training_Records VALUES(1,1,'First Aid','2021-02-02',88),(2,1,'Fire Safety','2022-04-04',74),(3,2,'First Aid','2022-09-19',95),(4,3,'Conflict Handling','2023-05-15',61),(5,3,'First Aid','2023-06-12',70);

@@ -1,0 +1,14 @@
+CREATE TABLE Farm_Addresses(address_id INTEGER PRIMARY KEY, farm_name, parish, county);
+INSERT INTO Farm_Addresses VALUES(1,'Long Acre','Tilney','Fenshire'),(2,'Top Barn','Upwell','Fenshire'),(3,'Red House','Vale End','Wolds'),(4,'Mill Farm','Wray','Dales');
+CREATE TABLE Registered_Seed_Growers(grower_id INTEGER PRIMARY KEY, address_id REFERENCES Farm_Addresses, grower_name, date_registered, grower_details);
+INSERT INTO Registered_Seed_Growers VALUES(1,1,'Ann Tebb','2004-03-01','cereal specialist'),(2,2,'Bill Uren','2015-08-17','mixed farm'),(3,3,'Cleo Vane','2019-01-28','cereal and pulses'),(4,4,'Dov West','2024-02-05','new entrant');
+CREATE TABLE Ref_Crop_Species(species_code TEXT PRIMARY KEY, species_description, min_germination_rate);
+INSERT INTO Ref_Crop_Species VALUES('WH','Wheat',85),('BA','Barley',85),('PE','Peas',80),('OA','Oats',75);
+CREATE TABLE Listed_Seed_Varieties(variety_id INTEGER PRIMARY KEY, species_code REFERENCES Ref_Crop_Species, variety_name, breeder_name, listed_date_from, listed_date_to);
+INSERT INTO Listed_Seed_Varieties VALUES(1,'WH','Skyline','Agrigen','2014-01-01','2024-12-31'),(2,'WH','Granary','Norseed','2020-01-01','2030-12-31'),(3,'BA','Laurel','Agrigen','2016-01-01','2026-12-31'),(4,'PE','Marrow','Pulsar','2010-01-01','2025-12-31'),(5,'BA','Maltster','Norseed','2023-01-01','2033-12-31');
+CREATE TABLE Grower_Crop_Entries(entry_id INTEGER PRIMARY KEY, grower_id REFERENCES Registered_Seed_Growers, variety_id REFERENCES Listed_Seed_Varieties, harvest_year, field_area, seed_grade_code);
+INSERT INTO Grower_Crop_Entries VALUES(1,1,1,2022,24,'Basic'),(2,1,3,2023,15,'Certified'),(3,2,1,2023,40,'Certified'),(4,3,4,2023,9,'Prebasic'),(5,1,2,2024,32,'Certified');
+CREATE TABLE Crop_Entry_Field_Inspections(inspection_id INTEGER PRIMARY KEY, entry_id REFERENCES Grower_Crop_Entries, inspection_date, inspector_name, weed_count, passed_yn);
+INSERT INTO Crop_Entry_Field_Inspections VALUES(1,1,'2022-06-14','Eve York',2,'Y'),(2,2,'2023-06-20','Fred Zane',11,'N'),(3,2,'2023-07-04','Eve York',3,'Y'),(4,3,'2023-06-22','Eve York',6,'Y'),(5,4,'2023-07-10','Gil Amos',1,'Y');
+CREATE TABLE Crop_Entry_Seed_Lots(lot_id INTEGER PRIMARY KEY, entry_id REFERENCES Grower_Crop_Entries, date_sealed, lot_weight, germination_rate);
+INSERT INTO Crop_Entry_Seed_Lots VALUES(1,1,'2022-09-01',25,96),(2,1,'2022-09-08',22,93),(3,2,'2023-08-30',18,88),(4,3,'2023-09-12',30,82),(5,4,'2024-01-15',7,90);

@@ -1,0 +1,4 @@
+CREATE TABLE player(Player_ID INTEGER PRIMARY KEY, Name, Country, Turned_Pro, Current_Ranking, Highest_Ranking, Highest_Break, Century_Breaks, Maximum_Breaks);
+INSERT INTO player VALUES(1,'Colin Marsh','England',1998,3,1,147,720,9),(2,'Wei Long','China',2011,1,1,147,410,4),(3,'Euan Baird','Scotland',2004,12,5,145,260,0),(4,'Owen Rees','Wales',2016,28,22,141,64,0),(5,'Hao Jin','China',2019,17,14,147,88,1),(6,'Pete Lowe','England',1992,55,8,143,190,0);
+CREATE TABLE title(Title_ID INTEGER PRIMARY KEY, Tournament, Year, Category, Frames_Won, Frames_Lost, Prize, Player_ID REFERENCES player);
+INSERT INTO title VALUES(1,'Northern Open',2018,'Ranking',9,5,70000,1),(2,'Grand Baize',2019,'Invitational',10,8,200000,1),(3,'Northern Open',2020,'Ranking',9,2,70000,2),(4,'Eastern Classic',2021,'Ranking',10,9,150000,2),(5,'Grand Baize',2021,'Invitational',10,4,250000,3),(6,'Northern Open',2022,'Ranking',9,7,80000,1),(7,'Coast Trophy',2022,'Minor',4,1,18000,5);

@@ -1,0 +1,14 @@
+CREATE TABLE Housing_Estates(estate_id INTEGER PRIMARY KEY, estate_name, estate_manager, assistant_manager);
+INSERT INTO Housing_Estates VALUES(1,'Birch Park','Ola Berg','Tim Noor'),(2,'Canal View','Sue Adey','Ola Berg'),(3,'Hill Crest','Raj Puri','Ann Kerr');
+CREATE TABLE Dwelling_Addresses(address_id INTEGER PRIMARY KEY, estate_id REFERENCES Housing_Estates, line_1_number_street, number_of_bedrooms, weekly_rent);
+INSERT INTO Dwelling_Addresses VALUES(1,1,'3 Birch Way',2,95),(2,1,'7 Birch Way',3,120),(3,2,'1 Lock House',1,80),(4,2,'9 Lock House',4,150),(5,1,'12 Copse End',2,100);
+CREATE TABLE Housing_Tenants(tenant_id INTEGER PRIMARY KEY, tenant_name, household_size, rent_arrears, other_tenant_details);
+INSERT INTO Housing_Tenants VALUES(1,'Gail Moss',3,0,'has a dog'),(2,'Hugo Tan',1,420,'hard of hearing'),(3,'Iris Bello',5,150,'has a cat'),(4,'Jack Frey',2,0,'on waiting list');
+CREATE TABLE Tenant_Address_History(tenancy_id INTEGER PRIMARY KEY, tenant_id REFERENCES Housing_Tenants, address_id REFERENCES Dwelling_Addresses, date_address_from, date_address_to, tenure_type_code);
+INSERT INTO Tenant_Address_History VALUES(1,1,1,'2015-04-01','2020-03-31','Introductory'),(2,1,2,'2020-04-01','2025-03-31','Secure'),(3,2,3,'2019-08-12','2024-08-11','Secure'),(4,3,4,'2021-01-04','2026-01-03','Secure'),(5,3,1,'2020-05-01','2020-12-31','Temporary');
+CREATE TABLE Ref_Repair_Categories(repair_category_code TEXT PRIMARY KEY, repair_category_description, target_days);
+INSERT INTO Ref_Repair_Categories VALUES('PLB','Plumbing',3),('ELE','Electrical',1),('ROF','Roofing',14),('GLZ','Glazing',7);
+CREATE TABLE Repair_Contractors(contractor_id INTEGER PRIMARY KEY, contractor_name, avg_rating, contractor_phone);
+INSERT INTO Repair_Contractors VALUES(1,'Fixwell',4.5,'555-21'),(2,'Apex Trades',3.8,'555-22'),(3,'Town Works',4.1,'555-23'),(4,'Handy Co',2.9,'555-24');
+CREATE TABLE Dwelling_Repair_Requests(request_id INTEGER PRIMARY KEY, address_id REFERENCES Dwelling_Addresses, repair_category_code REFERENCES Ref_Repair_Categories, contractor_id REFERENCES Repair_Contractors, date_reported, date_completed, repair_cost);
+INSERT INTO Dwelling_Repair_Requests VALUES(1,1,'PLB',1,'2022-12-28','2023-01-03',180),(2,1,'ELE',2,'2023-05-02','2023-05-03',90),(3,3,'PLB',1,'2023-06-15','2023-06-20',260),(4,4,'ROF',3,'2024-01-10','2024-02-01',2400),(5,1,'PLB',2,'2024-03-03','2024-03-05',130),(6,2,'ELE',1,'2024-04-09','2024-04-10',75);

@@ -1,0 +1,4 @@
+CREATE TABLE team(Team_ID INTEGER PRIMARY KEY, Team, Division, Promoter, Track_Length_m, Average_Attendance, Highest_Attendance);
+INSERT INTO team VALUES(1,'Marsh Hornets','Premier','Alan Tuck',302,2100,4300),(2,'Dock Pirates','Premier','Sue Garner',285,3400,6100),(3,'Vale Comets','National','Alan Tuck',350,900,1800),(4,'Heath Foxes','National','Bill Noon',260,1200,2500),(5,'Moor Rebels','Development','Kay Stott',240,450,800);
+CREATE TABLE rider(Rider_ID INTEGER PRIMARY KEY, Rider_Name, Country, Birth_Year, Heats, Points, Bonus_Points, Falls, Team_ID REFERENCES team);
+INSERT INTO rider VALUES(1,'Piotr Wrona','Poland',1994,120,265,18,3,1),(2,'Mads Holm','Denmark',1999,98,170,25,7,1),(3,'Jack Tarn','Australia',1988,134,301,12,2,2),(4,'Adam Kruk','Poland',2002,60,75,14,9,3),(5,'Nils Berg','Sweden',1991,110,198,30,4,2),(6,'Ole Dam','Denmark',2001,45,52,6,0,4),(7,'Igor Sowa','Poland',1997,88,140,9,5,2);

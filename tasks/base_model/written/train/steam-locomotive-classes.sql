@@ -1,0 +1,6 @@
+CREATE TABLE works(Works_ID INTEGER PRIMARY KEY, Name, Location, Opened, Peak_Workforce);
+INSERT INTO works VALUES(1,'Ashby Foundry','Derby',1841,6500),(2,'Clyde Engine Co','Glasgow',1862,8000),(3,'Vale Shops','Derby',1899,2100),(4,'Tern Yard','Bristol',1910,700);
+CREATE TABLE locomotive(Locomotive_ID INTEGER PRIMARY KEY, Class, Duty, Top_Speed, Weight, Tractive_Effort, Boiler_Pressure, Number_Built, Introduced, Works_ID REFERENCES works);
+INSERT INTO locomotive VALUES(1,'Falcon','Express',112,104,35000,250,34,1935,1),(2,'Ox','Freight',55,88,42000,225,410,1921,2),(3,'Terrier Tank','Shunting',35,28,9000,150,60,1880,1),(4,'Monarch','Express',100,96,39000,245,45,1928,2),(5,'Mule','Freight',50,72,30000,180,850,1911,1),(6,'Dock Tank','Shunting',25,34,14000,160,12,1947,3);
+CREATE TABLE survivor(Survivor_ID INTEGER PRIMARY KEY, Nickname, Museum, Condition, Mileage, Restoration_Cost, Locomotive_ID REFERENCES locomotive);
+INSERT INTO survivor VALUES(1,'Blue Streak','Rail Hall','Running',1400000,950000,1),(2,'Old Bess','Moor Line','Static',820000,120000,5),(3,'Silver Wing','Moor Line','Static',1250000,400000,1),(4,'Pip','Rail Hall','Running',610000,85000,3),(5,'King Harold','Rail Hall','Dismantled',1700000,1300000,4);

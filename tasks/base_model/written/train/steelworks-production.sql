@@ -1,0 +1,6 @@
+CREATE TABLE plant(Plant_ID INTEGER PRIMARY KEY, Name, City, Parent_Group, Commissioned, Num_of_employees, Emissions, Profit_million);
+INSERT INTO plant VALUES(1,'Ironbridge Works','Teesby','Ferrum',1917,4200,6100,85),(2,'Delta Steel','Gentse','Ferrum',1966,5600,8900,240),(3,'Vulcan Works','Ostrov','Stalex',1952,7100,7400,130),(4,'Nova Melt','Brescano','Acciar',2008,650,420,58),(5,'Harbour Rolling','Teesby','Stalex',1989,380,150,12);
+CREATE TABLE furnace(Furnace_ID INTEGER PRIMARY KEY, Type, Daily_Capacity, Max_Temperature, Year_Installed, Year_Relined, Status, Plant_ID REFERENCES plant);
+INSERT INTO furnace VALUES(1,'Blast',8000,2100,1979,2012,'Idle',1),(2,'Blast',11000,2250,1990,2020,'Running',2),(3,'Electric arc',3200,1800,2009,2021,'Running',4),(4,'Electric arc',4100,1850,2018,2023,'Running',2),(5,'Open hearth',900,1650,1955,1988,'Demolished',3),(6,'Blast',6500,2050,1972,2007,'Running',2);
+CREATE TABLE shipment(Shipment_ID INTEGER PRIMARY KEY, Product, Destination, Year, Tonnage, Value, Plant_ID REFERENCES plant);
+INSERT INTO shipment VALUES(1,'Rail','Egypt',2021,24000,19,1),(2,'Coil','Germany',2022,81000,66,2),(3,'Plate','Norway',2022,15000,14,3),(4,'Coil','Spain',2023,52000,41,2),(5,'Rebar','Egypt',2023,33000,20,4),(6,'Plate','Germany',2023,9000,9,2);

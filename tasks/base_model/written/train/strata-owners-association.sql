@@ -1,0 +1,10 @@
+CREATE TABLE Managed_Estates(estate_id INTEGER PRIMARY KEY, estate_name, suburb, reserve_fund, chairperson, treasurer);
+INSERT INTO Managed_Estates VALUES(1,'Acacia Gardens','Manly',240000,'Joan Pell','Kurt Ames'),(2,'Banksia Court','Ryde',85000,'Kurt Ames','Lily Cho'),(3,'Coral Gardens','Manly',410000,'Milo Dean','Nina Earl'),(4,'Dune View','Bondi',30000,'Otto Fisk','Lily Cho');
+CREATE TABLE Unit_Owners(owner_id INTEGER PRIMARY KEY, owner_name, email_address, resident_yn);
+INSERT INTO Unit_Owners VALUES(1,'Petra Gill','pg@post.example','Y'),(2,'Ravi Hall','rh@mail.example','N'),(3,'Sana Iqbal','si@post.example','Y'),(4,'Theo Jung','tj@mail.example','N');
+CREATE TABLE Estate_Units(unit_id INTEGER PRIMARY KEY, estate_id REFERENCES Managed_Estates, owner_id REFERENCES Unit_Owners, number_of_bedrooms, parking_spaces, date_purchased);
+INSERT INTO Estate_Units VALUES(1,1,1,3,2,'2012-05-01'),(2,1,2,1,0,'2018-11-12'),(3,2,2,2,1,'2020-03-09'),(4,3,3,4,2,'2021-08-27'),(5,1,2,2,1,'2023-01-16'),(6,3,4,2,0,'2015-07-07');
+CREATE TABLE Unit_Levies(levy_id INTEGER PRIMARY KEY, unit_id REFERENCES Estate_Units, levy_type, date_due, levy_amount, levy_status);
+INSERT INTO Unit_Levies VALUES(1,1,'admin','2023-07-01',900,'paid'),(2,1,'special','2024-01-01',4000,'overdue'),(3,2,'admin','2023-07-01',450,'paid'),(4,3,'admin','2024-04-01',620,'overdue'),(5,4,'capital','2024-04-01',1500,'paid');
+CREATE TABLE Estate_Motions(motion_id INTEGER PRIMARY KEY, estate_id REFERENCES Managed_Estates, motion_name, meeting_date, votes_for, votes_against, result);
+INSERT INTO Estate_Motions VALUES(1,1,'Repaint Lobby','2023-02-15',28,4,'carried'),(2,1,'Ban Barbecues','2023-09-20',11,23,'defeated'),(3,2,'Replace Roof','2024-02-07',14,2,'carried'),(4,3,'Heat Pool','2024-03-13',19,30,'defeated'),(5,1,'Replace Gate','2024-05-22',25,9,'carried');

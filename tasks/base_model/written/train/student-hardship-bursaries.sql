@@ -1,0 +1,14 @@
+CREATE TABLE Addresses(address_id INTEGER PRIMARY KEY, line_1, city, accommodation_type_code);
+INSERT INTO Addresses VALUES(1,'3 College Row','Exton','Halls'),(2,'88 Mill Road','Exton','Rented'),(3,'5 Orchard Way','Fairby','Family'),(4,'14 Gas Street','Exton','Rented');
+CREATE TABLE Enrolled_Students(student_id INTEGER PRIMARY KEY, first_name, last_name, course_name, year_of_study, household_income);
+INSERT INTO Enrolled_Students VALUES(1,'Lea','Moss','Nursing',2,14000),(2,'Mo','Nadir','Physics',1,22000),(3,'Nia','Owen','Nursing',3,9000),(4,'Oli','Moss','History',2,31000),(5,'Pia','Quist','Physics',4,47000);
+CREATE TABLE Student_Address_History(residence_id INTEGER PRIMARY KEY, student_id REFERENCES Enrolled_Students, address_id REFERENCES Addresses, date_from, date_to, monthly_rental);
+INSERT INTO Student_Address_History VALUES(1,1,1,'2022-09-15','2023-06-30',520),(2,1,2,'2023-07-01','2024-06-30',430),(3,2,1,'2023-09-15','2024-06-30',560),(4,3,3,'2021-09-01','2024-07-31',100),(5,4,4,'2023-08-01','2024-07-31',470);
+CREATE TABLE Bursary_Funds(fund_id INTEGER PRIMARY KEY, fund_name, donor_name, max_award, fund_details);
+INSERT INTO Bursary_Funds VALUES(1,'Access Fund','Alumni Circle',2000,'low income'),(2,'Carers Fund','Hart Trust',1500,'unpaid carers'),(3,'Crisis Fund','Alumni Circle',500,'emergency only'),(4,'Travel Fund','Rail Guild',300,'placement travel');
+CREATE TABLE Ref_Decision_Codes(decision_code TEXT PRIMARY KEY, decision_description);
+INSERT INTO Ref_Decision_Codes VALUES('AF','Approved in full'),('AP','Partly approved'),('DC','Declined'),('DF','Deferred');
+CREATE TABLE Student_Bursary_Applications(application_id INTEGER PRIMARY KEY, student_id REFERENCES Enrolled_Students, fund_id REFERENCES Bursary_Funds, decision_code REFERENCES Ref_Decision_Codes, date_submitted, amount_requested, amount_awarded);
+INSERT INTO Student_Bursary_Applications VALUES(1,1,1,'AF','2022-10-10',1500,1500),(2,1,3,'AP','2023-11-02',500,300),(3,2,1,'AP','2023-10-05',2000,900),(4,3,2,'AF','2024-01-18',1200,1200),(5,4,1,'DC','2024-02-22',1800,0),(6,3,1,'AF','2023-03-03',800,800);
+CREATE TABLE Bursary_Application_Payments(payment_id INTEGER PRIMARY KEY, application_id REFERENCES Student_Bursary_Applications, payment_date, payment_amount, payment_details);
+INSERT INTO Bursary_Application_Payments VALUES(1,1,'2022-11-01',750,'first instalment'),(2,1,'2023-02-01',750,'second instalment'),(3,2,'2023-11-04',300,'food voucher'),(4,3,'2023-11-01',450,'first instalment'),(5,4,'2024-02-01',1200,'lump sum');

@@ -1,0 +1,6 @@
+CREATE TABLE interpreter(Interpreter_ID INTEGER PRIMARY KEY, Name, Citizenship, Num_of_languages, Daily_Fee, Years_Experience);
+INSERT INTO interpreter VALUES(1,'Olga Reis','Portugal',5,820,24),(2,'Karim Nasr','Egypt',3,640,11),(3,'Wen Jie','China',2,700,8),(4,'Rui Matos','Portugal',4,560,4),(5,'Hana Fahmy','Egypt',6,900,30);
+CREATE TABLE summit(Summit_ID INTEGER PRIMARY KEY, Name, Topic, Host_City, Start_Date, Num_of_delegates);
+INSERT INTO summit VALUES(1,'Blue Planet Forum','Climate','Geneva','2019-06-10',2400),(2,'Open Ports Talks','Trade','Doha','2021-11-02',650),(3,'Clean Air Forum','Climate','Nairobi','2022-03-21',1800),(4,'Vaccine Round','Health','Geneva','2023-05-15',400);
+CREATE TABLE assignment(Assignment_ID INTEGER PRIMARY KEY, Interpreter_ID REFERENCES interpreter, Summit_ID REFERENCES summit, Source_Language, Target_Language, Mode, Days);
+INSERT INTO assignment VALUES(1,1,1,'French','English','Simultaneous',5),(2,2,1,'Arabic','French','Simultaneous',4),(3,2,2,'English','Arabic','Consecutive',2),(4,3,3,'Chinese','English','Simultaneous',6),(5,1,3,'French','Portuguese','Whispered',3),(6,5,1,'Arabic','English','Consecutive',1),(7,1,2,'French','English','Simultaneous',3);

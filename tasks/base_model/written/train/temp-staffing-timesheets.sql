@@ -1,0 +1,10 @@
+CREATE TABLE Agency_Workers(worker_id INTEGER PRIMARY KEY, worker_name, home_town, age, has_car, date_registered);
+INSERT INTO Agency_Workers VALUES(1,'Abi Stone','Wigan',24,'Yes','2022-02-01'),(2,'Ben Tariq','Bolton',39,'No','2020-06-15'),(3,'Cy Unger','Wigan',51,'Yes','2019-09-09'),(4,'Di Vega','Bury',19,'No','2024-01-08'),(5,'Ed Wolfe','Wigan',33,'Yes','2023-05-22');
+CREATE TABLE Hiring_Clients(client_id INTEGER PRIMARY KEY, client_name, client_sector, credit_limit);
+INSERT INTO Hiring_Clients VALUES(1,'Boxline','warehousing',50000),(2,'Feastly','catering',12000),(3,'Palletco','warehousing',30000),(4,'Callpoint','telesales',8000);
+CREATE TABLE Worker_Placements(placement_id INTEGER PRIMARY KEY, worker_id REFERENCES Agency_Workers, client_id REFERENCES Hiring_Clients, job_role, start_date, end_date, pay_rate, charge_rate);
+INSERT INTO Worker_Placements VALUES(1,1,1,'picker','2023-03-01','2023-08-31',11,16),(2,1,2,'waiter','2023-11-01','2024-01-05',12,18),(3,2,1,'driver','2023-06-12','2024-06-12',17,25),(4,3,3,'driver','2024-02-01','2024-04-30',19,29),(5,5,1,'picker','2024-03-04','2024-09-04',12,17);
+CREATE TABLE Weekly_Timesheets(timesheet_id INTEGER PRIMARY KEY, placement_id REFERENCES Worker_Placements, week_ending_date, basic_hours, overtime_hours, timesheet_status);
+INSERT INTO Weekly_Timesheets VALUES(1,1,'2023-03-05',38,2,'paid'),(2,1,'2023-03-12',40,6,'paid'),(3,3,'2024-01-14',40,11,'queried'),(4,4,'2024-02-11',32,0,'paid'),(5,2,'2023-12-24',20,8,'submitted');
+CREATE TABLE Worker_Certificates(certificate_id INTEGER PRIMARY KEY, worker_id REFERENCES Agency_Workers, certificate_type, expiry_date);
+INSERT INTO Worker_Certificates VALUES(1,2,'forklift','2025-05-01'),(2,2,'first aid','2024-10-01'),(3,1,'food hygiene','2026-02-01'),(4,3,'forklift','2024-08-01');

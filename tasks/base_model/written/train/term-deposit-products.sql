@@ -1,0 +1,10 @@
+CREATE TABLE Bank_Branches(branch_id INTEGER PRIMARY KEY, branch_name, region, number_of_tellers, date_opened);
+INSERT INTO Bank_Branches VALUES(1,'Market Square','North',6,'1998-05-01'),(2,'Riverside','South',3,'2011-09-12'),(3,'Station Road','North',9,'2005-02-20'),(4,'Hilltop','West',2,'2020-07-07');
+CREATE TABLE Savers(saver_id INTEGER PRIMARY KEY, branch_id REFERENCES Bank_Branches, saver_name, occupation, date_of_birth, annual_income);
+INSERT INTO Savers VALUES(1,1,'Hana Weiss','teacher','1975-03-02',42000),(2,1,'Luis Prado','engineer','1988-12-11',68000),(3,2,'Kit Sloane','nurse','1993-06-25',35000),(4,3,'Vera Novak','engineer','1960-01-30',91000),(5,1,'Ade Bello','teacher','1999-10-09',29000);
+CREATE TABLE Deposit_Products(product_code TEXT PRIMARY KEY, product_name, term_months, interest_rate, min_deposit, early_access_yn);
+INSERT INTO Deposit_Products VALUES('FX1','Steady Saver',12,3.1,500,'N'),('FX3','Long Haul',36,4.4,5000,'N'),('FLX','Flexi Saver',6,1.8,100,'Y'),('PRM','Premier Bond',60,4.9,25000,'Y');
+CREATE TABLE Deposit_Accounts(account_id INTEGER PRIMARY KEY, saver_id REFERENCES Savers, product_code REFERENCES Deposit_Products, start_date, maturity_date, opening_balance, current_balance);
+INSERT INTO Deposit_Accounts VALUES(1,1,'FX1','2022-01-05','2023-01-05',4000,4124),(2,1,'FX3','2022-04-01','2025-04-01',10000,10900),(3,2,'FLX','2023-08-15','2024-02-15',1500,900),(4,4,'FX3','2021-10-10','2024-10-10',60000,66000),(5,3,'FX1','2023-03-03','2024-03-03',800,825),(6,4,'FX1','2023-11-01','2024-11-01',20000,20300);
+CREATE TABLE Interest_Postings(posting_id INTEGER PRIMARY KEY, account_id REFERENCES Deposit_Accounts, posting_date, gross_interest, tax_withheld);
+INSERT INTO Interest_Postings VALUES(1,1,'2023-01-05',155,31),(2,2,'2023-04-01',550,110),(3,2,'2024-04-01',575,115),(4,4,'2022-10-10',2640,528),(5,4,'2023-10-10',2750,550);

@@ -1,0 +1,6 @@
+CREATE TABLE cave(Cave_ID INTEGER PRIMARY KEY, Name, Country, Rock_Type, Length, Depth, Air_Temperature, Humidity, Discovered, Annual_Visitors);
+INSERT INTO cave VALUES(1,'Dragon Hole','Slovenia','Limestone',24000,115,10,95,1818,820000),(2,'Ice Gate','Austria','Limestone',42000,440,1,88,1879,170000),(3,'Fire Tube','Spain','Basalt',6100,50,19,70,1964,390000),(4,'White Grotto','Spain','Gypsum',1200,30,16,80,1999,25000),(5,'Echo Grotto','Slovenia','Limestone',5800,220,12,98,1884,140000);
+CREATE TABLE chamber(Chamber_ID INTEGER PRIMARY KEY, Chamber_Name, Height, Floor_Area, Feature, Cave_ID REFERENCES cave);
+INSERT INTO chamber VALUES(1,'Concert Hall',40,3000,'Stalactites',1),(2,'Frozen Palace',25,1800,'Ice',2),(3,'Mirror Room',9,400,'Lake',3),(4,'Great Canyon',140,9000,'River',5),(5,'Spaghetti Hall',6,250,'Stalactites',1),(6,'Blue Pool',14,700,'Lake',1);
+CREATE TABLE tour(Tour_ID INTEGER PRIMARY KEY, Title, Difficulty, Duration, Price, Max_Group_Size, Num_of_Steps, Cave_ID REFERENCES cave);
+INSERT INTO tour VALUES(1,'Classic Route','Easy',90,28,60,40,1),(2,'Wild Trek','Hard',240,85,8,300,1),(3,'Lamp Walk','Moderate',75,35,30,1400,2),(4,'Lava Stroll','Easy',50,11,50,120,3),(5,'Canyon Trek','Moderate',150,24,25,800,5),(6,'Abyss Descent','Hard',360,140,4,950,2);

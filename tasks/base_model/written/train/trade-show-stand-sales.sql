@@ -1,0 +1,10 @@
+CREATE TABLE Trade_Shows(show_id INTEGER PRIMARY KEY, show_name, host_city, opening_date, expected_visitors, actual_visitors);
+INSERT INTO Trade_Shows VALUES(1,'PackExpo North','Hanover','2022-04-12',30000,27500),(2,'Dental Days','Cologne','2023-03-08',18000,21000),(3,'AgriExpo','Hanover','2023-11-14',55000,61000),(4,'Toy Week','Basel','2024-02-01',12000,9000);
+CREATE TABLE Exhibiting_Companies(exhibitor_id INTEGER PRIMARY KEY, exhibitor_name, country, contact_person, member_yn);
+INSERT INTO Exhibiting_Companies VALUES(1,'Wrapco','Germany','Jan Kruse','Y'),(2,'Molaris','Sweden','Elin Bo','N'),(3,'Tractix','Germany','Udo Veit','Y'),(4,'Sealit','Poland','Ola Nowak','N'),(5,'Plushy','Poland','Igor Maj','Y');
+CREATE TABLE Show_Stands(stand_id INTEGER PRIMARY KEY, show_id REFERENCES Trade_Shows, exhibitor_id REFERENCES Exhibiting_Companies, stand_type, stand_area, stand_price, leads_collected);
+INSERT INTO Show_Stands VALUES(1,1,1,'island',120,36000,410),(2,1,4,'row',18,4500,75),(3,2,2,'corner',40,13000,190),(4,3,3,'island',300,84000,980),(5,3,1,'row',24,6200,60),(6,3,4,'row',12,3300,88);
+CREATE TABLE Extra_Services(service_id INTEGER PRIMARY KEY, service_name, service_group, list_price);
+INSERT INTO Extra_Services VALUES(1,'Spotlight','electrical',45),(2,'Power Socket','electrical',90),(3,'Coffee Bar','catering',700),(4,'Night Guard','security',380);
+CREATE TABLE Stand_Service_Orders(order_id INTEGER PRIMARY KEY, stand_id REFERENCES Show_Stands, service_id REFERENCES Extra_Services, order_quantity, date_ordered);
+INSERT INTO Stand_Service_Orders VALUES(1,1,1,12,'2022-03-01'),(2,1,3,1,'2022-03-15'),(3,3,1,4,'2023-02-02'),(4,4,2,10,'2023-10-01'),(5,4,1,30,'2023-10-20');

@@ -1,0 +1,14 @@
+CREATE TABLE Workplace_Addresses(address_id INTEGER PRIMARY KEY, street, city, region);
+INSERT INTO Workplace_Addresses VALUES(1,'1 Forge Road','Dunmore','North'),(2,'40 Depot Lane','Eastby','South'),(3,'6 Mill Bank','Dunmore','North'),(4,'15 Pier Road','Farley','West');
+CREATE TABLE Recognised_Employers(employer_id INTEGER PRIMARY KEY, address_id REFERENCES Workplace_Addresses, employer_name, industry_sector, number_of_employees);
+INSERT INTO Recognised_Employers VALUES(1,1,'Dunmore Castings','Metals',850),(2,2,'Swift Buses','Transport',1200),(3,3,'Loom and Co','Textiles',300),(4,4,'Farley Ferries','Transport',150);
+CREATE TABLE Union_Members(member_id INTEGER PRIMARY KEY, employer_id REFERENCES Recognised_Employers, member_forename, member_surname, date_joined, monthly_dues);
+INSERT INTO Union_Members VALUES(1,1,'Pat','Doyle','2008-05-01',18),(2,2,'Rita','Khan','2016-10-10',14),(3,2,'Sol','Green','2021-02-15',12),(4,3,'Una','Doyle','2019-06-06',10),(5,2,'Vic','Ames','2023-01-20',14);
+CREATE TABLE Member_Offices_Held(office_id INTEGER PRIMARY KEY, member_id REFERENCES Union_Members, office_title, date_from, date_to);
+INSERT INTO Member_Offices_Held VALUES(1,1,'Steward','2012-01-01','2016-12-31'),(2,1,'Treasurer','2017-01-01','2022-12-31'),(3,2,'Steward','2020-01-01','2024-12-31'),(4,4,'Secretary','2022-01-01','2025-12-31');
+CREATE TABLE Ref_Grievance_Types(grievance_type_code TEXT PRIMARY KEY, grievance_type_description);
+INSERT INTO Ref_Grievance_Types VALUES('PAY','Unpaid wages'),('DIS','Unfair dismissal'),('SAF','Safety hazard'),('BUL','Bullying');
+CREATE TABLE Member_Grievances(grievance_id INTEGER PRIMARY KEY, member_id REFERENCES Union_Members, grievance_type_code REFERENCES Ref_Grievance_Types, date_filed, grievance_status_code, compensation_amount, grievance_details);
+INSERT INTO Member_Grievances VALUES(1,1,'SAF','2021-03-03','Settled',1500,'furnace guard missing'),(2,2,'PAY','2022-07-19','Settled',640,'overtime withheld'),(3,2,'SAF','2023-02-11','Open',0,'worn brakes'),(4,3,'DIS','2023-08-25','Tribunal',9000,'sacked after strike'),(5,2,'PAY','2024-01-08','Rejected',0,'holiday pay withheld');
+CREATE TABLE Member_Grievance_Hearings(hearing_id INTEGER PRIMARY KEY, grievance_id REFERENCES Member_Grievances, hearing_date, chair_name, legal_cost);
+INSERT INTO Member_Grievance_Hearings VALUES(1,1,'2021-04-12','Lena Fox',200),(2,4,'2023-09-30','Abe Stern',900),(3,4,'2024-01-22','Lena Fox',1400),(4,2,'2022-08-16','Lena Fox',150),(5,4,'2024-03-05','Cy Young',1100);

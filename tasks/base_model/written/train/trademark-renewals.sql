@@ -1,0 +1,10 @@
+CREATE TABLE Mark_Proprietors(proprietor_id INTEGER PRIMARY KEY, proprietor_name, legal_form, country_of_incorporation);
+INSERT INTO Mark_Proprietors VALUES(1,'Alpenmilch','cooperative','Austria'),(2,'Brightstep','corporation','Canada'),(3,'Corsa Moda','partnership','Italy'),(4,'Dunmore','corporation','Canada');
+CREATE TABLE Registry_Offices(office_code TEXT PRIMARY KEY, office_name, filing_fee, renewal_fee, avg_months_to_register);
+INSERT INTO Registry_Offices VALUES('EU','Alicante Office',850,900,5),('JP','Tokyo Office',300,420,11),('BR','Rio Office',150,260,18),('AU','Canberra Office',250,400,8);
+CREATE TABLE Trade_Marks(mark_id INTEGER PRIMARY KEY, proprietor_id REFERENCES Mark_Proprietors, office_code REFERENCES Registry_Offices, mark_name, mark_type, filing_date, expiry_date, number_of_classes);
+INSERT INTO Trade_Marks VALUES(1,1,'EU','Snowcow','word','2014-03-01','2024-03-01',2),(2,2,'EU','Stride','logo','2017-07-19','2027-07-19',4),(3,2,'JP','Stride Air','word','2019-10-02','2029-10-02',1),(4,3,'BR','Velluto','word','2021-01-25','2031-01-25',6),(5,2,'EU','Skychime','sound','2022-06-06','2032-06-06',3);
+CREATE TABLE Mark_Oppositions(opposition_id INTEGER PRIMARY KEY, mark_id REFERENCES Trade_Marks, opponent, ground, date_opposed, decision, legal_costs);
+INSERT INTO Mark_Oppositions VALUES(1,2,'Strive Ltd','confusion','2017-11-01','dismissed',8000),(2,2,'Runco','descriptive','2017-12-12','upheld',12500),(3,4,'Veluto SA','confusion','2021-05-20','pending',3000),(4,3,'Runco','confusion','2020-02-14','dismissed',6400);
+CREATE TABLE Mark_Licences(licence_id INTEGER PRIMARY KEY, mark_id REFERENCES Trade_Marks, licensee, territory, annual_royalty, exclusive_yn);
+INSERT INTO Mark_Licences VALUES(1,1,'Gelatix','Italy',20000,'Y'),(2,2,'Sockworks','France',45000,'N'),(3,2,'Capland','Spain',15000,'N'),(4,5,'Sockworks','France',9000,'Y'),(5,2,'Bagsy','Austria',30000,'Y');

@@ -1,0 +1,8 @@
+CREATE TABLE Translator(T_ID INTEGER PRIMARY KEY, First_Name, Last_Name, Email, Gender, Rate, Hire_Date, Sworn);
+INSERT INTO Translator VALUES(1,'Elsa','Moberg','elsa@lingo.net','F',42,'2014-02-01',1),(2,'Karim','Saleh','ksaleh@post.org','M',35,'2019-08-12',0),(3,'Maya','Sato','maya@lingo.net','F',55,'2011-05-23',1),(4,'Emil','Berg','eberg@post.org','M',28,'2022-10-03',0),(5,'Lucia','Mora','lmora@verba.com','F',38,'2017-01-16',0);
+CREATE TABLE Language(L_ID INTEGER PRIMARY KEY, L_Name, Family, Script);
+INSERT INTO Language VALUES(1,'German','Germanic','Latin'),(2,'Russian','Slavic','Cyrillic'),(3,'Polish','Slavic','Latin'),(4,'French','Romance','Latin'),(5,'Greek','Hellenic','Hellenic');
+CREATE TABLE Client(C_ID INTEGER PRIMARY KEY, C_Name, City, Sector, Credit_Limit);
+INSERT INTO Client VALUES(1,'Medway Labs','Basel','pharma',20000),(2,'Orbis Law','Vienna','legal',8000),(3,'Tern Travel','Basel','tourism',3000),(4,'Nova Labs','Lyon','pharma',15000);
+CREATE TABLE Document(Doc_No INTEGER PRIMARY KEY, Title, Pages, Fee, Received_Date, Due_Date, Status, Source_Lang REFERENCES Language, Target_Lang REFERENCES Language, T_ID REFERENCES Translator, C_ID REFERENCES Client);
+INSERT INTO Document VALUES(1,'Trial Report',120,4800,'2023-01-09','2023-03-01','delivered',1,4,1,1),(2,'Lease Contract',14,620,'2023-04-17','2023-04-28','delivered',2,1,3,2),(3,'City Guide',60,1500,'2023-12-05','2024-02-15','pending',1,3,2,3),(4,'Safety Report',35,1700,'2024-01-20','2024-02-20','pending',4,3,1,1),(5,'Sales Contract',22,990,'2022-11-11','2022-12-01','cancelled',1,2,3,2),(6,'Dosage Leaflet',4,180,'2023-06-06','2023-06-09','delivered',1,3,1,1);

@@ -1,0 +1,10 @@
+CREATE TABLE Harbour(HbrID INTEGER PRIMARY KEY, HbrName, Coast, Berths);
+INSERT INTO Harbour VALUES(1,'Port Ellen','west',40),(2,'Skarvik','north',85),(3,'Port Lorn','west',22),(4,'Eastwick','east',60);
+CREATE TABLE Vessel(VesID INTEGER PRIMARY KEY, VesName, Skipper, Gear, Length, Tonnage, YearBuilt, CrewSize);
+INSERT INTO Vessel VALUES(1,'Sea Harvest','Ian Moss','trawl',34,410,1998,9),(2,'Northern Star','Liv Aune','longline',27,220,2011,6),(3,'Sea Pearl','Ian Moss','pots',12,30,1985,2),(4,'Morning Star','Finn Roe','trawl',48,900,2019,14),(5,'Puffin','Kit Dale','pots',9,15,2006,2);
+CREATE TABLE Voyage(VoyNo INTEGER PRIMARY KEY, VesID REFERENCES Vessel, FromHbr REFERENCES Harbour, ToHbr REFERENCES Harbour, SailDate, ReturnDate, FuelUsed, Revenue);
+INSERT INTO Voyage VALUES(1,1,1,2,'2023-03-01','2023-03-12',9000,64000),(2,2,2,2,'2023-12-20','2024-01-04',5200,41000),(3,1,1,4,'2022-10-05','2022-10-15',8400,52000),(4,4,1,2,'2024-02-02','2024-02-20',21000,150000),(5,3,3,1,'2023-07-09','2023-07-10',200,2500);
+CREATE TABLE Fish(FishID INTEGER PRIMARY KEY, FishName, Class, MarketPrice, Quota);
+INSERT INTO Fish VALUES(1,'cod','whitefish',4.2,50000),(2,'haddock','whitefish',3.1,35000),(3,'herring','pelagic',0.9,120000),(4,'lobster','shellfish',22,2000),(5,'mackerel','pelagic',1.6,90000);
+CREATE TABLE Catch(VoyNo REFERENCES Voyage, FishID REFERENCES Fish, Weight);
+INSERT INTO Catch VALUES(1,1,9000),(1,2,7000),(2,1,9500),(3,3,40000),(4,1,20000),(4,3,60000),(5,4,110);

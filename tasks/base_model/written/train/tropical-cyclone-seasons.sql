@@ -1,0 +1,6 @@
+CREATE TABLE cyclone(Cyclone_ID INTEGER PRIMARY KEY, Name, Basin, Category, Date_Formed, Date_Dissipated, Max_Wind, Min_Pressure, Name_Retired);
+INSERT INTO cyclone VALUES(1,'Alma','Atlantic',3,'2018-08-14','2018-08-25',195,955,'No'),(2,'Boris','Pacific',5,'2019-09-28','2019-10-09',280,905,'Yes'),(3,'Celia','Atlantic',1,'2019-06-11','2019-06-15',130,988,'No'),(4,'Dario','Indian',4,'2020-12-27','2021-01-05',230,932,'Yes'),(5,'Edda','Pacific',2,'2021-07-19','2021-07-26',165,970,'No'),(6,'Anton','Atlantic',4,'2022-09-03','2022-09-16',240,928,'Yes');
+CREATE TABLE territory(Territory_ID INTEGER PRIMARY KEY, Name, Sovereign_State, Population, Coastline, Num_of_shelters);
+INSERT INTO territory VALUES(1,'Saint Elm','France',84000,120,35),(2,'Coral Keys','Britain',31000,260,12),(3,'Manoa','France',270000,410,90),(4,'Tern Island','Australia',2500,40,2),(5,'Verde Cay','Britain',15000,75,8);
+CREATE TABLE landfall(Cyclone_ID REFERENCES cyclone, Territory_ID REFERENCES territory, Deaths, Evacuees, Damage_million, Surge_Height);
+INSERT INTO landfall VALUES(1,1,4,6000,120,2.1),(1,2,0,1500,35,1.4),(2,3,57,48000,1900,6.3),(4,4,2,900,18,3.8),(6,1,23,21000,860,4.5),(5,3,1,3000,42,1.2),(3,1,0,400,5,0.6);

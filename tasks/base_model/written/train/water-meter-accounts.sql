@@ -1,0 +1,10 @@
+CREATE TABLE Supply_Zones(zone_id INTEGER PRIMARY KEY, zone_name, water_source, population_served, avg_pressure);
+INSERT INTO Supply_Zones VALUES(1,'Eastfield','reservoir',42000,3.2),(2,'Moorside','borehole',9000,2.4),(3,'Lowgate','reservoir',67000,3.8),(4,'Fenwick','river',15000,2.9);
+CREATE TABLE Ref_Tariffs(tariff_code TEXT PRIMARY KEY, tariff_description, standing_charge, unit_rate);
+INSERT INTO Ref_Tariffs VALUES('DOM','Domestic',40,1.6),('COM','Commercial',120,1.3),('SOC','Social',10,0.9),('AGR','Agricultural',80,1.1);
+CREATE TABLE Service_Premises(premises_id INTEGER PRIMARY KEY, zone_id REFERENCES Supply_Zones, tariff_code REFERENCES Ref_Tariffs, account_holder, postcode, number_of_occupants, date_connected);
+INSERT INTO Service_Premises VALUES(1,1,'DOM','Jo Finch','EF1 2AB',4,'2008-04-01'),(2,1,'COM','Karl Benz','EF3 9ZZ',12,'2015-09-17'),(3,2,'DOM','Lena Dahl','MS2 4CD',2,'2019-01-23'),(4,3,'SOC','Mo Karim','LG7 1XY',5,'2021-06-30'),(5,1,'DOM','Nia Price','EF1 8QR',1,'2022-11-11');
+CREATE TABLE Water_Bills(bill_id INTEGER PRIMARY KEY, premises_id REFERENCES Service_Premises, date_issued, date_due, cubic_metres_used, bill_amount, estimated_yn);
+INSERT INTO Water_Bills VALUES(1,1,'2023-06-01','2023-07-01',70,152,'N'),(2,1,'2023-12-10','2024-01-10',82,171,'Y'),(3,2,'2023-12-12','2024-01-12',410,653,'N'),(4,3,'2024-02-01','2024-03-01',35,96,'Y'),(5,4,'2024-03-05','2024-04-05',90,91,'N');
+CREATE TABLE Mains_Leaks(leak_id INTEGER PRIMARY KEY, zone_id REFERENCES Supply_Zones, pipe_material, date_detected, litres_lost, repair_cost);
+INSERT INTO Mains_Leaks VALUES(1,1,'iron','2022-01-15',90000,4200),(2,3,'plastic','2023-07-04',12000,900),(3,3,'iron','2023-12-29',250000,11000),(4,2,'clay','2024-02-18',30000,2600),(5,3,'iron','2024-03-22',48000,3100);

@@ -1,0 +1,4 @@
+CREATE TABLE club(Club_ID INTEGER PRIMARY KEY, Club, City, Manager, Assistant_Manager, Won, Drawn, Lost, Goals_For, Goals_Against, Points);
+INSERT INTO club VALUES(1,'Adria Sharks','Split','Ivo Baric','Luka Peric',17,2,3,288,190,53),(2,'Danube Otters','Budapest','Bela Toth','Imre Nagy',14,4,4,251,203,46),(3,'Port Marlins','Genoa','Luka Peric','Gino Sala',9,2,11,210,224,29),(4,'Buda Seals','Budapest','Pal Kiss','Imre Nagy',6,1,15,176,260,19),(5,'Bay Rays','Split','Ante Juric','Niko Vuk',2,4,16,150,281,10);
+CREATE TABLE player(Player_ID INTEGER PRIMARY KEY, Name, Position, Cap_Number, Height, Goals, Shots, Exclusions, Club_ID REFERENCES club);
+INSERT INTO player VALUES(1,'Marko Ilic','Centre',9,198,54,101,22,1),(2,'Denes Papp','Wing',4,186,61,140,15,2),(3,'Toni Rak','Goalkeeper',1,201,0,2,1,1),(4,'Enzo Riva','Wing',7,183,38,96,28,3),(5,'Gabor Sos','Centre',11,195,27,70,34,4),(6,'Josip Len','Wing',4,189,45,88,12,1),(7,'Aron Biro','Goalkeeper',13,196,1,3,2,2);

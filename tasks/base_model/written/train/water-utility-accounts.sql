@@ -1,0 +1,8 @@
+CREATE TABLE Supply_Zones(zone_id INTEGER PRIMARY KEY, zone_name, water_source, avg_pressure, zone_manager);
+INSERT INTO Supply_Zones VALUES(1,'Northfield','Reservoir',3.4,'Ada Finch'),(2,'Lowmarsh','Borehole',2.1,'Bob Gale'),(3,'Hillcrest','Reservoir',4.0,'Cleo Hart'),(4,'Dockside','River',2.8,'Bob Gale');
+CREATE TABLE Customer_Accounts(account_id INTEGER PRIMARY KEY, customer_name, account_type, zone_id REFERENCES Supply_Zones, date_account_opened, outstanding_balance, direct_debit_yn);
+INSERT INTO Customer_Accounts VALUES(1,'Dora Ives','Domestic',1,'2015-04-12',0,'Y'),(2,'Crown Laundry','Commercial',2,'2018-09-01',1250,'N'),(3,'Eli Judd','Domestic',1,'2021-02-20',85,'N'),(4,'Vale Brewery','Industrial',2,'2009-11-05',4300,'Y'),(5,'Fay Kemp','Domestic',3,'2022-07-18',140,'Y');
+CREATE TABLE Water_Meters(meter_id INTEGER PRIMARY KEY, account_id REFERENCES Customer_Accounts, serial_number, manufacturer, date_installed, date_last_tested, latest_reading);
+INSERT INTO Water_Meters VALUES(1,1,'AX100','Flowtec','2015-05-01','2022-03-10',940),(2,2,'BX210','Aquon','2018-09-15','2023-01-22',15200),(3,4,'BX340','Aquon','2010-01-08','2021-06-30',88000),(4,4,'CX415','Flowtec','2020-10-12','2023-05-04',23100),(5,3,'AX550','Flowtec','2021-03-03','2022-11-17',260);
+CREATE TABLE Leak_Reports(report_id INTEGER PRIMARY KEY, zone_id REFERENCES Supply_Zones, street_name, severity_code, date_reported, date_repaired, repair_cost);
+INSERT INTO Leak_Reports VALUES(1,1,'Elm Street','Minor','2022-01-14','2022-01-20',600),(2,2,'Quay Road','Major','2022-12-28','2023-01-06',9400),(3,2,'Reed Way','Minor','2023-03-09','2023-03-30',850),(4,2,'Quay Road','Moderate','2023-08-02','2023-08-05',2700),(5,3,'Summit Drive','Major','2021-02-11','2021-02-13',12000);

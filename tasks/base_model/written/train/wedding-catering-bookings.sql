@@ -1,0 +1,6 @@
+CREATE TABLE Reception_Venues(venue_id INTEGER PRIMARY KEY, venue_name, town, max_guests, kitchen_on_site_yn);
+INSERT INTO Reception_Venues VALUES(1,'Rose Barn','Ludlow',120,'N'),(2,'Castle Hall','Warwick',300,'Y'),(3,'Lake Pavilion','Ludlow',80,'Y'),(4,'Old Mill','Frome',60,'N');
+CREATE TABLE Catering_Menus(menu_id INTEGER PRIMARY KEY, menu_name, service_style, price_per_head, number_of_courses);
+INSERT INTO Catering_Menus VALUES(1,'Garden Feast','buffet',38,3),(2,'Royal Table','plated',85,5),(3,'Harvest Feast','buffet',45,4),(4,'Little Bites','canapes',22,1);
+CREATE TABLE Wedding_Bookings(booking_id INTEGER PRIMARY KEY, venue_id REFERENCES Reception_Venues, menu_id REFERENCES Catering_Menus, bride_name, groom_name, date_booked, date_of_wedding, guest_count, deposit_paid, booking_status);
+INSERT INTO Wedding_Bookings VALUES(1,1,1,'Amy Frost','Ben Cole','2022-09-10','2023-06-17',100,800,'completed'),(2,2,2,'Lucia Bar','Omar Teel','2023-01-20','2023-09-02',250,4000,'completed'),(3,1,3,'Nell Hart','Ravi Sen','2023-08-05','2024-06-08',90,900,'confirmed'),(4,3,1,'Pia Lund','Sam Oak','2023-11-11','2024-07-20',70,500,'cancelled'),(5,2,1,'Tara Wu','Ugo Neri','2024-02-14','2025-05-10',180,1500,'confirmed'),(6,1,1,'Vera Kos','Will Dane','2024-03-01','2024-06-29',110,700,'confirmed');

@@ -1,0 +1,4 @@
+CREATE TABLE nation(Nation_ID INTEGER PRIMARY KEY, Nation, Continent, Gold, Silver, Bronze, Total_Medals, Rank);
+INSERT INTO nation VALUES(1,'Georgia','Europe',5,2,1,8,2),(2,'Thailand','Asia',7,4,3,14,1),(3,'Colombia','America',3,5,4,12,3),(4,'Armenia','Europe',1,3,6,10,4),(5,'Vietnam','Asia',0,1,2,3,5);
+CREATE TABLE lifter(Lifter_ID INTEGER PRIMARY KEY, Name, Gender, Weight_Class, Bodyweight, Snatch, Clean_Jerk, Total, Failed_Attempts, Nation_ID REFERENCES nation);
+INSERT INTO lifter VALUES(1,'Giorgi Beri','M','Heavy',108.4,195,236,431,1,1),(2,'Suda Chai','F','Light',48.7,88,110,198,0,2),(3,'Yeni Mora','F','Middle',63.5,104,128,232,2,3),(4,'Aram Sarkis','M','Heavy',107.9,190,240,430,3,4),(5,'Niran Boon','M','Light',60.8,132,165,297,2,2),(6,'Jairo Luna','M','Middle',80.6,163,198,361,1,3),(7,'Mali Dao','F','Middle',62.9,101,131,232,4,2);

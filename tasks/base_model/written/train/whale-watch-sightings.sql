@@ -1,0 +1,6 @@
+CREATE TABLE species(Species_ID INTEGER PRIMARY KEY, Species, Suborder, Max_Length, Average_Weight, Lifespan, Status, World_Population);
+INSERT INTO species VALUES(1,'Humpback','Baleen',16,30,80,'Stable',84000),(2,'Orca','Toothed',9,5,60,'Stable',50000),(3,'Blue Whale','Baleen',30,130,90,'Endangered',15000),(4,'Sperm Whale','Toothed',20,41,70,'Vulnerable',300000),(5,'Right Whale','Baleen',17,55,70,'Endangered',360);
+CREATE TABLE boat(Boat_ID INTEGER PRIMARY KEY, Name, Home_Port, Skipper, Capacity, Launched, Success_Rate);
+INSERT INTO boat VALUES(1,'Sea Spray','Husvik','Arne Dahl',48,2004,92),(2,'Petrel','Husvik','Bo Ek',12,2019,97),(3,'Ocean Star','Kaimoa','Cora Fenn',90,1996,81),(4,'Little Star','Pico Bay','Davi Gil',20,2015,74),(5,'Narwhal','Kaimoa','Eva Holt',36,2022,88);
+CREATE TABLE sighting(Sighting_ID INTEGER PRIMARY KEY, Date, Location, Adults, Calves, Behaviour, Species_ID REFERENCES species, Boat_ID REFERENCES boat);
+INSERT INTO sighting VALUES(1,'2022-06-14','Outer Bank',3,1,'Feeding',1,1),(2,'2022-07-02','North Sound',11,3,'Travelling',2,1),(3,'2023-06-21','Outer Bank',2,0,'Breaching',1,2),(4,'2023-02-09','Deep Canyon',1,0,'Diving',4,3),(5,'2023-07-17','Outer Bank',1,1,'Feeding',3,1),(6,'2021-08-30','North Sound',5,2,'Feeding',1,4);

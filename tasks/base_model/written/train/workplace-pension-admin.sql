@@ -1,0 +1,10 @@
+CREATE TABLE Sponsoring_Employers(employer_id INTEGER PRIMARY KEY, employer_name, industry, match_percentage);
+INSERT INTO Sponsoring_Employers VALUES(1,'Ironvale','steel',6),(2,'Shopwell','retail',3),(3,'Carewise','health',8),(4,'Basketry','retail',4);
+CREATE TABLE Scheme_Members(member_id INTEGER PRIMARY KEY, employer_id REFERENCES Sponsoring_Employers, first_name, last_name, sex, age, salary, date_enrolled);
+INSERT INTO Scheme_Members VALUES(1,1,'Rob','Hale','M',58,52000,'1995-04-01'),(2,1,'Sue','Imai','F',44,61000,'2008-09-01'),(3,2,'Tim','Judd','M',23,21000,'2022-01-10'),(4,3,'Una','Kerr','F',36,38000,'2016-06-15'),(5,1,'Vic','Lund','M',31,33000,'2020-02-03');
+CREATE TABLE Investment_Funds(fund_id INTEGER PRIMARY KEY, fund_name, risk_level, annual_fee, annual_return);
+INSERT INTO Investment_Funds VALUES(1,'Global Equity','high',0.7,9.1),(2,'Gilt Shelter','low',0.2,2.3),(3,'Balanced Mix','medium',0.5,5.4),(4,'Asia Equity','high',0.9,7.7);
+CREATE TABLE Member_Contributions(contribution_id INTEGER PRIMARY KEY, member_id REFERENCES Scheme_Members, fund_id REFERENCES Investment_Funds, date_paid, employee_amount, employer_amount);
+INSERT INTO Member_Contributions VALUES(1,1,2,'2023-11-30',400,260),(2,1,1,'2024-01-31',200,130),(3,2,1,'2024-01-31',500,305),(4,4,3,'2023-12-31',150,250),(5,3,1,'2024-02-29',70,52),(6,2,1,'2024-02-29',520,310);
+CREATE TABLE Nominated_Beneficiaries(beneficiary_id INTEGER PRIMARY KEY, member_id REFERENCES Scheme_Members, beneficiary_name, relationship, share_percent);
+INSERT INTO Nominated_Beneficiaries VALUES(1,1,'May Hale','spouse',70),(2,1,'Leo Hale','child',30),(3,2,'Ken Imai','spouse',100),(4,4,'Pat Kerr','parent',100);
