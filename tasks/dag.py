@@ -72,7 +72,7 @@ _WITH_BASE_MODEL = (
     Step("train-planner", "train", "base_model:tune_base_model",
          ("normalise", "graph", "index", "questions", "pretrain-planner"),
          ("base_model.rounds", "base_model.epochs", "base_model.learning_rate", "base_model.generated", "seed"),
-         revision=3),
+         revision=4),
 )
 TRAIN_BASE = Step("train-base", "base_model", "step:train_base",
                   settings=(*(f"base_training.{name}" for name in (*Training.model_fields, "written")), "seed"),

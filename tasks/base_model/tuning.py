@@ -44,7 +44,7 @@ def tune(context: Context, train: pl.DataFrame, dev: pl.DataFrame) -> Report:
             break
         epochs = max(settings.epochs, math.ceil(LEAST_UPDATES / math.ceil(len(examples) / BATCH_SIZE)))
         # Adam's steps are as long for one question as for a full batch, and would cost the model its other answers.
-        rate = settings.learning_rate * math.sqrt(min(1, len(examples) / BATCH_SIZE))
+        rate = settings.learning_rate * min(1, len(examples) / BATCH_SIZE) ** (1 / 6)
         schedule = Training(epochs=epochs, patience=epochs, batch_size=BATCH_SIZE, learning_rate=rate)
         goal = objective(model, Batches(parser.tensoriser), examples, [])
         history = fit(model, goal, schedule, replace(session, seed=session.seed ^ round_, progress=_quiet(context)))

@@ -43,13 +43,13 @@ def correct_in_the_browser(folder):
         page.set_default_timeout(120_000)
         page.goto(address)
         expect(page.locator(".examples a").first).to_contain_text("shop")
-        for question, shown in [(grouped, "202.5"), (misread, "Green Acre")]:
+        for question, shown in [(grouped, "202.5"), (misread, "Pedal Works")]:
             page.get_by_label("Question", exact=True).fill(question)
             page.get_by_role("button", name="Ask").click()
             expect(page.locator("#answer")).to_contain_text(shown, timeout=120_000)
             expect(page.locator(".chart")).to_contain_text(shown)
         page.locator(".readings > li", has_text=reading).get_by_role("button", name="This is right").click()
-        expect(page.locator(".headline")).to_have_text("Pedal Works", timeout=120_000)
+        expect(page.locator(".headline")).to_have_text("Mill Bakery", timeout=120_000)
         expect(page.locator(".saved")).to_contain_text("--questions corrections.jsonl")
 
 
