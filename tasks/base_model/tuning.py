@@ -52,6 +52,8 @@ def tune(context: Context, train: pl.DataFrame, dev: pl.DataFrame) -> Report:
         context.progress(f"round {round_}/{settings.rounds}, loss {history[-1].loss:.3f}", True)
     save_tuned(model, context.out)
     counts: dict[str, float] = {"questions": len(sought), "with a query": sum(bool(each.examples) for each in sought)}
+    settled = (example.reading.words for each in sought if each.is_settled for example in each.examples)
+    parser.config = replace(parser.config, known=sorted({word.text for words in settled for word in words}))
     config, held_out = parser.config, [asked for asked, _ in given(reader, dev.head(MOST_DEV))]
     if answered := judged(parser, held_out, context.progress):
         config = recalibrated(config, answered)

@@ -20,6 +20,9 @@ from numkb.models.device import pick_device
 from numkb.models.prefetch import moved
 from numkb.models.query_model import QueryModel
 
+_KNOWN = -5.0
+"""The most that the logit of a word in `Config.known` may be."""
+
 
 @dataclass(frozen=True)
 class Parsed:
@@ -55,7 +58,8 @@ class Parser:
         decoded = decode(self.model, encoded, example, database := reader.database, reading, beam)
         sound = [each for each in decoded if not (is_backwards(database, question, each[1]) or _is_idle(each[1]))]
         candidates = executed(database, sound)
-        missing = encoded.missing[0, 1 : 1 + len(reading.words)].tolist()
+        logits = zip(reading.words, encoded.missing[0, 1:].tolist(), strict=False)
+        missing = [min(logit, _KNOWN) if word.text in self.config.known else logit for word, logit in logits]
         needed = dict(zip(example.actions, encoded.needed[0].tolist(), strict=True))
         return Parsed(database, reading, candidates, missing, needed) if candidates else None
 

@@ -40,6 +40,8 @@ class Config:
     start: str = ""
     """For a version that has no weights of its own, the digest of the one that has."""
     model: str = "base"
+    known: Sequence[str] = ()
+    """The words of the questions that it was tuned on and has a query for. The KB lacks none of them."""
 
 
 def save(model: QueryModel, tokenizer: Tokenizer, folder: Path) -> None:
