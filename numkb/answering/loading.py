@@ -51,7 +51,10 @@ def base_answerer(kb: Mapping[str, Version], folders: Sequence[Path], version: s
         reading = thread.submit(lambda: Reader(Database(kb)))
         from numkb.answering.base_model.answerer import BaseModelAnswerer
         from numkb.answering.base_model.parser import Parser
+        from numkb.answering.base_model.relation_classifier import RelationClassifier
         from numkb.answering.base_model.weights import load
 
         parser = Parser(*load(*folders), device)
-        return BaseModelAnswerer(reading.result(), parser, version)
+        parser.classifier, reader = RelationClassifier.load(folders[-1]), reading.result()
+        reader.cutoffs.learnt |= parser.config.cutoffs
+        return BaseModelAnswerer(reader, parser, version)

@@ -1,23 +1,21 @@
 """Finds the queries that give a question's answer."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from numkb.answering.base_model.grammar import Action, Invalid, query_of
+from numkb.answering.base_model.one_link import one_links
 from numkb.answering.base_model.parser import Parser
 from numkb.answering.base_model.ranking import ranking_features, weighed
-from numkb.answering.base_model.reading import Reading
 from numkb.answering.base_model.results import result_of
 from numkb.answering.metrics import is_exact, judge
 from numkb.kb.relational.executor import TooManyRows
-from numkb.kb.relational.language import Column
 from numkb.tasks.base_model.examples import Asked, Translated
 from numkb.text.determiners import is_ordinal
 
-BEAM = 16
 LEAST_F1 = 0.4
 MOST_TIED = 4
 
@@ -29,8 +27,8 @@ class Sought(NamedTuple):
     """Whether the model's own search gave the whole answer, so that a later search would add little."""
 
 
-def seek(parser: Parser, asked: Asked) -> Sought:
-    if not (parsed := parser.or_none(asked.reader, asked.question, asked.topics, BEAM)):
+def seek(parser: Parser, asked: Asked, beam: int) -> Sought:
+    if not (parsed := parser.or_none(asked.reader, asked.question, asked.topics, beam)):
         return Sought([])
     reader, reading = asked.reader, parsed.reading
     scores = weighed(ranking_features(parsed), parser.config.ranking)
@@ -39,7 +37,7 @@ def seek(parser: Parser, asked: Asked) -> Sought:
     best, actions = max(fits), [list(ranked[int(np.argmax(fits))].actions)]
     is_settled = best == 1
     if not is_settled and asked.gold.get("answers") and not is_ordinal(asked.question):
-        for each in _one_link(reading):
+        for each in (each.actions for each in one_links(reader, reading)):
             with suppress(Invalid, TooManyRows):
                 query_of(reader.database, reading, each, check=True)
                 if (fit := _fit(Translated(reader, reading, each).result(), asked.gold)) >= best:
@@ -53,17 +51,6 @@ def seek(parser: Parser, asked: Asked) -> Sought:
 
 def _fit(result: Mapping[str, Any], gold: Mapping[str, Any]) -> float:
     return 1.0 if is_exact(result, gold) else judge(result["answers"], gold.get("answers", ()))[1]
-
-
-def _one_link(reading: Reading) -> Iterator[list[Action]]:
-    """Each link from or to a named entity, however unlikely the model finds it."""
-    for mention in reading.mentions:
-        if mention.entities and (name := mention.column):
-            for link in (each for each in reading.columns if each.kind == "link"):
-                if link in reading.held and link.owner == name.owner:
-                    yield [link, "where", name, "=", mention, "end"]
-                if link in reading.leading:
-                    yield [Column(link.owner, "name"), "where", link, "=", mention, "end"]
 
 
 def _is_offered(example: Translated) -> bool:

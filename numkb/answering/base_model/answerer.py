@@ -6,15 +6,15 @@ from typing import Any
 
 from numkb.answering.base import Answerer, Focus, Request
 from numkb.answering.base_model.decision import Decision, decide
-from numkb.answering.base_model.evidence import add_evidence, add_topics
-from numkb.answering.base_model.explanation import explained, remarks
-from numkb.answering.base_model.focus import focus_of
+from numkb.answering.base_model.replies.evidence import add_evidence, add_topics
+from numkb.answering.base_model.replies.explanation import explained, remarks
+from numkb.answering.base_model.replies.focus import focus_of
 from numkb.answering.base_model.grammar import Invalid, query_of
 from numkb.answering.base_model.notation import Notation
 from numkb.answering.base_model.parser import Parsed, Parser
 from numkb.answering.base_model.reading import MOST_WORDS, Reader, Reading
 from numkb.answering.base_model.results import result_of
-from numkb.answering.base_model.search import Candidate, executed
+from numkb.answering.base_model.search import Candidate, Decoded, executed
 from numkb.answering.metrics import has_answer
 from numkb.answering.reply import Reply
 from numkb.errors import NumkbError
@@ -102,7 +102,7 @@ class BaseModelAnswerer(Answerer):
         """The user's reading comes before the model's. One that was saved for an older KB may no longer be read."""
         try:
             reading, actions = self._notation.read(self.reader, request.text, request.topics, query)
-            found = executed(self._database, [(0.0, query_of(self._database, reading, actions), actions)])
+            found = executed(self._database, [Decoded(0.0, query_of(self._database, reading, actions), actions)])
         except (Invalid, TooManyRows) as error:
             cause = str(error) or "its parts are in an order that no query has"
             if not request.is_corrected:
@@ -130,6 +130,11 @@ class BaseModelAnswerer(Answerer):
         if best and not reply.reason:
             reply.program = reply.readings[0]["program"]
             reply.notes += remarks(self._database, best[1].actions)
+            cutoffs, text = self.reader.cutoffs, request.text
+            reply.notes += [
+                f'"{text[each.start : each.stop]}" is read as "{cutoffs.spelt_out(each)}".'
+                for each in cutoffs.found(text)
+            ]
             add_evidence(reply, self._database, answers, best[1])
             reply.note_in_asked_unit(request.text)
             used = {id_ for each in best[1].actions if isinstance(each, Mention) for id_ in each.entities}

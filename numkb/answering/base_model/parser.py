@@ -3,13 +3,17 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import torch
 from tokenizers import Tokenizer
+from torch import Tensor
+from torch.nn import functional
 
 from numkb.answering.base_model.age import is_backwards
 from numkb.answering.base_model.grammar import Action
 from numkb.answering.base_model.reading import Reader, Reading
+from numkb.answering.base_model.relation_classifier import RelationClassifier
 from numkb.answering.base_model.search import BEAM, Candidate, decode, executed
 from numkb.answering.base_model.tensors import Tensoriser, batch_of
 from numkb.answering.base_model.weights import Config
@@ -41,6 +45,17 @@ class Parser:
     def __init__(self, config: Config, model: QueryModel, tokenizer: Tokenizer, device: str = "auto") -> None:
         self.config, self._device = config, pick_device(device)
         self.model, self.tensoriser = model.to(self._device), Tensoriser(tokenizer)
+        self.classifier: RelationClassifier | None = None
+        self.word_vector = lru_cache(maxsize=1 << 14)(self._word_vector)
+
+    @cached_property
+    def _mean_piece(self) -> Tensor:
+        return self.model.encoder.pieces.mean(0)
+
+    @torch.inference_mode(False)
+    def _word_vector(self, word: str) -> Tensor:
+        pieces = self.model.encoder.pieces[self.tensoriser.tokens(word)]
+        return functional.normalize(pieces.mean(0) - self._mean_piece, dim=0).detach().cpu()
 
     def or_none(self, reader: Reader, question: str, topics: Sequence[int] = (), beam: int = BEAM) -> Parsed | None:
         """For callers to whom a likeliest query that is too large is as good as none."""
@@ -56,7 +71,9 @@ class Parser:
         example = self.tensoriser(reader, reading)
         encoded = self.model.encode(moved(batch_of([example.inputs]), self._device))
         decoded = decode(self.model, encoded, example, database := reader.database, reading, beam)
-        sound = [each for each in decoded if not (is_backwards(database, question, each[1]) or _is_idle(each[1]))]
+        if self.classifier:
+            decoded = self.classifier.mixed(decoded, reader, reading, self.word_vector)
+        sound = [each for each in decoded if not (is_backwards(database, question, each.query) or _is_idle(each.query))]
         candidates = executed(database, sound)
         logits = zip(reading.words, encoded.missing[0, 1:].tolist(), strict=False)
         missing = [min(logit, _KNOWN) if word.text in self.config.known else logit for word, logit in logits]

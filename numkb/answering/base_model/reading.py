@@ -11,6 +11,7 @@ from numkb.answering.base_model.column_names import ColumnNames, Match, Matches,
 from numkb.answering.base_model.relevance import Relevance, nearest
 from numkb.kb.relational.database import Database
 from numkb.kb.relational.language import Column
+from numkb.kb.relational.major import Cutoffs
 from numkb.kb.relational.mentions import Mention, Span, ValueIndex
 from numkb.kb.relational.topics import with_scope, with_topics
 from numkb.text.determiners import is_ordinal
@@ -44,15 +45,16 @@ class Reading:
 
 class Reader:
     def __init__(self, database: Database) -> None:
-        self.database, self.values = database, ValueIndex(database)
+        self.database, self.values, self.cutoffs = database, ValueIndex(database), Cutoffs(database)
         in_words = cache(lambda name: tuple(word.text for word in words_of(name)))
         self.names: dict[Column, Name] = {column: in_words(database.name(column)) for column in database.sizes}
         self._column_names, self._relevance = ColumnNames(self.names), Relevance(database)
         self._offered = cache(self.values.offered)
-        self._around = lru_cache(maxsize=1 << 12)(database.around)
+        self.around = lru_cache(maxsize=1 << 12)(database.around)
 
     def whole(self, question: str, topics: Sequence[int] = ()) -> Reading:
         """With all the KB's columns."""
+        question = self.cutoffs.reworded(question)
         found = self.values.mentions(question, words := words_of(question)[:MOST_WORDS])
         if topics and (scoped := with_scope(self.database, question, found, topics)) != question:
             question, words = scoped, words_of(scoped)[:MOST_WORDS]
@@ -67,7 +69,7 @@ class Reader:
         mentions = self._most_specific([each for each in mentions if not _is_part(each, exact, matches)], matches)
         anchored: tuple[dict[Column, float], dict[Column, float]] = {}, {}
         for each in [each for each in mentions if each.entities][:MOST_MENTIONS]:
-            around = self._around(cast(Column, each.column).owner, each.entities)
+            around = self.around(cast(Column, each.column).owner, each.entities)
             for weights, columns in zip(anchored, around, strict=True):
                 weights |= {column: max(weights.get(column, 0), _WEIGHTS[each.how]) for column in columns}
         return Reading(question, words, self._relevance.columns, matches, mentions, *anchored)

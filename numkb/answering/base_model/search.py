@@ -4,7 +4,7 @@ import math
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import cast
+from typing import NamedTuple, cast
 
 import polars as pl
 import torch
@@ -25,6 +25,12 @@ MARGIN = 9.0
 """A partial query is dropped once its log-probability is this far below the best finished one's."""
 
 
+class Decoded(NamedTuple):
+    log_probability: float
+    query: Program
+    actions: list[Action]
+
+
 @dataclass(frozen=True)
 class Candidate:
     query: Program
@@ -41,17 +47,17 @@ class Candidate:
 
 def decode(
     model: QueryModel, encoded: Encoded, example: Example, database: Database, reading: Reading, beam: int = BEAM
-) -> list[tuple[float, Program, list[Action]]]:
-    """Finished queries with their log-probabilities and actions, the likeliest first."""
+) -> list[Decoded]:
+    """Finished queries, the likeliest first."""
     numbers = {action: number for number, action in enumerate(example.actions)}
-    finished: list[tuple[float, Program, list[Action]]] = []
+    finished: list[Decoded] = []
     live: list[tuple[float, list[int], list[Action]]] = []
     parents, state = [0], None
 
     def advance(score: float, taken: list[int]) -> bool:
         actions = [example.actions[number] for number in taken[1:]]
         try:
-            finished.append((score, query_of(database, reading, actions), actions))
+            finished.append(Decoded(score, query_of(database, reading, actions), actions))
         except Expecting as expecting:
             if expecting.options:
                 live.append((score, taken, expecting.options))
@@ -76,7 +82,7 @@ def decode(
     return sorted(finished, key=lambda each: -each[0])[: 2 * beam]
 
 
-def executed(database: Database, decoded: Sequence[tuple[float, Program, list[Action]]]) -> list[Candidate]:
+def executed(database: Database, decoded: Sequence[Decoded]) -> list[Candidate]:
     """Raises `TooManyRows` for the first, so that no less likely one answers in its place."""
     candidates: list[Candidate] = []
     for score, query, actions in decoded:

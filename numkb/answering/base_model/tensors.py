@@ -59,18 +59,18 @@ class Tensoriser:
     def __init__(self, tokenizer: Tokenizer) -> None:
         self._tokenizer = tokenizer
         self._start, self._separator, self._unknown = ([cast(int, tokenizer.token_to_id(each))] for each in _SPECIAL)
-        self._tokens = lru_cache(maxsize=1 << 16)(self._tokenise)
+        self.tokens = lru_cache(maxsize=1 << 16)(self._tokenise)
 
     def __call__(self, reader: Reader, reading: Reading) -> Example:
         words, columns = reading.words, reading.columns
         node = {column: 1 + len(words) + place for place, column in enumerate(columns)}
         pieces = [
             (0, self._start),
-            *((1 + place, self._tokens(word.text)[:MOST_WORD_TOKENS]) for place, word in enumerate(words)),
+            *((1 + place, self.tokens(word.text)[:MOST_WORD_TOKENS]) for place, word in enumerate(words)),
             (0, self._separator),
         ]
         room = min((MOST_TOKENS - 1 - sum(len(tokens) for _, tokens in pieces)) // len(columns), MOST_NAME_TOKENS)
-        pieces += [(node[each], self._tokens(_described(reader, each))[-room:]) for each in columns]
+        pieces += [(node[each], self.tokens(_described(reader, each))[-room:]) for each in columns]
         pieces.append((0, self._separator))
         anchors = [0] * (1 + len(words)) + [(each in reading.held) + 2 * (each in reading.leading) for each in columns]
         nodes = np.array([number for number, tokens in pieces for _ in tokens])
@@ -98,7 +98,7 @@ class Tensoriser:
         if isinstance(each, Column):
             return 0, node[each], node[Column(each.owner, "entity")], 0
         holder = node[each.column] if each.column else 0
-        token = self._tokens(each.texts[0].lower())[0] if each.column else 0
+        token = self.tokens(each.texts[0].lower())[0] if each.column else 0
         return 1 + HOWS.index(each.how), holder or 1 + each.span[0], holder, token
 
 

@@ -3,8 +3,8 @@
 A tuned model's folder has only what tuning changed, and is laid over that of the model that it started from.
 """
 
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import torch
@@ -42,6 +42,8 @@ class Config:
     model: str = "base"
     known: Sequence[str] = ()
     """The words of the questions that it was tuned on and has a query for. The KB lacks none of them."""
+    cutoffs: Mapping[str, float] = field(default_factory=dict)
+    """By the IRI of a class, the size above which tuning found its members to be "major"."""
 
 
 def save(model: QueryModel, tokenizer: Tokenizer, folder: Path) -> None:
@@ -71,7 +73,7 @@ def save_config(config: Config, folder: Path) -> None:
 def load(*folders: Path) -> tuple[Config, QueryModel, Tokenizer]:
     """A base model, and perhaps a tuning of it."""
     config = Config(**read_json(folders[-1] / CONFIG))
-    files = (load_file(path) for folder in folders for path in folder.glob("*.safetensors"))
+    files = (load_file(path) for folder in folders for name in (PIECES, WEIGHTS) for path in folder.glob(name))
     tensors = {name: tensor for each in files for name, tensor in each.items()}
     with seeded(0):
         model = QueryModel(Bert(BertShape(*config.shape)), SIZES)

@@ -1,0 +1,1 @@
+"""What a reply says of a query, besides its answer."""
