@@ -23,11 +23,11 @@ from numkb.flows.unattended import deployed_run, turn
 from numkb.registry.names import check_alias_option
 from numkb.registry.promotion import promote_if_no_worse
 from numkb.runs import correlation
-from numkb.runs.preflight import adapted_to_data, adapted_to_named, adapted_to_source, adapted_to_steps, check
+from numkb.runs.preflight import adapted_to_named, adapted_to_source, adapted_to_steps, check
 from numkb.runs.upstream_versions import already_made, as_last_run, as_made, as_prepared, up_to_date
 from numkb.storage.aliases import PRODUCTION, read_alias
 from numkb.storage.lineage import best_model
-from numkb.tasks.dag import DAG, OWN_PLANNER, STEPS, select
+from numkb.tasks.dag import DAG, STEPS, select
 
 __all__ = ["pipeline", "prepare", "pretrain", "rerun", "train"]
 
@@ -75,13 +75,10 @@ def pipeline(
         story.expect(settings, selection)
         stop.clear()
         patiently(lambda: check(here, opened, selection, trains=elsewhere is None))
-        done: Outcomes = {}
-        while preparing := [name for name in selection.steps if DAG[name].flow == "prepare" and name not in done]:
-            done |= run_tasks(here, opened, DAG.select(preparing, selection.forced), done)
-            settings = adapted_to_data(settings, opened, versions_of(done))  # The KB may call for more steps.
-            here = local_settings(settings, elsewhere)
-            selection = select(until, only, from_step).under(settings).after(settings, opened, versions_of(done))
-            story.expect(settings, selection)
+        preparing = [name for name in selection.steps if DAG[name].flow == "prepare"]
+        done = run_tasks(here, opened, DAG.select(preparing, selection.forced), {}) if preparing else {}
+        selection = selection.after(settings, opened, versions_of(done))
+        story.expect(settings, selection)
         rest = DAG.select(set(selection.steps) - set(done), selection.forced)
         made = already_made(settings, opened, rest.steps, versions_of(done))
         has_work = not set(rest.steps) <= set(made) - rest.forced
@@ -109,7 +106,10 @@ def rerun(
             version = opened.current(step).manifest.version
         is_earlier = bool(version) and opened.get(step, version) != opened.current(step)
         settings, earlier = as_made(opened, step, version) if version else as_last_run(opened, step)
-        elsewhere, selection = training_deployment(), DAG.select([step], forced=[step])
+        is_legacy = step == "train-planner" and "index" not in earlier  # The base model takes that planner's place.
+        steps = [step, *["index", "pretrain-planner"] * is_legacy]
+        earlier = {name: each for name, each in earlier.items() if name not in steps}
+        elsewhere, selection = training_deployment(), DAG.select(steps, forced=[step])
         story.expect(settings, selection)
         stop.clear()
         trains = DAG[step].flow in ("pretrain", "train")
@@ -161,9 +161,6 @@ def _part(name: FlowName, description: str) -> Any:
             else:
                 earlier = prepared or up_to_date(settings, opened, before=list(selection.steps))
                 done = run_tasks(settings, opened, selection, earlier)
-                if not steps and (sized := adapted_to_data(settings, opened, versions_of(done))) != settings:
-                    settings, more = sized, DAG.select(OWN_PLANNER)
-                    done |= run_tasks(settings, opened, more, earlier | done)
                 _conclude(story, settings, earlier | done, alias)
             story.expect(settings, DAG.select(done))
         return story.result(done)  # type: ignore[no-any-return]
@@ -187,7 +184,7 @@ prepare = _part("prepare", "From the dump to questions, number graphs and subgra
 pretrain = _part(
     "pretrain", "Readies the planner, and pretrains NumGNN and NumTransformer, and ComplEx if it is needed."
 )
-train = _part("train", "Trains the planner, the reasoner and the plug-in, and scores them.")
+train = _part("train", "Tunes the planner, trains the reasoner and the plug-in, and scores them.")
 
 
 def _offered(alias: str, move_alias: bool) -> str:

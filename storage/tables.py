@@ -70,12 +70,6 @@ QUESTIONS = pa.schema(
         "extra": TEXT,
     }
 )
-COMPOSED = pa.schema(
-    [
-        *(QUESTIONS.field(name) for name in QUESTIONS.names[: QUESTIONS.names.index("path")]),
-        *pa.schema({"actions": TEXTS, "arguments": INTS, "owners": INTS, "hidden": FLAG}),
-    ]
-)
 SUBGRAPHS = pa.schema(
     {
         "id": TEXT,

@@ -17,10 +17,10 @@ from numkb.tasks.correlate import dag as correlation
 
 _RETRIEVAL = ("normalise", "graph", "questions", "embed-schema", "embed-questions")
 _EXAMPLES = ("normalise", "questions", "embed-schema", "embed-questions", "subgraphs")
-_PLANNING = ("normalise", "graph", "embed-schema", "names", "atlas", "compose")
-PLANNER = ("names", "atlas", "compose", "index", "pretrain-planner", "train-planner")
-OWN_PLANNER = PLANNER[:3]
-"""The steps that only a planner that is trained for this KB needs."""
+_KB = ("normalise", "graph", "index")
+ON_REQUEST = ("names", "atlas", "compose")
+"""A run of the first release always had these steps."""
+PLANNER = (*ON_REQUEST, "pretrain-planner", "train-planner")
 _GNN, _TRANSFORMER = ("number-graphs", "pretrain-gnn"), ("question-graphs", "pretrain-transformer")
 _TRAINS: dict[str, Any] = {"external": ("encoder",), "resumes": True, "trains": True}
 
@@ -33,8 +33,9 @@ _STEPS = (
          ("normalise.several", "normalise.shard_triples", "normalise.hash_seed"),
          revision=3, external=("profile",), resumes=True),
     Step("graph", "prepare", "graph:build_graph", ("normalise",), resumes=True),
-    Step("questions", "prepare", "questions.step:questions", ("normalise", "graph"),
-         ("questions.generated", "questions.unknown_topics", "questions.seed"), revision=3,
+    Step("index", "prepare", "index.step:build_index", ("normalise", "graph"), revision=2, resumes=True),
+    Step("questions", "prepare", "questions.step:questions", _KB,
+         ("questions.generated", "questions.unknown_topics", "questions.seed"), revision=4,
          external=("question_files",)),
     Step("embed-schema", "prepare", "embed:embed_schema", ("normalise",), external=("encoder",)),
     Step("embed-questions", "prepare", "embed:embed_questions", ("questions",), external=("encoder",)),
@@ -43,36 +44,27 @@ _STEPS = (
          revision=2),
     Step("subgraphs", "prepare", "subgraphs:subgraphs", _RETRIEVAL, ("subgraphs",),
          external=("ready_subgraphs",)),
-    Step("names", "prepare", "names:index_names", ("normalise", "graph"), resumes=True),
-    Step("index", "prepare", "index.step:build_index", ("normalise", "graph"), revision=2, resumes=True),
-    Step("atlas", "prepare", "schema_index:build_schema_index", ("normalise", "graph"), revision=2),
-    Step("compose", "prepare", "compose.step:compose", ("normalise", "graph", "atlas"), ("compose",),
-         revision=2, loops=True),
+    Step("names", "prepare", "legacy.names:index_names", ("normalise", "graph"), resumes=True),
+    Step("atlas", "prepare", "legacy.atlas:build_schema_index", ("normalise", "graph"), revision=2),
+    Step("compose", "prepare", "questions.compose:compose", _KB,
+         ("compose.train", "compose.dev", "compose.test", "compose.seed"), revision=3, loops=True),
     Step("pretrain-gnn", "pretrain", "gnn:pretrain_gnn", ("number-graphs",), ("gnn", "seed"), revision=2,
          **_TRAINS),
     Step("pretrain-transformer", "pretrain", "transformer:pretrain_transformer",
          ("question-graphs", "embed-questions", "pretrain-gnn"), ("transformer", "seed"), **_TRAINS),
     Step("pretrain-complex", "pretrain", "complex:pretrain_complex", ("normalise", "graph"),
          ("complex", "seed"), resumes=True, trains=True),
-    Step("pretrain-planner", "pretrain", "planner:pretrain_planner", _PLANNING, ("planner", "seed"),
-         external=("encoder",), resumes=True, loops=True),
+    Step("pretrain-planner", "pretrain", "planner:copy_base_model", ("normalise",), external=("base_model",)),
     Step("train-reasoner", "train", "reasoner:train_reasoner", (*_EXAMPLES, "pretrain-complex"),
          ("reasoner", "seed"), **_TRAINS),
     Step("train-plugin", "train", "reasoner:train_plugin",
          (*_EXAMPLES, "graph", "pretrain-complex", "train-reasoner", "pretrain-gnn", "pretrain-transformer"),
          ("plugin", "gnn", "transformer", "seed"), revision=2, **_TRAINS),
-    Step("train-planner", "train", "planner:train_planner", (*_PLANNING, "index", "questions", "pretrain-planner"),
-         ("tuning", "planner.batch_size", "seed"), external=("encoder",)),
+    Step("train-planner", "train", "planner:train_planner", (*_KB, "questions", "compose", "pretrain-planner"),
+         ("tuning", "seed"), revision=5),
     Step("evaluate", "train", "evaluate:evaluate",
-         (*_EXAMPLES, "graph", "pretrain-complex", "train-reasoner", "train-plugin", "names", "atlas", "compose",
-          "train-planner"), revision=4, external=("encoder",)),
-)
-_WITH_BASE_MODEL = (
-    Step("pretrain-planner", "pretrain", "base_model:copy_base_model", ("normalise",), external=("base_model",)),
-    Step("train-planner", "train", "base_model:tune_base_model",
-         ("normalise", "graph", "index", "questions", "pretrain-planner"),
-         ("base_model.rounds", "base_model.epochs", "base_model.learning_rate", "base_model.generated", "seed"),
-         revision=4),
+         (*_EXAMPLES, "graph", "pretrain-complex", "train-reasoner", "train-plugin", "compose", "train-planner"),
+         revision=5, external=("encoder",)),
 )
 TRAIN_BASE = Step("train-base", "base_model", "step:train_base",
                   settings=(*(f"base_training.{name}" for name in (*Training.model_fields, "written")), "seed"),
@@ -87,8 +79,8 @@ _CONDITIONS = [
     Condition((*_GNN, *_TRANSFORMER, "train-plugin"), lambda s: s.plugin.enabled, "plugin.enabled is false"),
     Condition((*_GNN, *_TRANSFORMER), lambda s: s.plugin.pretrained, "plugin.pretrained is false"),
     Condition(PLANNER, lambda s: s.plans, "the planner is off (planner.enabled)"),
-    Condition(OWN_PLANNER, lambda s: not s.uses_base_model, "the planner is the base model (base_model.enabled)"),
-    Condition(("index",), lambda s: s.uses_base_model, "the planner is not the base model"),
+    Condition(ON_REQUEST, lambda s: s.composes, "no questions are composed (compose.enabled)"),
+    Condition(("index",), lambda s: s.plans or s.questions.generated > 0, "the planner is off (planner.enabled)"),
     Condition(_TRANSFORMER, lambda s: s.plugin.transformer, "plugin.transformer is false"),
 ]
 
@@ -100,19 +92,21 @@ def _needless(settings: Settings, store: Store, versions: Mapping[str, str]) -> 
         return {}
     if counts["given"]:
         teaches = max(counts["with a topic not in the KB"], counts["with no answer in the KB"]) < counts["given"]
-        if teaches or not (settings.plans and settings.uses_base_model):
+        if teaches or not settings.plans:
             return {}
     if not settings.plans:
         raise NumkbError(
             "There is no question to train on: none is given, and none was generated. "
-            "Give --questions, or set planner.enabled=true, since the planner composes its own."
+            "Give --questions, or set planner.enabled=true, since the planner needs none."
         )
     needed = DAG.upstream("train-planner", under=settings)
     return dict.fromkeys(set(STEPS) - needed, "no question is given with a topic, and none was generated")
 
 
 def _rewired(settings: Settings) -> dict[str, Step]:
-    steps = list(_WITH_BASE_MODEL * settings.uses_base_model)
+    steps = [] if settings.questions.generated else [_not_reading("questions", "index")]
+    if not settings.tuning.composed:
+        steps.append(_not_reading("train-planner", "compose"))
     if settings.plugin.compare == "hops":
         steps.append(_also_reading("pretrain-transformer", "plugin.compare", "embed-schema"))
     if settings.questions.ordinal_labels is not None:
@@ -123,6 +117,10 @@ def _rewired(settings: Settings) -> dict[str, Step]:
 
 def _also_reading(name: str, setting: str, *needs: str) -> Step:
     return replace(STEPS[name], needs=(*STEPS[name].needs, *needs), settings=(*STEPS[name].settings, setting))
+
+
+def _not_reading(name: str, need: str) -> Step:
+    return replace(STEPS[name], needs=tuple(each for each in STEPS[name].needs if each != need))
 
 
 DAG = Dag(

@@ -307,7 +307,7 @@ def correlation_store(folder, **sections):
 
 def internals():
     """What users or stores rely on, though it has no public import. A move changes these lines, and no record."""
+    from numkb.answering.legacy_planner.programs.language import Op
     from numkb.correlation.judge import Judgement
-    from numkb.kb.queries.language import Op
 
     return SimpleNamespace(Judgement=Judgement, Op=Op, steps=DAG.steps)

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from benchmarks.gpu.data import Data, unit_vectors
+from benchmarks.gpu.data import Data
 from numkb.answering.reasoner.examples import padded_tokens
 from numkb.models.batch import Labels
 from numkb.models.complex import ComplEx
@@ -20,7 +20,6 @@ from numkb.models.correlation.head import PairHead
 from numkb.models.number_batches import order_loss
 from numkb.models.numgnn import NumGNN
 from numkb.models.numtransformer import NumTransformer
-from numkb.models.planner import Planner, Questions, Situations
 from numkb.models.plugin.base import Plugin
 from numkb.models.plugin.candidates import CandidatePlugin
 from numkb.models.plugin.hops import HopPlugin
@@ -114,57 +113,6 @@ def plugin(kind: type[Plugin | HopPlugin], data: Data) -> Case:
     return Case(model, data.sizes.questions, collate, lambda inputs: model.loss(*inputs))
 
 
-def planner(data: Data) -> Case:
-    """It is not in the paper, so it has its default sizes, on a tenth of the schema."""
-    sizes, rng = data.sizes, np.random.default_rng(0)
-    relations, kinds, attributes = (each // 10 + 1 for each in (sizes.relations, sizes.types, sizes.attributes))
-    batch, length, width, pointers, words, offers = 48, 8, 14, 14, 300, 12
-    ops = [1] * 21 + [10, 4, 2 * relations, kinds, kinds, attributes]
-    actions, first, places = sum(ops), sum(ops[:-4]), np.arange(batch * length)
-    features = {"word": 9, "pointer": 22, "situation": 10, "offer": 5}
-    model = Planner(sizes.width, min(128, 4 * sizes.dim), 0.1, ops, words, 2 * (actions - first), features)
-    model.names[first:] = torch.from_numpy(unit_vectors(0, actions - first, sizes.width))
-    model.name_words[:] = vectors = torch.from_numpy(unit_vectors(1, words, sizes.width))
-    model.spelt[:] = torch.from_numpy(
-        np.stack([np.arange(first, actions).repeat(2), rng.integers(words, size=model.spelt.shape[1])])
-    )
-
-    def bundle() -> Any:
-        program = rng.integers(actions, size=(batch, length + 1))
-        questions = [
-            rng.integers(words, size=(batch, width)),
-            rng.integers(6, width + 1, batch),
-            rng.random((batch, width, features["word"]), np.float32),
-            (rng.random((batch, pointers, width)) < 0.05).astype(np.float32),
-            rng.random((batch, pointers, features["pointer"]), np.float32),
-            rng.integers(kinds + 1, size=(batch, pointers, 4)),
-        ]
-        situations = [
-            program[:, :-1],
-            rng.integers(kinds + 1, size=(batch, length, 4)),
-            rng.random((batch, length, features["situation"]), np.float32),
-            np.ones((batch, length, len(ops)), bool),
-            np.ones((batch, length, pointers), bool),
-            np.stack([places.repeat(offers), rng.integers(first, actions, offers * len(places))]),
-            rng.random((offers * len(places), features["offer"])).astype(np.float16),
-            np.stack([places, rng.integers(kinds, size=len(places)), first + places % (2 * relations)]),
-        ]
-        return (
-            Questions(vectors, *map(torch.from_numpy, questions)),
-            Situations(*map(torch.from_numpy, situations)),
-            torch.from_numpy(program[:, 1:]),
-        )
-
-    def loss(inputs: Any) -> Tensor:
-        (questions, situations, program), schema = inputs, model.schema()
-        reading = model.read(questions, schema)
-        log_probs, _, _ = model(reading, schema, situations, model.start(reading))
-        return F.nll_loss(log_probs.flatten(0, 1), program.flatten())
-
-    bundles = [bundle() for _ in range(3)]  # Its step, too, makes them ahead.
-    return Case(model, batch, lambda numbers, _: bundles[numbers[0] % len(bundles)], loss, mixed_precision=False)
-
-
 def correlation_head(data: Data) -> Case:
     head, features = PairHead(data.sizes.width, attending=4), torch.randn(256, 40, data.sizes.width + MARKS)
     features[..., -MARKS:] = 1
@@ -196,7 +144,6 @@ CASES: dict[str, Callable[[Data], Case]] = {
     "plugin": partial(plugin, Plugin),
     "candidate-plugin": partial(plugin, CandidatePlugin),
     "hop-plugin": partial(plugin, HopPlugin),
-    "planner": planner,
     "correlation-head": correlation_head,
     "gemm-heads": gemm_heads,
 }

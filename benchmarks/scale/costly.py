@@ -75,7 +75,7 @@ KINDS: dict[str, tuple[int, Callable[[int], Files]]] = {
 
 
 def prepare(files: Files) -> str:
-    """Through both planners' indexes. Returns the time, and the refusal if there is one."""
+    """Until the planner is ready. Returns the time, and the refusal if there is one."""
     with TemporaryDirectory() as temporary:
         (folder := Path(temporary, "dump")).mkdir()
         for name, text in files.items():
@@ -86,13 +86,8 @@ def prepare(files: Files) -> str:
             if (folder / "questions.json").exists():
                 read_set([(None, folder / "questions.json")])
             else:
-                for step, is_base in [("train-planner", True), ("names", False), ("atlas", False)]:
-                    settings = {"pull": {"dumps": [str(folder)]}, "base_model": {"enabled": is_base}}
-                    run_steps(
-                        Settings.model_validate(settings | {"parse": {"max_rejected_share": 0.05}}),
-                        store,
-                        select(until=step),
-                    )
+                settings = {"pull": {"dumps": [str(folder)]}, "parse": {"max_rejected_share": 0.05}}
+                run_steps(Settings.model_validate(settings), store, select(until="train-planner"))
         except NumkbError as error:
             return f"{time.perf_counter() - start:.1f} s, refused ({str(error)[-70:]})"
         return f"{time.perf_counter() - start:.1f} s"

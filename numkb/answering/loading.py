@@ -34,7 +34,7 @@ def _of_its_kind(store: Store, version: Version, device: str) -> Answerer:
 
         return SubgraphAnswerer(store, version, device)
     if not is_base_model(version):
-        from numkb.answering.planner.answerer import PlanningAnswerer
+        from numkb.answering.legacy_planner.answerer import PlanningAnswerer
 
         return PlanningAnswerer(store, version, device)
     if "index" not in (inputs := store.lineage(version)):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from numkb.answering.metrics import has_answer
-from numkb.kb.queries.bounds import converted
+from numkb.kb.bounds import converted
 from numkb.text.formatting import cut, show_cell, show_value
 from numkb.text.quantities import unit_at
 

@@ -192,18 +192,8 @@ def _summarise(versions: dict[str, Version], last: str, store: str) -> None:
         tips = [*asks, "web", "show normalise", "ui"]
     else:
         echo_counts(versions[last])
-        if last == "train-planner" and "compose" in versions:
-            composed = read_table(versions["compose"] / "questions.parquet", ["kind", "question"])
-            asked = composed.filter(kind="superlative")["question"].head(1)
-            tips = [*(shlex.join(["ask", each]) for each in asked), "web", "show normalise", "ui"]
-    if "train-planner" in versions and "compose" not in versions:
-        examples = versions["train-planner"].manifest.details.get("examples", [])
-        tips = [
-            *(shlex.join(["ask", each]) for each in examples),
-            "web",
-            "show normalise",
-            "ui",
-        ]
+    if examples := "train-planner" in versions and versions["train-planner"].manifest.details.get("examples"):
+        tips = [*(shlex.join(["ask", each]) for each in examples), "web", "show normalise", "ui"]
     _echo_not_understood([versions[step] for step in ("parse", "normalise") if step in versions])
     echo()
     echo("Try next:")

@@ -9,18 +9,8 @@ from numkb.config.section import LARGEST, Section, Training
 
 
 class BaseModelSettings(Section):
-    enabled: bool | None = None
-    """True makes it the planner, and false trains one for this KB. Empty chooses by the settings and the data."""
     path: str | None = None
     """The folder of a base model, as `numkb train-base` makes. Empty means the one that ships with numkb."""
-    rounds: int = Field(default=2, ge=0)
-    """Times that queries are sought for the given questions, and then imitated. With 0, it is not tuned."""
-    epochs: int = Field(default=2, ge=1)
-    """Passes over those queries in a round. A few questions get more."""
-    learning_rate: float = Field(default=4e-4, gt=0, le=LARGEST)
-    """Adam's highest rate. It falls to zero in each round, and is less for fewer than eight questions."""
-    generated: int = Field(default=0, ge=0)
-    """Generated questions to tune on too."""
 
 
 class BaseTrainingSettings(Training):

@@ -205,8 +205,10 @@ class PluginSettings(Training):
 
 
 class ComposeSettings(Section):
+    enabled: bool | None = None
+    """Whether the planner is scored on composed questions too. Empty means if one of their settings is changed."""
     train: int = Field(default=30_000, ge=100)
-    """Questions of all kinds for the planner to learn from. A small KB gives fewer."""
+    """Questions of all kinds that the planner may be tuned on. A small KB gives fewer."""
     dev: int = Field(default=30, ge=0)
     """Questions of each kind to select on."""
     test: int = Field(default=100, ge=0)
@@ -216,29 +218,33 @@ class ComposeSettings(Section):
 
 
 class PlannerSettings(Training):
-    epochs: int = Field(default=4, ge=1)
-    """The most passes over the composed questions."""
-    batch_size: int = Field(default=48, ge=1)
-    """Questions in one update."""
-    learning_rate: float = Field(default=3e-3, gt=0, le=LARGEST)
-    """Adam's highest rate. It falls to zero over the epochs."""
     enabled: bool | None = None
     """Without the planner, the paper's models answer. Empty means on, except with no plug-in or with subgraphs."""
+    epochs: int = Field(default=4, ge=1)
+    """No effect: the planner comes trained."""
+    patience: int = Field(default=10, ge=1)
+    """No effect."""
+    batch_size: int = Field(default=48, ge=1)
+    """No effect."""
+    learning_rate: float = Field(default=3e-3, gt=0, le=LARGEST)
+    """No effect."""
     dim: int = Field(default=128, ge=2, le=WIDEST, multiple_of=2)
-    """The width of a word's and an action's embedding."""
+    """No effect."""
     dropout: float = Field(default=0.1, ge=0, lt=1)
-    """Dropout on words, actions and states."""
+    """No effect."""
 
 
 class TuningSettings(Section):
-    rounds: int = Field(default=3, ge=0)
-    """Times that programs are sought for the given questions, and then imitated."""
-    epochs: int = Field(default=3, ge=1)
-    """Passes over those programs in a round."""
+    rounds: int = Field(default=1, ge=0)
+    """Times that queries are sought for the given questions, and then imitated. With 0, the planner is not tuned."""
+    epochs: int = Field(default=2, ge=1)
+    """Passes over those queries in a round. A few questions get more."""
     beam: int = Field(default=16, ge=1)
-    """Programs that the search for a given question's answer keeps alive."""
-    learning_rate: float = Field(default=1e-3, gt=0, le=LARGEST)
-    """Adam's highest rate. It falls to zero in each round."""
+    """Queries that the search for a given question's answer keeps alive."""
+    learning_rate: float = Field(default=4e-4, gt=0, le=LARGEST)
+    """Adam's highest rate. It falls to zero in each round, and is less for fewer than eight questions."""
+    composed: int = Field(default=0, ge=0)
+    """Composed questions to tune on too."""
 
 
 class RuntimeSettings(Section):
@@ -298,16 +304,17 @@ class Settings(Section):
         return usual if self.planner.enabled is None else self.planner.enabled
 
     @property
-    def uses_base_model(self) -> bool:
-        """Unless it is stated, a setting that only the KB's own planner reads asks for that one."""
-        own = self.compose, self.planner.model_copy(update={"enabled": None}), self.tuning
-        usual = own == (ComposeSettings(), PlannerSettings(), TuningSettings())
-        return usual if self.base_model.enabled is None else self.base_model.enabled
+    def composes(self) -> bool:
+        """Whether a run with the planner has composed questions."""
+        usual = self.compose != ComposeSettings() or self.tuning.composed > 0
+        return usual if self.compose.enabled is None else self.compose.enabled
 
     @classmethod
     def of_run(cls, recorded: Mapping[str, Any]) -> "Settings":
-        """A run of the first release had no base model."""
-        return cls.model_validate({"base_model": {"enabled": False}, **recorded})
+        """Every run of the first release composed questions for its planner."""
+        compose = {"enabled": None if "base_model" in recorded else True, **recorded.get("compose", {})}
+        base_model = {"path": recorded.get("base_model", {}).get("path")}
+        return cls.model_validate({**recorded, "compose": compose, "base_model": base_model})
 
     def changed(self, changes: Mapping[str, Any]) -> "Settings":
         """A copy with other values for some settings, named like `plugin.epochs`."""
@@ -321,6 +328,8 @@ class Settings(Section):
     def _consistent(self) -> "Settings":
         if self.gnn.dim % self.transformer.heads:
             raise ValueError(f"transformer.heads ({self.transformer.heads}) must divide gnn.dim ({self.gnn.dim})")
+        if self.tuning.composed and not self.composes:
+            raise ValueError("tuning.composed needs composed questions, but compose.enabled is false")
         for sweep in (self.probing, self.finetuning):
             if sweep.models and self.seed + sweep.seeds - 1 > LAST_SEED:
                 raise ValueError(f"the {sweep.seeds} seeds that count up from seed must not pass {LAST_SEED}")

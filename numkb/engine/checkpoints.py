@@ -13,7 +13,6 @@ from numkb.models.complex import ComplEx
 from numkb.models.device import device_of, pick_device, seeded
 from numkb.models.numgnn import NumGNN
 from numkb.models.numtransformer import NumTransformer, Probe
-from numkb.models.planner import Planner
 from numkb.models.plugin.base import Plugin
 from numkb.models.plugin.candidates import CandidatePlugin
 from numkb.models.plugin.hops import HopPlugin
@@ -35,7 +34,6 @@ MODELS: dict[str, Callable[..., nn.Module]] = {
     "probe": Probe,
     "ranker": Ranker,
     "complex": ComplEx,
-    "planner": Planner,
     "plugin": Plugin,
     "candidate-plugin": CandidatePlugin,
     "hop-plugin": HopPlugin,

@@ -2,19 +2,17 @@
 
 import logging
 import os
-from collections.abc import Callable, Collection, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
-from numkb.config.settings import Settings
+from numkb.config.settings import PlannerSettings, Settings
 from numkb.download.encoder import download, locate_encoder
 from numkb.engine.context import log_once
 from numkb.engine.dag import Selection
 from numkb.engine.plan import Plan, plan, reusable
 from numkb.errors import NotFetched, NumkbError, Retryable, raise_all
-from numkb.storage.manifest import Version
 from numkb.storage.store import Store
-from numkb.tasks.dag import DAG, OWN_PLANNER, PLANNER, STEPS
+from numkb.tasks.dag import DAG, ON_REQUEST, PLANNER, STEPS
 from numkb.tasks.prepare.normalise.profile import load_profiles
 from numkb.tasks.prepare.pull.question_sets import question_files
 from numkb.tasks.prepare.pull.sources import path_problems
@@ -23,20 +21,9 @@ from numkb.tasks.prepare.subgraph_import.imported import has_numbers, import_of
 
 log = logging.getLogger("numkb")
 
-MANY_QUESTIONS = 100
-"""With so many, a planner that is trained for the KB has the better Hits@1 on GeoQuery and WebQSP."""
-
 
 def adapted_to_source(settings: Settings, store: Store, fetch: bool = True) -> Settings:
-    """Ready-made subgraphs get no planner unless it is asked for, and no plug-in if they have no numbers.
-
-    The last run on the same sources says whether they call for a planner of their own.
-    """
-    ours = settings.model_dump(mode="json", include={"pull", "questions"}, exclude={"questions": {"ordinal_labels"}})
-    same = (run for run in store.runs() if all(ours[each].items() <= run.settings[each].items() for each in ours))
-    with suppress(NumkbError):  # Its versions may be gone.
-        last = next((run.versions for run in same if "questions" in run.versions), {})
-        settings = adapted_to_data(settings, store, last)
+    """Ready-made subgraphs get no planner unless it is asked for, and no plug-in if they have no numbers."""
     if _source_problems(settings) or subgraph_files(settings) is None:
         return settings
     settings = settings.changed({"planner.enabled": bool(settings.planner.enabled)})
@@ -47,27 +34,9 @@ def adapted_to_source(settings: Settings, store: Store, fetch: bool = True) -> S
 
 
 def adapted_to_named(settings: Settings, named: Collection[str | None]) -> Settings:
-    """To name a step that only the KB's own planner needs is to ask for that planner."""
-    is_asked = settings.base_model.enabled is None and not set(named).isdisjoint(OWN_PLANNER)
-    return settings.changed({"base_model.enabled": False}) if is_asked and settings.uses_base_model else settings
-
-
-def adapted_to_data(settings: Settings, store: Store, versions: Mapping[str, str]) -> Settings:
-    """Unless the settings choose, a KB gets its own planner if it has a benchmark's questions."""
-    if settings.base_model.enabled is not None or not settings.plans or not settings.uses_base_model:
-        return settings
-    if not (reason := _against_base_model({step: store.get(step, id_) for step, id_ in versions.items()})):
-        return settings
-    log_once(f"{reason}, so a planner is trained for this KB (base_model.enabled)", logging.INFO)
-    return settings.changed({"base_model.enabled": False})
-
-
-def _against_base_model(versions: Mapping[str, Version]) -> str | None:
-    if "questions" not in versions:
-        return None
-    counts = versions["questions"].manifest.counts
-    with_topics = counts["given"] - counts["with a topic not in the KB"]
-    return f"{with_topics:,} given questions have topics" if with_topics >= MANY_QUESTIONS else None
+    """To name a step that runs on request is to ask for it."""
+    is_asked = settings.compose.enabled is None and not set(named).isdisjoint(ON_REQUEST)
+    return settings.changed({"compose.enabled": True}) if is_asked and not settings.composes else settings
 
 
 def adapted_to_steps(
@@ -126,6 +95,8 @@ def check(
         attempt(lambda: _load_encoder(settings, store))
     raise_together(problems)
     _mention_fallback(settings, store, selection.steps)
+    if "pretrain-planner" in due and settings.planner != PlannerSettings(enabled=settings.planner.enabled):
+        log_once("the planner comes trained, so of its settings only planner.enabled counts; tuning.* tunes it")
     return planned
 
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -45,3 +46,11 @@ def spellings(names: pl.Expr) -> pl.Expr:
     for short, whole in _SHORT.items():
         spelt = spelt.str.replace_all(rf"\b{short}\b", whole)
     return spelt.str.replace_many(_PLAIN | {" ": ""})
+
+
+def name_similarity(first: str, second: str, least: float) -> float:
+    """From `least` to 1, or else 0."""
+    if 2 * min(len(first), len(second)) < least * (len(first) + len(second)):
+        return 0.0
+    matcher = SequenceMatcher(None, first, second)
+    return ratio if matcher.quick_ratio() >= least and (ratio := matcher.ratio()) >= least else 0.0

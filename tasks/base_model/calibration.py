@@ -1,6 +1,6 @@
 """Fits the base model's ranking, confidence and threshold, on KBs that it was not trained on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from numkb.answering.base_model.parser import Parsed, Parser
 from numkb.answering.base_model.ranking import ranking_features
 from numkb.answering.base_model.results import result_of
 from numkb.answering.base_model.weights import Config
-from numkb.answering.metrics import is_exact
+from numkb.answering.metrics import scores_of
 from numkb.engine.context import Progress
 from numkb.kb.relational.language import Program
 from numkb.storage.arrays import Array
@@ -20,11 +20,14 @@ from numkb.tasks.base_model.examples import Asked
 
 PRECISION = 0.88
 """The share of dev answers that are to be right. It is three points over the aim, since dev was used to fit."""
+LEAST_DEV, LEAST_THRESHOLD = 30, 0.2
 
 
 class Judged(NamedTuple):
     parsed: Parsed
     right: dict[Program, bool]
+    hits: Collection[Program] = ()
+    """Those whose first answer is right."""
 
 
 def judged(parser: Parser, questions: Sequence[Asked], progress: Progress) -> list[Judged]:
@@ -35,8 +38,9 @@ def judged(parser: Parser, questions: Sequence[Asked], progress: Progress) -> li
             results = {
                 each.query: result_of(asked.reader.database, each.query, each.found) for each in parsed.candidates
             }
-            right = {query: bool(asked.gold) and is_exact(vars(each), asked.gold) for query, each in results.items()}
-            found.append(Judged(parsed, right))
+            scores = {query: scores_of(vars(each), asked.gold) for query, each in results.items()}
+            right = {query: bool(asked.gold) and each.exact for query, each in scores.items()}
+            found.append(Judged(parsed, right, {query for query, each in scores.items() if asked.gold and each.hit}))
     return found
 
 
@@ -61,9 +65,27 @@ def recalibrated(config: Config, questions: Sequence[Judged]) -> Config:
     return replace(config, calibration=_fitted(loss, np.array(config.calibration or np.zeros(features.shape[1]))))
 
 
+def with_own_threshold(config: Config, questions: Sequence[Judged]) -> Config:
+    """The one at which right first answers outnumber wrong ones by the most, if there are questions enough to tell.
+
+    A KB that lacks some facts gives few whole answers, though its readings are right.
+    """
+    decisions = [(decide(each.parsed, config.ranking), each.hits) for each in questions]
+    gains = [
+        (each.confidence(config.calibration), 1 if each.candidates[0].query in hits else -1)
+        for each, hits in decisions
+        if not each.doubt
+    ]
+    if len(questions) < LEAST_DEV:
+        return config
+    tried = np.arange(round(100 * LEAST_THRESHOLD), round(100 * config.threshold) + 1) / 100
+    totals = np.array([sum(gain for confidence, gain in gains if confidence >= each) for each in tried])
+    return replace(config, threshold=float(np.median(tried[totals == totals.max()]).round(2)))
+
+
 def are_right(config: Config, questions: Sequence[Judged]) -> Array:
     """Whether each one's best reading is."""
-    return np.array([right[decide(parsed, config.ranking).candidates[0].query] for parsed, right in questions])
+    return np.array([right[decide(parsed, config.ranking).candidates[0].query] for parsed, right, _ in questions])
 
 
 def least_confidence(confidences: Array, right: Array) -> float:
@@ -77,7 +99,7 @@ def _ranking(answered: Sequence[Judged]) -> tuple[float, ...]:
     """The weights under which the right candidates are likeliest."""
     questions = [
         (ranking_features(parsed), np.array([right[each.query] for each in parsed.candidates]))
-        for parsed, right in answered
+        for parsed, right, _ in answered
         if any(right.values())
     ]
 

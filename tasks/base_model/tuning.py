@@ -16,8 +16,10 @@ from numkb.kb.relational.database import Database
 from numkb.models.device import device_of
 from numkb.models.trainer import fit
 from numkb.storage.manifest import Cell, Report, Table
-from numkb.tasks.base_model.calibration import are_right, judged, recalibrated
+from numkb.tasks.base_model.calibration import are_right, judged, recalibrated, with_own_threshold
+from numkb.tasks.base_model.cutoffs import fit_cutoffs
 from numkb.tasks.base_model.given import given
+from numkb.tasks.base_model.relation_classifier import fit_classifier
 from numkb.tasks.base_model.training import Batches, objective
 from numkb.tasks.base_model.weak_supervision import Sought, seek
 
@@ -29,9 +31,11 @@ MOST_DEV = 200
 
 
 def tune(context: Context, train: pl.DataFrame, dev: pl.DataFrame) -> Report:
-    settings, base = context.settings.base_model, context.inputs["pretrain-planner"].path
+    settings, base = context.settings.tuning, context.inputs["pretrain-planner"].path
     reader, device = Reader(Database(context.inputs)), context.settings.runtime.device
     parser, questions = Parser(*load(base), device), list(given(reader, train))
+    all_asked = [asked for asked, _ in questions]
+    reader.cutoffs.learnt |= fit_cutoffs(parser, all_asked)
     model, session = parser.model, replace(checkpoints.session_of(context), checkpoint=None)
     model.freeze_below(model.encoder.shape.layers - TUNED_LAYERS)
     sought = [Sought([example], True) if example else Sought([], not asked.gold) for asked, example in questions]
@@ -39,7 +43,7 @@ def tune(context: Context, train: pl.DataFrame, dev: pl.DataFrame) -> Report:
     for round_ in range(1, settings.rounds + 1):
         for place, (asked, _) in enumerate(questions):
             context.progress(f"round {round_}, question {place:,} of {len(questions):,}", share=place / len(questions))
-            sought[place] = sought[place] if sought[place].is_settled else seek(parser, asked)
+            sought[place] = sought[place] if sought[place].is_settled else seek(parser, asked, settings.beam)
         if not (examples := [each.examples for each in sought if each.examples]):
             break
         epochs = max(settings.epochs, math.ceil(LEAST_UPDATES / math.ceil(len(examples) / BATCH_SIZE)))
@@ -51,16 +55,25 @@ def tune(context: Context, train: pl.DataFrame, dev: pl.DataFrame) -> Report:
         rounds.append([round_, len(examples), round(history[-1].loss, 3)])
         context.progress(f"round {round_}/{settings.rounds}, loss {history[-1].loss:.3f}", True)
     save_tuned(model, context.out)
+    parser.classifier = fit_classifier(all_asked, parser.word_vector, context.progress)
+    if parser.classifier:
+        parser.classifier.save(context.out)
     counts: dict[str, float] = {"questions": len(sought), "with a query": sum(bool(each.examples) for each in sought)}
     settled = (example.reading.words for each in sought if each.is_settled for example in each.examples)
-    parser.config = replace(parser.config, known=sorted({word.text for words in settled for word in words}))
+    known = sorted({word.text for words in settled for word in words})
+    parser.config = replace(parser.config, known=known, cutoffs=reader.cutoffs.learnt)
     config, held_out = parser.config, [asked for asked, _ in given(reader, dev.head(MOST_DEV))]
     if answered := judged(parser, held_out, context.progress):
-        config = recalibrated(config, answered)
+        config = with_own_threshold(recalibrated(config, answered), answered)
         counts["best reading right on dev, %"] = round(100 * are_right(config, answered).sum() / len(held_out), 1)
     save_config(config, context.out)
-    table = Table(title="Tuning", columns=["round", "questions with a query", "loss"], rows=rounds)
-    return Report(counts=counts, tables=[table], details={"device": device_of(model).type})
+    tables = [
+        Table(title="Tuning", columns=["round", "questions with a query", "loss"], rows=rounds),
+        Table(title="What counts as major", columns=["class", "above"], rows=list(config.cutoffs.items())),
+    ]
+    return Report(
+        counts=counts, tables=[each for each in tables if each.rows], details={"device": device_of(model).type}
+    )
 
 
 def _quiet(context: Context) -> Callable[[str, bool, float], None]:

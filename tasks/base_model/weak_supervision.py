@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from numkb.answering.base_model.grammar import Action, Invalid, query_of
+from numkb.answering.base_model.grammar import Invalid, query_of
 from numkb.answering.base_model.one_link import one_links
 from numkb.answering.base_model.parser import Parser
 from numkb.answering.base_model.ranking import ranking_features, weighed

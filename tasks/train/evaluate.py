@@ -1,18 +1,17 @@
 """The `evaluate` step: every model's answers on dev and test, and their scores."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import chain, islice
-from typing import Any, cast
+from typing import Any
 
 import polars as pl
 import pyarrow as pa
 
+from numkb.answering.base import Answerer
 from numkb.answering.base_model.answerer import BaseModelAnswerer
-from numkb.answering.base_model.folder import is_base_model
 from numkb.answering.loading import answerer_of
 from numkb.answering.metrics import has_answer, is_exact, judge_either
-from numkb.answering.planner.trained import TrainedPlanner
 from numkb.answering.reasoner.examples import load_examples
 from numkb.answering.reasoner.features import Features
 from numkb.answering.reasoner.predictions import predict
@@ -38,8 +37,8 @@ Row = dict[str, Any]
 def evaluate(context: Context) -> Report:
     """Every question counts: one whose answer was not retrieved, or is not in the KB, is wrong."""
     rows = list(_on_subgraphs(context))
-    if planner := context.inputs.get("train-planner"):
-        rows += _of_base_model(context) if is_base_model(planner) else _planned(context)
+    if "train-planner" in context.inputs:
+        rows += _planned(context)
     rows = _without_blind_test(rows)
     iris = iter(Catalogue(context.inputs["normalise"]).entities(list(chain(*(row["found"] for row in rows))))["iri"])
     predictions = pa.Table.from_pylist(
@@ -90,45 +89,30 @@ def _on_subgraphs(context: Context) -> Iterator[Row]:
         )
 
 
-def _of_base_model(context: Context) -> Iterator[Row]:
-    """As `_planned`. Where the gold is neither entities nor numbers, a hit is an exact answer."""
+def _planned(context: Context) -> Iterator[Row]:
+    """The given questions are answered twice: with their topics, and from their text alone.
+
+    Where the gold is neither entities nor numbers, a hit is an exact answer.
+    """
     answerer = answerer_of(context.store, context.inputs["train-planner"], context.settings.runtime.device)
-    reader, ids = cast(BaseModelAnswerer, answerer).reader, answerer.catalogue.ids
-    questions = read_table(context.inputs["questions"] / "questions.parquet").filter(pl.col("split") != "train")
-    for done, (question, (asked, _)) in enumerate(zip(questions.to_dicts(), given(reader, questions), strict=True)):
+    tables = (context.inputs[step] / "questions.parquet" for step in ("questions", "compose") if step in context.inputs)
+    questions = pl.concat(map(read_table, tables), how="diagonal").filter(pl.col("split") != "train")
+    for done, (question, gold) in enumerate(zip(questions.to_dicts(), _golds(answerer, questions), strict=True)):
         context.progress(f"{done:,} of {questions.height:,} questions", share=done / questions.height)
-        ways = {scoring.PLANNER: tuple(asked.topics)} | ({scoring.LINKING: ()} if question["source"] == "given" else {})
-        replies = {topics: next(answerer.predict([asked.question], [topics])) for topics in set(ways.values())}
+        ways = {scoring.PLANNER: tuple(question["topic_ids"])}
+        ways |= {scoring.LINKING: ()} if question["source"] == "given" else {}
+        replies = {topics: next(answerer.predict([question["question"]], [topics])) for topics in set(ways.values())}
         for model, topics in ways.items():
             lost = model == scoring.PLANNER and question["topic_entities"] and not topics
-            reply = {"answers": [], "values": []} if lost else replies[topics]
-            row = _row(question, model, ids(reply["answers"]).tolist(), list(reply["values"]))
-            exact = bool(asked.gold) and is_exact(reply, asked.gold)
+            reply: Row = {"answers": [], "values": []} | ({} if lost else replies[topics])
+            row = _row(question, model, answerer.catalogue.ids(reply["answers"]).tolist(), list(reply["values"]))
+            exact = has_answer(gold) and is_exact(reply, gold)
             in_other_form = {"hit": exact, "f1": float(exact)} if not (row["gold"] or row["gold_values"]) else {}
-            yield row | in_other_form | {"exact": exact, "answered": has_answer(reply), "answerable": bool(asked.gold)}
+            yield row | in_other_form | {"exact": exact, "answered": has_answer(reply), "answerable": has_answer(gold)}
 
 
-def _planned(context: Context) -> Iterator[Row]:
-    """The given questions are answered twice: with their topics, and from their text alone."""
-    planner = TrainedPlanner.load(context.inputs["train-planner"], context.inputs, embedder_of(context))
-    own, composed = (read_table(context.inputs[step] / "questions.parquet") for step in ("questions", "compose"))
-    own = own.filter(pl.col("split") != "train")
-    for model, questions in [
-        (scoring.PLANNER, own),
-        (scoring.PLANNER, composed.filter(pl.col("split") != "train")),
-        (scoring.LINKING, own.filter(source="given")),
-    ]:
-        topics = questions["topic_ids"].to_list() if model == scoring.PLANNER else [[]] * questions.height
-        for done, (question, decision) in enumerate(
-            zip(
-                questions.iter_rows(named=True),
-                planner.decisions(questions["question"].to_list(), topics),
-                strict=True,
-            )
-        ):
-            message = f"{done:,} of {questions.height:,} {question['source']} questions"
-            context.progress(message, share=done / questions.height)
-            lost = model == scoring.PLANNER and question["topic_entities"] and not question["topic_ids"]
-            yield _row(
-                question, model, [] if lost else decision.entities.tolist(), [] if lost else list(decision.values)
-            )
+def _golds(answerer: Answerer, questions: pl.DataFrame) -> Iterator[Mapping[str, Any]]:
+    """Only the base model can run a `query` that stands for the gold."""
+    if isinstance(answerer, BaseModelAnswerer):
+        return (asked.gold for asked, _ in given(answerer.reader, questions))
+    return map(gold_of, questions.iter_rows(named=True))

@@ -8,12 +8,12 @@ import pytest
 import torch
 
 import numkb as package
-from numkb.answering.planner.cutoffs import fit_cutoffs
-from numkb.answering.planner.relation_classifier import fit_classifier
-from numkb.answering.planner.trained import TrainedPlanner
-from numkb.answering.planner.training_examples import bundle_of, example_of, replayed, with_vectors
-from numkb.answering.planner.weak_supervision import Labelled
-from numkb.kb.queries.language import Action, Op
+from numkb.answering.legacy_planner.cutoffs import fit_cutoffs
+from numkb.answering.legacy_planner.programs.language import Action, Op
+from numkb.answering.legacy_planner.relation_classifier import fit_classifier
+from numkb.answering.legacy_planner.trained import TrainedPlanner
+from numkb.answering.legacy_planner.training_examples import bundle_of, example_of, replayed, with_vectors
+from numkb.answering.legacy_planner.weak_supervision import Labelled
 from numkb.registry.names import model_version
 from numkb.storage.store import Store
 from numkb.storage.tables import read_table

@@ -69,7 +69,7 @@ import sys
 from pathlib import Path
 import numkb.cli, numkb.tasks.prepare.names
 from numkb.io.faiss_indexes import read_vectors
-from numkb.kb.name_index import NameIndex, signatures
+from numkb.answering.legacy_planner.name_index import NameIndex, signatures
 from numkb.kb.retrieval.nearest import CosineIndex
 import polars as pl
 

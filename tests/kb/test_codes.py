@@ -10,18 +10,18 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 import numkb as package
-from numkb.answering.planner.code_comparisons import INEQUALITIES, has_comparing_word
-from numkb.answering.planner.explanation import failure_reason
-from numkb.answering.planner.search import Hypothesis
+from numkb.answering.legacy_planner.code_comparisons import INEQUALITIES, has_comparing_word
+from numkb.answering.legacy_planner.explanation import failure_reason
+from numkb.answering.legacy_planner.programs.language import Action, Op
+from numkb.answering.legacy_planner.search import Hypothesis
 from numkb.cli import app
 from numkb.engine.scheduler import run_steps
 from numkb.io.exchange.contents import Contents
 from numkb.io.exchange.writers import WRITERS
 from numkb.kb.attribute_values import attribute_values
+from numkb.kb.bounds import bound_of
 from numkb.kb.catalogue import Catalogue
 from numkb.kb.codes import Codes, show_values
-from numkb.kb.queries.bounds import bound_of
-from numkb.kb.queries.language import Action, Op
 from numkb.storage.subgraph import read_subgraphs
 from numkb.tasks.correlate.kb.measure import pairs_in
 from numkb.tasks.dag import select

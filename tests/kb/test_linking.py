@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from numkb.answering.legacy_planner.linker import Linker
+from numkb.answering.legacy_planner.name_index import NameIndex
+from numkb.answering.legacy_planner.programs.schema_index import SchemaIndex
 from numkb.engine.scheduler import run_steps
-from numkb.kb.linker import Linker
-from numkb.kb.name_index import NameIndex
-from numkb.kb.queries.bounds import bound_of
-from numkb.kb.queries.schema_index import SchemaIndex
+from numkb.kb.bounds import bound_of
 from numkb.tasks.dag import select
 from numkb.text.demonyms import adjective, other_names
 from numkb.text.prose import quantity_phrases

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from numkb.kb.lexicon import english
-from numkb.kb.queries.executor import Executor, Operands, State, allowed, ranked
-from numkb.kb.queries.language import Action, Op
-from numkb.kb.queries.schema_index import SchemaIndex
-from numkb.kb.queries.sets import Measure
+from numkb.answering.legacy_planner.lexicon import english
+from numkb.answering.legacy_planner.programs.executor import Executor, Operands, State, allowed, ranked
+from numkb.answering.legacy_planner.programs.language import Action, Op
+from numkb.answering.legacy_planner.programs.schema_index import SchemaIndex
+from numkb.answering.legacy_planner.programs.sets import Measure
 from numkb.storage.tables import read_table
 from numkb.tasks.prepare.compose.grammar import marked, of_object, of_subject, unmarked
 from numkb.tasks.prepare.compose.questions import KINDS

@@ -6,13 +6,13 @@ from typing import Any
 
 from numkb.answering.base import Answerer, Focus, Request
 from numkb.answering.base_model.decision import Decision, decide
-from numkb.answering.base_model.replies.evidence import add_evidence, add_topics
-from numkb.answering.base_model.replies.explanation import explained, remarks
-from numkb.answering.base_model.replies.focus import focus_of
 from numkb.answering.base_model.grammar import Invalid, query_of
 from numkb.answering.base_model.notation import Notation
 from numkb.answering.base_model.parser import Parsed, Parser
 from numkb.answering.base_model.reading import MOST_WORDS, Reader, Reading
+from numkb.answering.base_model.replies.evidence import add_evidence, add_topics
+from numkb.answering.base_model.replies.explanation import explained, remarks
+from numkb.answering.base_model.replies.focus import focus_of
 from numkb.answering.base_model.results import result_of
 from numkb.answering.base_model.search import Candidate, Decoded, executed
 from numkb.answering.metrics import has_answer

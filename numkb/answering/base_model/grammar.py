@@ -15,7 +15,7 @@ from functools import partial
 from typing import Any, cast, get_args
 
 from numkb.answering.base_model.reading import Reading
-from numkb.kb.queries.bounds import SLACK
+from numkb.kb.bounds import SLACK
 from numkb.kb.relational.database import Database
 from numkb.kb.relational.language import (
     ENTITY_KINDS,

@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 import polars as pl
 
+from numkb.kb.bounds import Bound, bound_of
 from numkb.kb.graph import Graph
-from numkb.kb.queries.bounds import Bound, bound_of
 from numkb.kb.relational.index import UNTYPED, Index, IndexedCatalogue, classes_of
 from numkb.kb.relational.language import Column
 from numkb.kb.relational.schema import Schema

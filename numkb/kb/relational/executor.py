@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import Any, cast
 
 import numpy as np
@@ -9,6 +10,7 @@ import polars as pl
 
 from numkb.kb.relational.database import Database
 from numkb.kb.relational.language import (
+    ENTITY_KINDS,
     Calculation,
     Clause,
     Column,
@@ -39,6 +41,7 @@ _COMPARE: dict[str, Callable[[Any, Any], Any]] = {
 }
 Found = pl.DataFrame | bool | float | None
 """A query's solutions, or what a calculation gives."""
+_Inner = Callable[[Query], pl.Series]
 
 
 class TooManyRows(Exception):
@@ -82,10 +85,11 @@ def shown(query: Query, rows: pl.DataFrame) -> pl.DataFrame:
 
 def passing(database: Database, query: Query, columns: Sequence[Column], most: int = MOST_ROWS) -> pl.DataFrame:
     """The rows before they are grouped, ranked or sorted. `columns` must include those that the conditions test."""
-    rows = _joined(database, query, most)
+    inner = _inner(database, most)
+    rows = _joined(database, query, inner, most)
     for column in columns:
         rows = rows if column.kind == "entity" else _with_column(database, rows, column, most)
-    rows = _filtered(database, rows, query.clauses_on(groups=False), most)
+    rows = _filtered(rows, query.clauses_on(groups=False), inner)
     return rows.unique([name for name in map(label, query.distinct) if name in rows]) if query.distinct else rows
 
 
@@ -100,7 +104,7 @@ def solutions(database: Database, query: Query, most: int = MOST_ROWS) -> pl.Dat
         rows = rows.drop_nulls(keys[0]) if query.order and query.order.limit else rows
         rows = rows.drop_nulls(label(query.median.column)) if query.median else rows
         rows = rows.group_by(keys).agg(totals) if keys else rows.select(totals)
-        rows = _filtered(database, rows, query.clauses_on(groups=True), most)
+        rows = _filtered(rows, query.clauses_on(groups=True), _inner(database, most))
     rows = rows.filter(_is_ranked(query.order)) if query.order and query.order.limit else rows
     for column in late:  # An entity has one of each at most, so only the rows that are left need them.
         rows = _with_column(database, rows, column, most)
@@ -115,6 +119,11 @@ def solutions(database: Database, query: Query, most: int = MOST_ROWS) -> pl.Dat
     return rows.sort(label(order.term), descending=order.descending, nulls_last=True, maintain_order=True)
 
 
+def _inner(database: Database, most: int) -> _Inner:
+    """Runs each inner query once."""
+    return cache(lambda query: execute(database, query, most).to_series())
+
+
 def _is_ranked(order: Order) -> pl.Expr:
     key = pl.col(label(order.term))
     if order.limit == 1:
@@ -123,9 +132,9 @@ def _is_ranked(order: Order) -> pl.Expr:
     return rank == order.limit if order.only_last else rank <= order.limit
 
 
-def _joined(database: Database, query: Query, most: int) -> pl.DataFrame:
+def _joined(database: Database, query: Query, inner: _Inner, most: int) -> pl.DataFrame:
     """A column for each class's entity. Rows that fail a condition may be among them."""
-    start, entities = min(_starts(database, query), key=lambda pair: len(pair[1]))
+    start, entities = min(_starts(database, query, inner), key=lambda pair: len(pair[1]))
     rows, waiting = {start: _within(entities, most)}, list(query.links)
     while waiting:
         waiting.remove(link := next(each for each in waiting if each.owner in rows or each.target in rows))
@@ -153,18 +162,22 @@ def _within(rows: Array, most: int) -> Array:
     return rows
 
 
-def _starts(database: Database, query: Query) -> Iterator[tuple[int, Array]]:
+def _starts(database: Database, query: Query, inner: _Inner) -> Iterator[tuple[int, Array]]:
     """Classes, each with members among which those of every solution are."""
     yield from ((owner, database.index.members(owner)) for owner in query.classes)
     for condition, *others in query.clauses_on(groups=False):
-        if not others and condition.operator == "=" and isinstance(condition.value, Entities):
-            column, named = condition.term.column, np.array(condition.value.each, np.int32)
-            if column.kind == "link":
-                named = database.follow(named, column, backwards=True)[1]
-                named = named[database.in_class(named, column.owner)]
-            else:
-                named = named[database.index.memberships(named).filter(owner=column.owner)["place"].to_numpy()]
-            yield column.owner, np.unique(named) if len(condition.value.each) > 1 else named
+        column, value = condition.term.column, condition.value
+        if others or condition.operator not in ("=", "in") or column.kind not in ENTITY_KINDS:
+            continue
+        named = np.array(inner(value) if isinstance(value, Query) else cast(Entities, value).each, np.int32)
+        if len(named) > len(database.index.members(column.owner)):
+            continue
+        if column.kind == "link":
+            named = database.follow(named, column, backwards=True)[1]
+            named = named[database.in_class(named, column.owner)]
+        else:
+            named = named[database.index.memberships(named).filter(owner=column.owner)["place"].to_numpy()]
+        yield column.owner, np.unique(named)
 
 
 def _aggregate(term: Term) -> pl.Expr:
@@ -175,18 +188,18 @@ def _aggregate(term: Term) -> pl.Expr:
     return pl.when(values.len() > 0).then(totals.get(str(term.aggregate), values.median()))
 
 
-def _filtered(database: Database, rows: pl.DataFrame, clauses: Sequence[Clause], most: int) -> pl.DataFrame:
-    tests = [pl.any_horizontal(_test(database, condition, most) for condition in clause) for clause in clauses]
+def _filtered(rows: pl.DataFrame, clauses: Sequence[Clause], inner: _Inner) -> pl.DataFrame:
+    tests = [pl.any_horizontal(_test(condition, inner) for condition in clause) for clause in clauses]
     return rows.filter(tests) if tests else rows
 
 
-def _test(database: Database, condition: Condition, most: int) -> pl.Expr:
+def _test(condition: Condition, inner: _Inner) -> pl.Expr:
     cell, how, value = pl.col(label(condition.term)), condition.operator, condition.value
     if isinstance(value, Query):
-        inner = execute(database, value, most).to_series()
+        found = inner(value)
         if how not in ("in", "not in"):
-            return pl.lit(False) if inner.is_empty() else _COMPARE[how](cell, inner.max())
-        held = cell.is_in(inner.implode())
+            return pl.lit(False) if found.is_empty() else _COMPARE[how](cell, found.max())
+        held = cell.is_in(found.implode())
     elif isinstance(value, Period):
         held = pl.all_horizontal(_COMPARE[sign](cell, end - _HALF_SECOND) for sign, end in period_bounds(how, value))
     elif isinstance(value, Entities):

@@ -11,12 +11,11 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-from numkb.kb.name_index import name_similarity
 from numkb.kb.relational.database import Database
 from numkb.kb.relational.language import Column
 from numkb.text.demonyms import other_names
 from numkb.text.quantities import Quantity, quantities_in, range_start
-from numkb.text.words import FUNCTION_WORDS, Word, spelling
+from numkb.text.words import FUNCTION_WORDS, Word, name_similarity, spelling
 
 LONGEST_SPAN = 14
 """In words."""

@@ -1,1 +1,1 @@
-"""Reads question files, and generates questions from the graph."""
+"""Reads question files, and generates questions from the KB."""

@@ -1,5 +1,7 @@
 """The sentence frames of generated questions. Each belongs to one split, so no wording is in two."""
 
+Frames = dict[str, list[str]]
+
 PLAIN = {
     "train": [
         "what is the {noun} {one}",
@@ -55,10 +57,49 @@ NAMED = {
 }
 """The attribute is named."""
 
-Frames = dict[str, dict[str, list[str]]]
-WHOLE: Frames = {"plain": PLAIN, "implied": IMPLIED, "named": NAMED}
-INNER: Frames = {
+RANKING = {"implied": IMPLIED, "named": NAMED}
+INNER = {
     "implied": {key: ["the {adjective} {noun} {one}"] for key in PLAIN},
     "named": {key: ["the {noun} {one} with the {measure}", "the {noun} with the {measure} {one}"] for key in PLAIN},
 }
 """The winner of a ranking, as a phrase inside a plain frame."""
+
+TOP = {
+    "train": [
+        "what are the {amount} {nouns} {many} with the {measure}",
+        "which {amount} {nouns} {many} have the {measure}",
+        "of the {nouns} {many}, name the {amount} with the {measure}",
+    ],
+    "dev": ["find the {amount} {nouns} {many} having the {measure}"],
+    "test": ["list the {amount} {nouns} {many} that have the {measure}"],
+}
+
+COMPARED = {
+    "train": [
+        "which {nouns} {many} have {attribute} {bound}",
+        "what are the {nouns} {many} whose {attribute} is {bound}",
+        "name the {nouns} {many} with {attribute} {bound}",
+    ],
+    "dev": ["find the {nouns} {many} having {attribute} {bound}"],
+    "test": ["list the {nouns} {many} where the {attribute} is {bound}"],
+}
+SIDES = {True: ["above", "over", "greater than", "more than"], False: ["below", "under", "less than", "lower than"]}
+
+COUNT = {
+    "train": ["how many {nouns} {do}", "what is the number of {nouns} {many}", "count the {nouns} {many}"],
+    "dev": ["find the number of {nouns} {many}"],
+    "test": ["how many {nouns} {many} are there", "tell me the number of {nouns} {many}"],
+}
+
+TOTAL = {
+    "train": ["what is the {total} of the {nouns} {many}", "give me the {total} of all {nouns} {many}"],
+    "dev": ["find the {total} of the {nouns} {many}"],
+    "test": ["tell me the {total} of the {nouns} {many}", "for the {nouns} {many}, what is the {total}"],
+}
+TOTALS = {"sum": ["total", "combined"], "mean": ["average", "mean"]}
+
+VALUE = {
+    "train": ["what is the {attribute} of {topic}", "what is {topic}'s {attribute}", "{attribute} of {topic}"],
+    "dev": ["find the {attribute} of {topic}"],
+    "test": ["tell me the {attribute} of {topic}", "what {attribute} does {topic} have"],
+}

@@ -12,14 +12,17 @@ from numkb.engine.context import Context
 from numkb.errors import NumkbError, raise_all
 from numkb.io.questions.files import Question, read_set
 from numkb.kb.catalogue import Catalogue
-from numkb.kb.graph import Graph
+from numkb.kb.relational.database import Database
 from numkb.storage.manifest import Report, Table
 from numkb.storage.tables import QUESTIONS, write_table
 from numkb.tasks.prepare.questions.checks import KEEP
-from numkb.tasks.prepare.questions.generate import generate
+from numkb.tasks.prepare.questions.generate import ANY_SPLIT, generate
 from numkb.tasks.prepare.subgraph_import.imported import Imported
 
 log = logging.getLogger("numkb")
+
+SHARES = {"ordinal": 0.5, "nested": 0.12, "1-hop": 0.28, "2-hop": 0.1}
+"""The kinds that the paper's models can answer: they start from a topic, and end in entities."""
 
 
 def questions(context: Context) -> Report:
@@ -41,13 +44,10 @@ def questions(context: Context) -> Report:
     rows = [row | {"topic_ids": list(dict.fromkeys(id_ for id_ in row["topic_ids"] if id_ >= 0))} for row in rows]
     given = sum(row["source"] == "given" for row in rows)
     wanted = settings.generated if given == len(rows) else 0  # An export brings its generated questions along.
-    graph = Graph.load(context.inputs["graph"].path)
-    generated = generate(graph, catalogue, wanted, settings.seed, context.progress)
-    for ids, iris in [("topic_ids", "topic_entities"), ("answer_ids", "answers")]:
-        lists = [row[ids] for row in generated]
-        found = catalogue.entities(list(chain.from_iterable(lists)))["iri"].to_list()
-        generated = [row | {iris: each} for row, each in zip(generated, _split_like(lists, found), strict=True)]
-    rows += [row | {"source": "generated", "values": []} for row in generated]
+    if wanted:
+        mix = {kind: {ANY_SPLIT: round(share * wanted)} for kind, share in SHARES.items()}
+        database = Database(context.inputs)
+        rows += generate(database, mix, "generated", settings.seed, context.progress, needs_topics=True)
     if (rows or isinstance(source, Imported)) and not any(row["split"] == "train" for row in rows):
         remedy = "Give --questions, or a KB whose entities are linked to each other."
         if isinstance(source, Imported):

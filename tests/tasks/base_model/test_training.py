@@ -13,9 +13,9 @@ import torch
 from safetensors.torch import load_file, save_file
 
 from numkb import Model, NumkbError
-from numkb.answering.base_model.replies.explanation import explained
 from numkb.answering.base_model.folder import WEIGHTS
 from numkb.answering.base_model.grammar import query_of
+from numkb.answering.base_model.replies.explanation import explained
 from numkb.answering.base_model.tensors import Tensoriser
 from numkb.answering.base_model.weights import load
 from numkb.answering.metrics import is_exact

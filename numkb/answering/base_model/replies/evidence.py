@@ -7,8 +7,8 @@ from typing import cast
 import polars as pl
 
 from numkb.answering.base import evidence_of
-from numkb.answering.base_model.replies.paths import paths_to
 from numkb.answering.base_model.reading import Reading
+from numkb.answering.base_model.replies.paths import paths_to
 from numkb.answering.base_model.search import Candidate
 from numkb.answering.reply import MOST_NAMESAKES, RUNNERS_UP, SHOWN, Answer, Evidence, Reply, Topic
 from numkb.kb.relational.database import Database

@@ -1,1 +1,0 @@
-"""Answers with the planner, which turns a question into a program and runs it."""
