@@ -27,12 +27,17 @@ def _padded(rows: Tensor, real: Places, bias: Tensor) -> Tensor:
     return rows.new_zeros(len(bias), bias.shape[-1], rows.shape[-1]).index_put_(real, rows)
 
 
+class _Linear(nn.Linear):
+    def reset_parameters(self) -> None:
+        """Its weights are always loaded, and to draw them would take a tenth of a cold start."""
+
+
 class _Layer(nn.Module):
     def __init__(self, shape: BertShape) -> None:
         super().__init__()
         width, self.heads, self.dropout = shape.width, shape.heads, Dropout(DROPOUT)
-        self.attend, self.mix = nn.Linear(width, 3 * width), nn.Linear(width, width)
-        self.widen, self.narrow = nn.Linear(width, shape.hidden), nn.Linear(shape.hidden, width)
+        self.attend, self.mix = _Linear(width, 3 * width), _Linear(width, width)
+        self.widen, self.narrow = _Linear(width, shape.hidden), _Linear(shape.hidden, width)
         self.first_norm, self.second_norm = nn.LayerNorm(width, _EPSILON), nn.LayerNorm(width, _EPSILON)
 
     def forward(self, x: Tensor, bias: Tensor, real: Places) -> Tensor:

@@ -2,8 +2,6 @@
 
 import logging
 
-from bs4.dammit import EncodingDetector, UnicodeDammit
-
 from numkb.errors import NumkbError
 
 log = logging.getLogger("numkb")
@@ -11,12 +9,18 @@ log = logging.getLogger("numkb")
 UNICODE = ("utf-8", "utf-16le", "utf-16be")
 WINDOWS = "windows-1252"
 
-without_mark = EncodingDetector.strip_byte_order_mark
-"""The start of a stream less its byte-order mark, and the encoding that the mark names, if there is one."""
+
+def without_mark(start: bytes) -> tuple[bytes, str | None]:
+    """The start of a stream less its byte-order mark, and the encoding that the mark names, if there is one."""
+    from bs4.dammit import EncodingDetector
+
+    return EncodingDetector.strip_byte_order_mark(start)
 
 
 def decode(name: str, raw: bytes, spreadsheet: bool = False) -> str:
     """The text of a whole file. Only a `spreadsheet` may be in Windows-1252, which is how Excel saves CSV."""
+    from bs4.dammit import UnicodeDammit
+
     read = UnicodeDammit(raw, user_encodings=["utf-8", WINDOWS])
     if not raw or (read.original_encoding in UNICODE and not read.contains_replacement_characters):
         return read.unicode_markup or ""

@@ -6,8 +6,6 @@ from functools import cache
 from typing import Any
 from urllib.parse import unquote
 
-import pint
-
 from numkb.text.iri_names import last_segment, words
 from numkb.text.spellings import CURRENCIES, OTHER_UNITS, SCALES, UNIT_SYMBOLS, UNIT_WORD
 from numkb.text.unit_codes import (
@@ -45,6 +43,8 @@ class Unit:
 
 @cache
 def registry() -> Any:
+    import pint
+
     return pint.UnitRegistry()
 
 

@@ -54,3 +54,8 @@ def name_similarity(first: str, second: str, least: float) -> float:
         return 0.0
     matcher = SequenceMatcher(None, first, second)
     return ratio if matcher.quick_ratio() >= least and (ratio := matcher.ratio()) >= least else 0.0
+
+
+def stem(word: str) -> str:
+    """Enough to make a plural equal its singular. It need not be a word."""
+    return word.removesuffix("s").removesuffix("e").removesuffix("y").removesuffix("i") if len(word) > 3 else word

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -45,24 +46,27 @@ def judged(parser: Parser, questions: Sequence[Asked], progress: Progress) -> li
 
 
 def calibrated(config: Config, by_people: Sequence[Judged], by_model: Sequence[Judged]) -> Config:
-    """Model-written questions are easier, so they have no say in the threshold."""
+    """Model-written questions are easier, so they have no say in the confidence's level, nor in the threshold."""
     questions = [*by_people, *by_model]
     config = recalibrated(replace(config, ranking=_ranking(questions), calibration=()), questions)
-    decisions = [decide(each.parsed, config.ranking) for each in by_people]
+    decisions, right = [decide(each.parsed, config.ranking) for each in by_people], are_right(config, by_people)
+    logits = np.array([each.features for each in decisions]) @ (weights := np.array(config.calibration))
+    shift, scale = _fitted(partial(_log_loss, np.c_[np.ones(len(logits)), logits], right), np.array([0.0, 1.0]))
+    config = replace(config, calibration=tuple((scale * weights + shift * np.eye(len(weights))[0]).round(4).tolist()))
     confidences = np.array([0 if each.doubt else each.confidence(config.calibration) for each in decisions])
-    return replace(config, threshold=round(least_confidence(confidences, are_right(config, by_people)), 2))
+    return replace(config, threshold=round(least_confidence(confidences, right), 2))
 
 
 def recalibrated(config: Config, questions: Sequence[Judged]) -> Config:
     """Only the confidence is fitted, and it stays near the one that the model has."""
     features = np.array([decide(each.parsed, config.ranking).features for each in questions])
-    features, labels = features[:, : len(config.calibration) or None], are_right(config, questions)
-
-    def loss(weights: Array) -> float:
-        logits = features @ weights
-        return float((np.logaddexp(0, logits) - labels * logits).sum())
-
+    loss = partial(_log_loss, features := features[:, : len(config.calibration) or None], are_right(config, questions))
     return replace(config, calibration=_fitted(loss, np.array(config.calibration or np.zeros(features.shape[1]))))
+
+
+def _log_loss(features: Array, labels: Array, weights: Array) -> float:
+    logits = features @ weights
+    return float((np.logaddexp(0, logits) - labels * logits).sum())
 
 
 def with_own_threshold(config: Config, questions: Sequence[Judged]) -> Config:

@@ -7,7 +7,7 @@ from enum import IntEnum
 from functools import lru_cache
 
 from numkb.kb.relational.language import Column
-from numkb.text.words import FUNCTION_WORDS, Word
+from numkb.text.words import FUNCTION_WORDS, Word, stem
 
 Name = tuple[str, ...]
 _DOUBLED = re.compile(r"([a-z])\1")
@@ -66,11 +66,6 @@ class ColumnNames:
     def _find_parts(self, word: str) -> list[tuple[str, Match]]:
         possible = (part for part in self._by_part if part[:1] == word[:1] or word in part)
         return [(part, match) for part in possible if (match := _match(word, part))]
-
-
-def stem(word: str) -> str:
-    """Enough to make a plural equal its singular. It need not be a word."""
-    return word.removesuffix("s").removesuffix("e").removesuffix("y").removesuffix("i") if len(word) > 3 else word
 
 
 def _match(word: str, part: str) -> Match:

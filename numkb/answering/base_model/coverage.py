@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from numkb.answering.base_model.column_names import Match
 from numkb.answering.base_model.grammar import COMPARISONS
@@ -68,16 +69,30 @@ def left_out(reading: Reading, candidate: Candidate) -> set[int]:
 def marked(reading: Reading, candidate: Candidate, missing: Sequence[float]) -> set[int]:
     """Those that the model takes to ask for something that the KB lacks."""
     places = {place for place, logit in enumerate(missing) if logit > MISSING}
-    places -= _named(reading, candidate) | _compared(reading, candidate)
-    return {place for place in places if reading.words[place].text not in FUNCTION_WORDS}
+    return places & unread(reading, candidate).words
 
 
-def unread(reading: Reading, candidate: Candidate) -> tuple[set[int], set[int]]:
-    """Those that spell a column's whole name, and those that spell a text of the KB. Either may be chance."""
+class Unread(NamedTuple):
+    """Words that may matter, or may be there by chance."""
+
+    words: set[int]
+    """All but function words."""
+    names: set[int]
+    """Those that spell a column's whole name."""
+    values: set[int]
+    """Those that spell a text of the KB."""
+
+
+def unread(reading: Reading, candidate: Candidate) -> Unread:
     accounted = _named(reading, candidate) | _compared(reading, candidate)
     matches = (pair for column in reading.columns for pair in reading.matches[column].items())
+    names = {place for place, match in matches if match == Match.WHOLE}
     values = {place for each in reading.mentions if each.how == "exact" for place in range(*each.span)}
-    return {place for place, match in matches if match == Match.WHOLE} - accounted, values - accounted
+    return Unread(*(places - accounted for places in (content_words(reading), names, values)))
+
+
+def content_words(reading: Reading) -> set[int]:
+    return {place for place, word in enumerate(reading.words) if word.text not in FUNCTION_WORDS}
 
 
 def contradictions(reading: Reading, candidate: Candidate) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from numkb.answering.base_model.column_names import Match
-from numkb.answering.base_model.coverage import contradictions, left_out, unread
+from numkb.answering.base_model.coverage import content_words, contradictions, left_out, unread
 from numkb.answering.base_model.parser import Parsed
 from numkb.answering.base_model.reading import lacks_capital
 from numkb.answering.base_model.search import Candidate
@@ -42,7 +42,7 @@ def features_of(parsed: Parsed, candidate: Candidate) -> dict[str, float]:
     columns = [each for each in actions if isinstance(each, Column)]
     mentions = [each for each in actions if isinstance(each, Mention)]
     unnamed = [each.kind for each in columns if not reading.matches[each]]
-    names, values = unread(reading, candidate)
+    (words, names, values), content = unread(reading, candidate), content_words(reading)
     return {
         "log-probability": candidate.log_probability,
         "finds nothing": candidate.is_empty,
@@ -61,6 +61,9 @@ def features_of(parsed: Parsed, candidate: Candidate) -> dict[str, float]:
         "wrong class": _has_wrong_class(parsed, candidate),
         "chosen links": actions.count("via"),
         "names without their capital": sum(lacks_capital(reading, each) for each in mentions if each.entities),
+        "share of words not read": len(words) / max(len(content), 1),
+        "shows a text": next(candidate.query.nested()).select[0].kind == "text",
+        "what is asked for is not read": min(content, default=-1) in names,
     }
 
 

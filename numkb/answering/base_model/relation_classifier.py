@@ -22,7 +22,7 @@ from numkb.kb.walk import degrees
 from numkb.text.words import FUNCTION_WORDS
 
 FILE = "relation_classifier.safetensors"
-SHARE = 0.6
+SHARE = 0.8
 """Of the decoder's belief that a question asks for one link, so much follows the classifier."""
 LEAST_BELIEF = 0.02
 TRIED = 4

@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 from numkb.kb.relational.database import Database
 from numkb.kb.relational.language import Column
 from numkb.text.formatting import show_value
-from numkb.text.inflection import plural
+from numkb.text.words import stem
 
 _ADJECTIVE = re.compile(r"(?<!how )(?<!as )\b(?:major|big|large) (?=(\w+))", re.I)
 _SIZES = (r"population( total)?|inhabitants", "length", r"(surface |total )?area( total)?", "volume", "capacity")
@@ -53,7 +53,7 @@ class Cutoffs:
         """None if the adjective is a word of that class's schema, as a student's major is."""
         database = self._database
         classes = (each for each in database.sizes if each.kind == "entity")
-        owners = [each.owner for each in classes if noun in (name := database.name(each).lower(), plural(name))]
+        owners = [each.owner for each in classes if stem(database.name(each).lower()) == stem(noun)]
         columns = {each: database.name(each).lower() for each in database.sizes if each.owner in owners[:1]}
         if any(adjective in name.split() for name in columns.values()):
             return None
