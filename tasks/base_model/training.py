@@ -1,7 +1,6 @@
 """The base model's objective: imitate the actions, and mark the words that ask for what has been taken away."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -16,23 +15,22 @@ from numkb.answering.base_model.column_names import Match
 from numkb.answering.base_model.reading import MOST_COLUMNS
 from numkb.answering.base_model.relevance import nearest
 from numkb.answering.base_model.tensors import Tensoriser, batch_of
-from numkb.kb.relational.language import TEXT_KINDS, Column
-from numkb.kb.relational.mentions import How, Mention
+from numkb.kb.relational.language import Column
+from numkb.kb.relational.mentions import Mention
 from numkb.models.device import device_of
 from numkb.models.prefetch import moved
 from numkb.models.query_model import Inputs, QueryModel
 from numkb.models.trainer import Objective
 from numkb.tasks.base_model.examples import Translated
-from numkb.text.words import FUNCTION_WORDS
+from numkb.tasks.base_model.variation import with_chance_matches, with_synonyms
 
 ENCODER_SHARE = 0.2
 """Of the learning rate."""
 UNANSWERABLE = 0.08
-NOISY = 0.25
+NOISY, REWORDED = 0.25, 0.4
 SET_WEIGHT = 0.3
 SCHEMA_SIZES = (14, 18, 22, 26, 34, MOST_COLUMNS)
 """A batch's schemas are thinned out to one of these, which also makes training quicker."""
-_BY_CHANCE: tuple[How, ...] = ("exact", "other name", "near")
 _IGNORED = -100
 
 
@@ -83,10 +81,11 @@ class Batches:
             possible = removals(example) if rng.random() < UNANSWERABLE else []
             removal = possible[rng.integers(len(possible))] if possible else Removal(set(), set(), set())
             columns = _shuffled(_kept(example, size, removal.columns, rng), rng)
-            is_noisy = rng.random() < NOISY and not (removal.words or example.missing)
-            rows.append(
-                self._row(_with_chance_matches(example, columns, rng) if is_noisy else example, columns, removal)
-            )
+            if rng.random() < REWORDED:
+                example = with_synonyms(example, columns, rng)
+            if rng.random() < NOISY and not (removal.words or example.missing):
+                example = with_chance_matches(example, columns, rng)
+            rows.append(self._row(example, columns, removal))
         return _stacked(rows)
 
     def plain(self, examples: Sequence[Translated]) -> Batch:
@@ -113,23 +112,6 @@ def _kept(example: Translated, size: int, removed: set[Column], rng: np.random.G
         if column not in removed
     }
     return nearest(scores, max(size, 3 * len(needed)))
-
-
-def _with_chance_matches(example: Translated, columns: Sequence[Column], rng: np.random.Generator) -> Translated:
-    """In a large KB, most plain words are some entity's name, and so are the parts of a name. In ours they are not."""
-    reading, holders = example.reading, [each for each in columns if each.kind in TEXT_KINDS]
-    alone = {each.span[0] for each in example.actions if isinstance(each, Mention) and each.span[1] == each.span[0] + 1}
-    places = [
-        place
-        for place, word in enumerate(reading.words)
-        if word.text.isalpha() and word.text not in FUNCTION_WORDS and place not in alone
-    ]
-    chance = [
-        Mention(_BY_CHANCE[rng.integers(3)], (place, place + 1), (reading.words[place].text,), column=holders[holder])
-        for place in rng.permutation(places)[: rng.integers(1, 4) * bool(holders)].tolist()
-        for holder in rng.integers(len(holders), size=1)
-    ]
-    return replace(example, reading=replace(reading, mentions=[*reading.mentions, *chance]))
 
 
 def _shuffled(columns: Sequence[Column], rng: np.random.Generator) -> list[Column]:

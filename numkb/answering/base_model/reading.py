@@ -48,7 +48,7 @@ class Reader:
         self.database, self.values, self.cutoffs = database, ValueIndex(database), Cutoffs(database)
         in_words = cache(lambda name: tuple(word.text for word in words_of(name)))
         self.names: dict[Column, Name] = {column: in_words(database.name(column)) for column in database.sizes}
-        self._column_names, self._relevance = ColumnNames(self.names), Relevance(database)
+        self.column_names, self._relevance = ColumnNames(self.names), Relevance(database)
         self._offered = cache(self.values.offered)
         self.around = lru_cache(maxsize=1 << 12)(database.around)
 
@@ -59,7 +59,7 @@ class Reader:
         if topics and (scoped := with_scope(self.database, question, found, topics)) != question:
             question, words = scoped, words_of(scoped)[:MOST_WORDS]
             found = self.values.mentions(question, words)
-        matches = self._column_names.matches(words)
+        matches = self.column_names.matches(words)
         schema_words = {place for each in matches.values() for place, match in each.items() if match == Match.WHOLE}
         mentions = [each for each in found if not _is_plain(each, words, schema_words)]
         mentions = with_topics(self.database, words, mentions, topics)
