@@ -17,12 +17,14 @@ import pytest
 from playwright.sync_api import sync_playwright
 from safetensors.numpy import load_file
 
+from numkb.answering.base_model.folder import CONFIG, SHIPPED
 from numkb.config.settings import Settings
 from numkb.engine.scheduler import run_steps
 from numkb.flows.deploy.server import free_port
 from numkb.kb.attribute_values import attribute_values, property_values
 from numkb.kb.relational.database import Database
 from numkb.registry.loading import indexed
+from numkb.storage.files import read_json, write_json
 from numkb.storage.manifest import NOT_UNDERSTOOD, Report
 from numkb.storage.store import Recipe, Store
 from numkb.storage.tables import read_table
@@ -72,9 +74,8 @@ SMALL = {
     "planner": {"enabled": False},
 }
 PLANNING = SMALL | {
-    "compose": {"train": 3000, "dev": 2, "test": 6},
-    "planner": {"epochs": 4, "batch_size": 24, "dim": 64, "learning_rate": 0.006},
-    "tuning": {"rounds": 1},
+    "compose": {"train": 100, "dev": 1, "test": 3},
+    "planner": {"enabled": None},
 }
 TINY = SMALL | {
     "questions": {"generated": 60},
@@ -85,8 +86,8 @@ TINY = SMALL | {
     "transformer": {"epochs": 1, "layers": 1},
     "reasoner": {"epochs": 2, "dim": 8},
     "plugin": {"epochs": 1},
-    "compose": {"train": 400, "dev": 2, "test": 1},
-    "planner": {"enabled": True, "epochs": 3, "batch_size": 16, "dim": 32, "learning_rate": 0.01},
+    "compose": {"train": 100, "dev": 0, "test": 1},
+    "planner": {"enabled": True},
     "tuning": {"rounds": 0},
 }
 """Every step, in the least time."""
@@ -97,6 +98,13 @@ def shared(relative):
     if not path.exists():
         pytest.skip(f"the public data set {relative} is not beside the checkout")
     return path
+
+
+def silent_base_model(folder):
+    """The shipped one, but never sure enough to answer."""
+    shutil.copytree(SHIPPED, folder)
+    write_json(folder / CONFIG, read_json(folder / CONFIG) | {"threshold": 2})
+    return str(folder)
 
 
 def term(text):

@@ -14,6 +14,9 @@ from tests.surface import PARTS
 PYTHON = documented_code("python.md")
 RETUNED = {
     "plugin.compare": "hops",
+    "tuning.rounds": 1,
+    "tuning.epochs": 2,
+    "tuning.learning_rate": 4e-4,
     "correlation.epochs": 4,
     "correlation.batch_size": 32,
     "gemm.learning_rate": 4e-5,

@@ -3,17 +3,9 @@
 import json
 import re
 
-import numpy as np
 import pytest
-import torch
 
 import numkb as package
-from numkb.answering.legacy_planner.cutoffs import fit_cutoffs
-from numkb.answering.legacy_planner.programs.language import Action, Op
-from numkb.answering.legacy_planner.relation_classifier import fit_classifier
-from numkb.answering.legacy_planner.trained import TrainedPlanner
-from numkb.answering.legacy_planner.training_examples import bundle_of, example_of, replayed, with_vectors
-from numkb.answering.legacy_planner.weak_supervision import Labelled
 from numkb.registry.names import model_version
 from numkb.storage.store import Store
 from numkb.storage.tables import read_table
@@ -24,11 +16,6 @@ from tests.helpers import X, json_lines, ntriples, numkb, write_questions
 @pytest.fixture(scope="module")
 def model(trained):
     return package.Model(trained.folder / ".numkb")
-
-
-@pytest.fixture
-def planner(model):
-    return model._answerer._planner
 
 
 @pytest.fixture(scope="module")
@@ -59,7 +46,7 @@ def test_an_answer_shows_its_path_value_and_runners_up(model, trained, people):
     assert [each.value for each in (reply[0].evidence, *reply.runners_up)] == [people[each] for each in towns[:-5:-1]]
     assert reply[0].path == f"Land7 ←country— {reply[0].name}"
     assert [(each.words, each.iri) for each in reply.topics] == [("Land7", X + "country7")]
-    assert reply.program[-1] == "largest population"
+    assert reply.program[-1] == "the highest population of town"
     assert all(text in str(reply) for text in ("Runners-up", f"{people[towns[-1]]:,}"))
     assert json.loads(json.dumps(reply.as_json()))["runners_up"][0]["value"] == people[towns[-2]]
 
@@ -74,10 +61,10 @@ def test_a_value_comes_with_its_unit(model):
 @pytest.mark.parametrize(
     ("question", "reason"),
     [
-        ("What is the largest town in Quinbelnor?", "nothing named Quinbelnor"),
-        ("What is the budget of Town7_0?", "for Town7_0"),
+        ("What is the largest town in Quinbelnor?", 'account for "Quinbelnor"'),
+        ("What is the budget of Town7_0?", 'account for "budget"'),
         ("Which towns in Land7 have more than 90 million people?", "nothing in the KB fits"),
-        ("Which towns in Land7 are higher than 500 kg?", "500 kg cannot be compared"),
+        ("Which towns in Land7 are higher than 500 kg?", 'account for "500'),
     ],
 )
 def test_it_says_when_the_kb_cannot_answer(model, question, reason):
@@ -99,9 +86,10 @@ def test_predict_finds_topics_and_adds_values(trained, tmp_path):
     texts = ["how many towns are in Land2", "what is the largest town in Land2"]
     path = write_questions(tmp_path / "q.jsonl", [{"id": id_, "question": text} for id_, text in enumerate(texts)])
     towns = trained.towns[X + "country2"]
-    assert json_lines(numkb("predict", path, cwd=trained.folder).stdout) == [
-        {"id": 0, "answers": [], "values": [len(towns)]},
-        {"id": 1, "answers": towns[-1:]},
+    lines = json_lines(numkb("predict", path, cwd=trained.folder).stdout)
+    assert [(each["id"], each["answers"], each["values"]) for each in lines] == [
+        (0, [], [len(towns)]),
+        (1, towns[-1:], []),
     ]
 
 
@@ -128,63 +116,9 @@ def test_the_run_scores_each_kind_and_the_abstentions(trained):
     assert "right to give no answer" in trained.first.stdout
 
 
-def test_the_search_scores_a_program_as_training_does_whatever_it_is_batched_with(planner):
-    env = planner.env
-    questions = [env.read(text) for text in ("towns in Land1", "what is the largest town in the smallest country")]
-    env.words.learn(token for each in questions for token in each.tokens)
-    found = [planner.searcher.search(each)[0] for each in questions]
-    examples = [example_of(env, question, best.state) for question, best in zip(questions, found, strict=True)]
-    with torch.no_grad():
-        log_probs, _, _ = replayed(planner.searcher.model, with_vectors(bundle_of(env, examples), env.words.vectors))
-    assert log_probs.tolist() == pytest.approx([best.log_probability for best in found], abs=1e-3)
-
-
-def test_what_is_major_is_learnt(planner, trained, people, monkeypatch):
-    env, schema, readings = planner.env, planner.env.schema, []
-    monkeypatch.setattr(env.executor, "cutoffs", {})
-    back = Action(Op.FOLLOW, 2 * schema.relation_names.index("country") + 1)
-    program = [
-        Action(Op.ENTITY),
-        back,
-        Action(Op.MEASURE, schema.attribute_names.index("population")),
-        Action(Op.MAJOR),
-        Action(Op.STOP),
-    ]
-    for number, towns in enumerate(trained.towns.values()):
-        gold = schema.catalogue.ids([town for town in towns if people[town] > 700_000]).tolist()
-        labelled = Labelled(env.read(f"major towns in Land{number}"), gold, [])
-        readings.append((labelled, env.executor.run(program, labelled.question.operands)))
-    fit_cutoffs(env, readings)
-    assert list(env.executor.cutoffs.values()) == [max(size for size in people.values() if size <= 700_000)]
-
-
-def test_the_hunch_learns_which_step_a_wording_means(planner, trained):
-    env, questions = planner.env, []
-    for number, towns in enumerate(trained.towns.values()):
-        around = [f"{X}country{(number + step) % len(trained.towns)}" for step in (-2, -1, 1, 2)]
-        for texts, gold in [(("rivals", "foes", "enemies"), around), (("sights", "attractions", "highlights"), towns)]:
-            questions += [
-                Labelled(env.read(f"{text} of Land{number}"), env.schema.catalogue.ids(gold).tolist(), [])
-                for text in texts
-            ]
-    assert fit_classifier(env, questions[:50]) is None
-    classifier, question = fit_classifier(env, questions), env.read("foes of Land3")
-    plain = planner.searcher.search(env.read("towns in Land3"))[:1]
-    assert [each.state.program[1].argument // 2 for each in classifier.added(plain, question, env)[:2]] == [
-        env.schema.relation_names.index(name) for name in ("country", "borders")
-    ]
-    ranking = env.read("what is the largest town in Land3")
-    assert np.array_equal(
-        TrainedPlanner(planner.searcher.model, env, classifier).decision(ranking).entities,
-        planner.decision(ranking).entities,
-    )
-
-
 def test_a_kb_with_no_types_and_bare_names(build):
     statements = [f"x:{number % 3} x:is_next_to x:{number}" for number in range(3, 12)]
     statements += [f'x:{number} x:net_size "{number}"' for number in range(12)]
-    sizes = {"compose": {"train": 100, "dev": 0, "test": 0}, "planner": {"enabled": True, "epochs": 1, "dim": 8}}
-    built = build(ntriples(*statements), "train-planner", **sizes)
-    assert built.counts("atlas")["kinds"] == 0
+    built = build(ntriples(*statements), "train-planner", planner={"enabled": True})
     reply = package.Model(built.store.root).ask("what is next to it", [X + "1"])
     assert bool(reply) != bool(reply.reason)

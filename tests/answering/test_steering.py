@@ -139,7 +139,7 @@ def test_corrections_hold_after_the_next_run_whatever_tuning_does(farms, model, 
     save_correction(path, Correction(staff, (FARM(5),), 'farms.staff where farms.name = "Dale"'), {})
     save_correction(path, Correction("How green is Dale?", (), "farms.colour"), {})
     assert sorted(model.ask(staff).values) == [2, 12]
-    settings = farms.settings.changed({"questions.path": str(path), "base_model.rounds": 0})
+    settings = farms.settings.changed({"questions.path": str(path), "tuning.rounds": 0})
     version = run_steps(settings, farms.store, select())["train-planner"].version
     run_steps(farms.settings, farms.store, select(until="train-planner"))
     export_model(farms.store, farms.store.get("train-planner", version), tmp_path / "export")

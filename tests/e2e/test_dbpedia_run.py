@@ -7,12 +7,8 @@ import json
 import yaml
 
 from numkb.storage.store import Store
-from tests.helpers import PLANNING, TINY, numkb, shared
+from tests.helpers import TINY, numkb, shared
 from tests.servers.databus import release, serving
-
-SETTINGS = (
-    TINY | {name: PLANNING[name] for name in ("compose", "planner")} | {"compose": {"train": 3000, "dev": 2, "test": 1}}
-)
 
 
 def test_from_the_databus_to_a_right_answer(tmp_path):
@@ -21,7 +17,7 @@ def test_from_the_databus_to_a_right_answer(tmp_path):
         packed = shared(f"dbpedia-2014/{artifact}_lang={language}.ttl.gz").read_bytes()
         return bz2.compress(gzip.decompress(packed), 1) if artifact.startswith("specific") else packed
 
-    (tmp_path / "small.yaml").write_text(yaml.safe_dump(SETTINGS))
+    (tmp_path / "small.yaml").write_text(yaml.safe_dump(TINY))
     with serving() as bus:
         bus.publish(release("2021.12.01", lambda *_: b"an earlier release"))
         bus.publish(release("2022.12.01", content))

@@ -16,7 +16,7 @@ from numkb.flows.unattended import IDLE_RUNS_KEPT
 from numkb.storage.aliases import read_alias
 from numkb.storage.store import Store
 from numkb.storage.verify import verify
-from tests.helpers import TINY, X, browser, flip_a_bit, ntriples, numkb, small_disk, wait_for, world
+from tests.helpers import TINY, X, browser, flip_a_bit, ntriples, numkb, silent_base_model, small_disk, wait_for, world
 from tests.serving import Served
 
 STATEMENTS, TOWNS = world(8)
@@ -100,7 +100,7 @@ def test_a_schedule_fires_and_the_model_is_trained_in_the_other_pool_and_promote
     assert (job["state_name"], job["work_pool_name"]) == ("Completed", "gpu")
     assert production(served) == f"train-planner@{served.first['train-planner']}"
     wait_for(lambda: f"production moved to {production(served)}" in served.log.read_text(), 30)
-    assert "pretrain-planner: epoch 1/" in served.log.read_text()
+    assert "train-reasoner: epoch 1/" in served.log.read_text()
 
 
 def test_a_schedule_keeps_only_its_latest_idle_runs(served):
@@ -322,8 +322,8 @@ def test_kills_a_lost_server_a_lost_database_and_two_runs_at_once_lose_nothing(s
         assert served.ended(run)["state_type"] == "CRASHED"
         assert verify(store).problems == []
 
-    run = served.trigger(store=str(tmp_path), until="pretrain-planner")
-    during("pretrain-planner")
+    run = served.trigger(store=str(tmp_path), until="train-reasoner")
+    during("train-reasoner")
     served.kill(served.jobs_of(run)[0])
     wait_for(lambda: [job["state_type"] for job in served.jobs_of(run)] == ["CRASHED", "RUNNING"], pause=0.5)
     assert verify(store).problems == []
@@ -333,13 +333,13 @@ def test_kills_a_lost_server_a_lost_database_and_two_runs_at_once_lose_nothing(s
     assert served.process.wait(120) == 1
     assert served.log.read_text().splitlines()[-1].startswith("error: The server has stopped")
     assert psutil.wait_procs(children, 10)[1] == []
-    assert (verify(store).problems, store.versions("pretrain-planner")) == ([], [])
+    assert (verify(store).problems, store.versions("train-reasoner")) == ([], [])
 
     shutil.rmtree(served.store.root / "prefect")
     served.start("--schedule", "1w")
     made = {step for step in served.first if store.versions(step)}
     runs = [
-        served.trigger(store=str(tmp_path), until="train-planner", alias=alias) for alias in ("production", "other")
+        served.trigger(store=str(tmp_path), until="train-reasoner", alias=alias) for alias in ("production", "other")
     ]
     assert all(map(served.completed, runs))
     assert (versions := next(store.runs()).versions).items() < served.first.items()
@@ -360,10 +360,10 @@ def test_a_damaged_file_is_found_named_and_rebuilt(served):
     assert numkb("verify", cwd=served.folder).stdout.startswith("All ")
 
 
-def test_a_changed_source_makes_new_versions_and_a_worse_model_is_not_promoted(served):
+def test_a_changed_source_makes_new_versions_and_a_worse_model_is_not_promoted(served, tmp_path):
     old, metropolis = production(served), ("x:new rdf:type x:Town", "x:new x:country x:country3")
     (served.folder / "kb.nt").write_text(KB + ntriples(*metropolis, 'x:new x:population "9000000"^^xsd:integer'))
-    worse = ["plugin.enabled=false", "planner.epochs=1", "planner.learning_rate=1e-9"]
+    worse = ["plugin.enabled=false", f"base_model.path={silent_base_model(tmp_path / 'silent')}"]
     run = served.completed(served.trigger(overrides=worse))
     versions = next(served.store.runs()).versions
     assert [step for step in versions if versions[step] == served.first[step]] == []
@@ -371,7 +371,7 @@ def test_a_changed_source_makes_new_versions_and_a_worse_model_is_not_promoted(s
     assert f"production stays at {old}, and does not move to train-planner@" in served.said(run)
     assert served.artifacts("model-card")[-1]["description"].endswith("holds **no alias**")
 
-    served.completed(served.trigger(overrides=["plugin.enabled=false", "planner.epochs=8"]))
+    served.completed(served.trigger(overrides=["plugin.enabled=false", "tuning.beam=8"]))
     assert production(served) == str(served.store.current("train-planner")) != old
     question = "which town in Land3 has the largest population"
     answers = [Model(served.store.root, name).ask(question)[0].iri for name in (old, "production")]
@@ -389,7 +389,7 @@ def test_ctrl_c_stops_everything_and_the_next_start_keeps_edits_and_no_one_off(s
     )
     page.goto("about:blank")
     assert (edited["parameters"]["overrides"], edited["parameters"]["alias"]) == (["reasoner.epochs=3"], "nightly")
-    assert next(served.store.runs()).settings["planner"]["epochs"] == 8 != served.settings["planner"]["epochs"]
+    assert next(served.store.runs()).settings["tuning"]["beam"] == 8 != served.settings["tuning"].get("beam")
 
     served.trigger(settings=changed(served, gnn={"epochs": 10**6, "patience": 10**6}), until="pretrain-gnn")
     wait_for(lambda: list(served.store.root.glob("work/pretrain-gnn-*")))

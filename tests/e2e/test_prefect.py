@@ -44,14 +44,14 @@ def test_the_ui_has_the_run_with_every_task_and_an_artifact_for_each(url):
 
 def test_independent_branches_overlap(url):
     tasks = {run["name"]: run for run in listed(url, "task_runs")}
-    assert tasks["pretrain-gnn"]["start_time"] < tasks["pretrain-planner"]["end_time"]
-    assert tasks["train-reasoner"]["start_time"] < tasks["pretrain-planner"]["end_time"]
+    assert tasks["pretrain-gnn"]["start_time"] < tasks["train-planner"]["end_time"]
+    assert tasks["train-reasoner"]["start_time"] < tasks["train-planner"]["end_time"]
 
 
 def test_a_long_step_has_a_progress_bar_that_ends_full(url):
-    (task,) = listed(url, "task_runs", task_runs={"name": {"any_": ["pretrain-planner"]}})
+    (task,) = listed(url, "task_runs", task_runs={"name": {"any_": ["train-planner"]}})
     (bar,) = listed(url, "artifacts", artifacts={"task_run_id": {"any_": [task["id"]]}, "type": {"any_": ["progress"]}})
-    assert (bar["data"], bar["description"]) == (100, f"**pretrain-planner**\n\n`{'█' * 20}` 100 %\n\ndone")
+    assert (bar["data"], bar["description"]) == (100, f"**train-planner**\n\n`{'█' * 20}` 100 %\n\ndone")
 
 
 def test_the_users_own_prefect_home_is_left_alone(trained):

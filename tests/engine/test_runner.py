@@ -49,15 +49,18 @@ def test_a_change_that_leaves_a_table_the_same_stops_there(build):
         ({"plugin": {"epochs": 1}}, {"train-plugin", "evaluate"}),
         ({"subgraphs": {"nodes": 30}}, {"subgraphs", "train-reasoner", "train-plugin", "evaluate"}),
         ({"gnn": {"layers": 1}}, {"pretrain-gnn", "pretrain-transformer", "train-plugin", "evaluate"}),
-        ({"seed": 1}, {step.name for step in STEPS.values() if step.flow != "prepare"} - {"pretrain-complex"}),
-        ({"planner": {"epochs": 1}}, {"pretrain-planner", "train-planner", "evaluate"}),
+        (
+            {"seed": 1},
+            {step.name for step in STEPS.values() if step.flow != "prepare"} - {"pretrain-complex", "pretrain-planner"},
+        ),
+        ({"tuning": {"epochs": 1}}, {"train-planner", "evaluate"}),
+        ({"compose": PLANNING["compose"] | {"seed": 1}}, {"compose", "evaluate"}),
         ({"runtime": {"device": "cpu"}, "pull": {"retries": 1}}, set()),
     ],
 )
 def test_a_setting_outdates_only_what_depends_on_it(copied, change, expected):
-    planning = {name: PLANNING[name] for name in ("compose", "tuning")}
-    planning["planner"] = PLANNING["planner"] | {"enabled": None} | change.get("planner", {})
-    settings = settings_for(copied / "kb.nt", questions={"path": str(copied / "questions")}, **change | planning)
+    planning = {name: PLANNING[name] for name in ("compose", "planner")}
+    settings = settings_for(copied / "kb.nt", questions={"path": str(copied / "questions")}, **planning | change)
     planned = plan(settings, Store(copied / ".numkb"), select())
     assert {name for name, state in planned.items() if isinstance(state, str)} == expected
 
@@ -70,7 +73,6 @@ def test_every_setting_is_in_some_key_or_cannot_change_a_result():
         "encoder.",
         "questions.path",
         "bases.",
-        "base_model.enabled",
         "base_model.path",
         "base_training.files",
         "base_training.encoder",
@@ -79,7 +81,15 @@ def test_every_setting_is_in_some_key_or_cannot_change_a_result():
         *(f"normalise.{n}" for n in ("profile", "languages", "names", "keep", "numeric", "text", "units")),
     )
     loose = [name for name in setting_names(Settings) if not keyed & {name, name.split(".")[0]}]
-    by_steps = ("kb_labels.source", "kb_labels.train", "probing.models", "finetuning.models", "unsupervised.enabled")
+    by_steps = (
+        "planner.",
+        "compose.enabled",
+        "kb_labels.source",
+        "kb_labels.train",
+        "probing.models",
+        "finetuning.models",
+        "unsupervised.enabled",
+    )
     assert [name for name in loose if not name.startswith((*by_content, *by_steps, "runtime."))] == []
 
 

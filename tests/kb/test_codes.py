@@ -10,10 +10,7 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 import numkb as package
-from numkb.answering.legacy_planner.code_comparisons import INEQUALITIES, has_comparing_word
-from numkb.answering.legacy_planner.explanation import failure_reason
-from numkb.answering.legacy_planner.programs.language import Action, Op
-from numkb.answering.legacy_planner.search import Hypothesis
+from numkb.answering.legacy_planner.code_comparisons import has_comparing_word
 from numkb.cli import app
 from numkb.engine.scheduler import run_steps
 from numkb.io.exchange.contents import Contents
@@ -43,17 +40,16 @@ KB = ntriples(
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
-    sizes = PLANNING | {"questions": {"generated": 150}, "compose": {"train": 1500, "dev": 1, "test": 1}}
-    sizes["planner"] = PLANNING["planner"] | {"enabled": True}
-    built = Built(tmp_path_factory.mktemp("codes"), KB, "pretrain-planner", **sizes)
-    for step in ("subgraphs", "number-graphs", "question-graphs"):
+    sizes = PLANNING | {"questions": {"generated": 150}, "compose": {"train": 600, "dev": 1, "test": 1}}
+    built = Built(tmp_path_factory.mktemp("codes"), KB, "train-planner", **sizes)
+    for step in ("compose", "subgraphs", "number-graphs", "question-graphs"):
         built.outcomes |= run_steps(built.settings, built.store, select(until=step))
     return built
 
 
 @pytest.fixture(scope="module")
 def model(built):
-    return package.Model(built.store.root, "pretrain-planner")
+    return package.Model(built.store.root)
 
 
 @pytest.fixture(scope="module")
@@ -144,16 +140,9 @@ def test_the_plugin_meets_a_code_only_where_the_question_names_it(built, names):
 
 
 def test_composed_questions_name_their_codes_and_never_add_them_up(built, names):
-    done = set()
-    for text, actions, arguments in (
-        built.table("compose", "questions.parquet").select("question", "actions", "arguments").rows()
-    ):
-        for place, (action, argument) in enumerate(zip(actions, arguments, strict=True)):
-            if action == "MEASURE" and argument in names:
-                assert names[argument] in text.lower()
-                done.add(next(each for each in actions[place + 1 :] if each != "NUMBER"))
-    assert {"LARGEST", "ABOVE", "EQUAL", "VALUES"} <= done
-    assert done.isdisjoint({"SUM", "MEAN", "MAJOR"})
+    coded = built.table("compose", "questions.parquet").filter(pl.col("attribute").is_in(list(names)))
+    assert all(names[attribute] in text for attribute, text in coded.select("attribute", "question").rows())
+    assert {"superlative", "value"} <= set(coded["kind"]) and "sum" not in coded["kind"]
 
 
 def test_the_planner_ranks_compares_and_reads_a_named_code(model):
@@ -167,7 +156,7 @@ def test_the_planner_ranks_compares_and_reads_a_named_code(model):
     reply = model.ask("what is the postal code of Town3_0")
     assert reply.lines()[:1] == reply.as_json()["texts"] == [POSTAL[X + "town3_0"]]
     (predicted,) = model._answerer.predict(["what is the calling code of Land0"], [[]])
-    assert predicted == {"answers": [], "values": [44], "texts": ["+44"]}
+    assert (predicted["answers"], predicted["values"], predicted["texts"]) == ([], [44], ["+44"])
     assert model.ask("what is the largest country")[0].evidence.attribute == "area"
 
 
@@ -175,24 +164,7 @@ def test_the_planner_ranks_compares_and_reads_a_named_code(model):
 def test_a_code_with_no_comparing_word_is_compared_for_equality(model, wording):
     for country, code in CALLING.items():
         assert [answer.iri for answer in model.ask(wording.format(code[1:]))] == [country]
-    assert model.ask(wording.format(600)).reason == "nothing in the KB fits"
-
-
-@pytest.mark.parametrize(
-    "question",
-    [
-        "which country has calling code 590",
-        "which countries have a calling code of 44 and 590",
-        "which countries have the same calling code as Land3",
-    ],
-)
-def test_the_widest_search_finds_no_inequality_that_was_not_asked_for(model, question):
-    planner = model._answerer._planner
-    calling = planner.env.schema.attribute_names.index("calling code")
-    found = [each.state.program for each in planner.searcher.search(planner.env.read(question), 30, 30.0)]
-    on_the_code = [each for each in found if {a for op, a in each if op == Op.MEASURE} == {calling}]
-    ops = [{op for op, _ in program} for program in on_the_code]
-    assert ops and not [each for each in ops if Op.TALLY not in each and each & set(INEQUALITIES)]
+    assert model.ask(wording.format(600)).reason.startswith("nothing in the KB fits")
 
 
 @pytest.mark.parametrize(
@@ -206,34 +178,16 @@ def test_what_is_a_comparing_word(words, compares):
     assert has_comparing_word(f"which has a code {words}?") == compares
 
 
-@pytest.mark.parametrize(
-    ("question", "op", "reason"),
-    [
-        ("the largest country", Op.LARGEST, "a code that the question does not name"),
-        ("the total calling code", Op.SUM, "no sum, mean or size"),
-        ("the mean calling code", Op.MEAN, "no sum, mean or size"),
-    ],
-)
-def test_no_program_can_misuse_a_code_whatever_the_model_believes(model, question, op, reason):
-    env = model._answerer._planner.env
-    schema, operands = env.schema, env.read(question).operands
-    program = [
-        Action(Op.ALL, schema.kind_names.index("country")),
-        Action(Op.MEASURE, schema.attribute_names.index("calling code")),
-        Action(op),
-    ]
-    assert env.executor.run(program, operands) is None
-    done = 1 if op == Op.LARGEST else 2
-    assert reason in failure_reason(schema, Hypothesis(0.0, env.executor.run(program[:done], operands), program[done]))
+@pytest.mark.parametrize("aggregate", ["sum", "mean", "median"])
+def test_no_query_can_add_a_code_up(model, aggregate):
+    assert model.ask("how large are the countries", query=f"{aggregate} country.area")
+    with pytest.raises(package.NumkbError, match="cannot be read"):
+        model.ask("the total calling code", query=f"{aggregate} country.calling_code")
 
 
 def test_a_code_equals_itself_alone(model):
-    env = model._answerer._planner.env
-    towns = Action(Op.ALL, env.schema.kind_names.index("town"))
-    program = [towns, Action(Op.MEASURE, env.schema.attribute_names.index("postal code")), Action(Op.NUMBER)]
-    for town in _ALL_TOWNS[:10]:
-        end = env.executor.run([*program, Action(Op.EQUAL)], env.read(f"postal code {POSTAL[town]}").operands)
-        assert env.schema.catalogue.entities(end.top.nodes)["iri"].to_list() == [town]
+    for town in _ALL_TOWNS[:5]:
+        assert [each.iri for each in model.ask(f"which town has postal code {POSTAL[town]}")] == [town]
     (long,) = quantities_in("123456789012")
     assert bound_of(long, "id", CODE, 0.0)[:2] == (123456789012, 123456789012)
 

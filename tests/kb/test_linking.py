@@ -120,7 +120,7 @@ def link(tmp_path_factory):
         "names",
         normalise={"shard_triples": 15},
         planner={"enabled": True},
-        base_model={"enabled": False},
+        compose={"enabled": True},
     )
     built.outcomes |= run_steps(built.settings, built.store, select(until="atlas"))
     schema = SchemaIndex({step: built[step] for step in built.outcomes})

@@ -82,8 +82,8 @@ def test_every_model_trains_on_the_device_in_both_kinds_of_16_bits(monkeypatch, 
 
 def test_the_steps_train_store_and_answer_on_the_device(tiny, tmp_path, monkeypatch, caplog):
     store = Store(shutil.copytree(tiny.store.root, tmp_path / "store"))
-    settings = tiny.settings.changed({"runtime.device": "cuda", "runtime.checkpoint_seconds": 0.2, "planner.epochs": 1})
-    trainings = ["pretrain-gnn", "pretrain-transformer", "train-reasoner", "train-plugin", "pretrain-planner"]
+    settings = tiny.settings.changed({"runtime.device": "cuda", "runtime.checkpoint_seconds": 0.2})
+    trainings = ["pretrain-gnn", "pretrain-transformer", "train-reasoner", "train-plugin"]
     selection = replace(select(until="evaluate"), forced=frozenset(trainings))
     try:
         with PretendGpu(monkeypatch), caplog.at_level("INFO", "numkb"):

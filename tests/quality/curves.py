@@ -18,8 +18,6 @@ SHORT = TINY | {
     "complex": {"epochs": 4, "dim": 8, "batch_size": 64, "least_updates": 10, "rivals": 32},
     "reasoner": {"epochs": 4, "dim": 16, "batch_size": 8, "learning_rate": 0.003},
     "plugin": {"epochs": 4, "batch_size": 8, "learning_rate": 0.003},
-    "planner": TINY["planner"] | {"learning_rate": 0.004},
-    "tuning": {"rounds": 2, "epochs": 1, "beam": 4},
 }
 """Higher learning rates would let the rounding of another CPU grow into another curve."""
 REASONERS = ("linear", "graftnet", "embedkgqa", "nsm", "rearev")
@@ -29,14 +27,12 @@ MODELS = {
     "complex": ("pretrain-complex", {"reasoner": {"name": "embedkgqa"}}),
     **{name: ("train-reasoner", {"reasoner": {"name": name}}) for name in REASONERS},
     **{f"plugin-{form}": ("train-plugin", {"plugin": {"compare": form}}) for form in ("candidates", "hops", "all")},
-    "planner": ("pretrain-planner", {}),
-    "tuned-planner": ("train-planner", {}),
 }
 """The step that trains each, and its own settings."""
 
 
 def write_given_questions(folder):
-    """With no generated question, a change to the generator's wording moves only the planner's curves."""
+    """With no generated question, a change to the generator's wording moves no curve."""
     folder.mkdir(exist_ok=True)
     splits = {"train": [], "dev": [], "test": []}
     for number, (country, towns) in enumerate(world(8)[1].items()):

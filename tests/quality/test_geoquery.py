@@ -4,16 +4,15 @@ import polars as pl
 import pytest
 
 from numkb import Model
-from tests.helpers import Built, json_lines, released, shared, weight_shapes, write_questions
+from tests.helpers import Built, json_lines, shared, write_questions
 
 SHORT = {
     "subgraphs": {"nodes": 60},
     "transformer": {"epochs": 4},
     "reasoner": {"epochs": 5, "dim": 32, "learning_rate": 0.006},
     "plugin": {"epochs": 4, "learning_rate": 0.006},
-    "compose": {"train": 2000, "dev": 1, "test": 1},
-    "planner": {"enabled": True, "epochs": 3, "batch_size": 24, "dim": 64, "learning_rate": 0.006},
-    "tuning": {"rounds": 1, "beam": 8},
+    "planner": {"enabled": True},
+    "tuning": {"epochs": 1},
 }
 FLOORS = {
     "reasoner, Hits@1": 52,  # 58.8 to 64.7
@@ -97,9 +96,3 @@ def measured(built):
 @pytest.mark.parametrize("name", FLOORS)
 def test_the_score_stays_above_its_floor(measured, name):
     assert measured[name] >= FLOORS[name]
-
-
-def test_the_relation_classifier_keeps_the_released_names_of_its_weights(built):
-    """Only so many given questions train one, so the small KBs have none."""
-    shapes = weight_shapes(built["train-planner"].path)["hunch.safetensors"]
-    assert list(shapes) == released("weights")["relation classifier"]

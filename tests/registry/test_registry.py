@@ -21,20 +21,20 @@ from numkb.storage.store import Store
 from numkb.storage.tables import read_table
 from numkb.storage.verify import verify
 from numkb.tasks.dag import select
-from tests.helpers import X, flip_a_bit, json_lines, numkb, released_store, world
+from tests.helpers import X, flip_a_bit, json_lines, numkb, released_store, silent_base_model, world
 
 QUESTION = "which town in Land3 has the largest population"
 
 
 @pytest.fixture(scope="module")
 def history(tiny, tmp_path_factory):
-    """A store, and the versions of its runs in order: a fair model, an untrained one, and one of another KB."""
+    """A store, and the versions of its runs in order: a fair model, a silent one, and one of another KB."""
     folder = tmp_path_factory.mktemp("history")
     store, other = Store(shutil.copytree(tiny.store.root, folder / "store")), folder / "other.nt"
     other.write_text(tiny.dump.read_text().replace(X + "town", X + "village"))
     changes = {
         "other": {"pull.dumps": [str(other)], "planner.enabled": False, "plugin.enabled": False},
-        "poor": {"planner.epochs": 1, "planner.learning_rate": 1e-9},
+        "poor": {"base_model.path": silent_base_model(folder / "silent"), "tuning.beam": 4},
     }
     runs = {name: run_steps(tiny.settings.changed(each), store, select()) for name, each in changes.items()}
     return store, {name: versions_of(each) for name, each in ({"fair": tiny.outcomes} | runs).items()}
@@ -112,7 +112,7 @@ def test_a_choice_by_hand_outlasts_runs_that_make_nothing_new(store, runs, model
 def test_a_holder_that_cannot_be_loaded_keeps_its_alias(store, runs, models, monkeypatch):
     monkeypatch.setattr(comparison, "evaluation_of", lambda *_: None)
     promote_if_no_worse(store, "production", runs["poor"])
-    flip_a_bit(models["poor"] / "model.safetensors")
+    flip_a_bit(store.lineage(models["poor"])["pretrain-planner"] / "model.safetensors")
     assert "model.safetensors has the wrong checksum" in promote_if_no_worse(store, "production", runs["fair"])
     assert read_alias(store, "production").refusals == []
 
@@ -122,12 +122,8 @@ def test_the_commands_promote_list_and_compare(store, models, tmp_path):
     listed = json_lines(numkb("ls", "train-planner", "--json", cwd=tmp_path).stdout)
     assert [(each["aliases"], each["current"]) for each in listed] == [(["production"], False), ([], True)]
     found = json.loads(numkb("diff", "production", "train-planner", "--json", cwd=tmp_path).stdout)
-    assert found["settings"] == [
-        {"name": "planner.epochs", "A": "3", "B": "1"},
-        {"name": "planner.learning_rate", "A": "0.01", "B": "1e-09"},
-    ]
+    assert {"name": "tuning.beam", "A": "16", "B": "4"} in found["settings"]
     assert [row["step"] for row in found["inputs"]] == ["pretrain-planner", "train-planner"]
-    assert {"step": "pretrain-planner", "what": "epochs", "A": 3, "B": 1, "change": "-2"} in found["counts"]
     assert all(row["B"] < row["A"] for row in found["scores"] if row["kind"] == "all") and found["scores"]
     shown = numkb("diff", "production", models["other"], cwd=tmp_path).stdout
     assert all(word in shown for word in ("other.nt", "Counts", "different questions"))
@@ -139,7 +135,7 @@ def test_a_card_has_the_data_the_settings_the_scores_and_the_decisions(store, ru
     scores = read_table(store.get("evaluate", runs["fair"]["evaluate"]) / "scores.parquet")
     (row,) = scores.filter(model="planner", split="test", source="composed", kind="all").to_dicts()
     assert f"| test | composed | all | {row['questions']} | {round(row['hits_at_1'], 1)} |" in text
-    assert all(part in text for part in ("| kb.nt |", "| planner.epochs | 3 |", "holds it | it is the first model"))
+    assert all(part in text for part in ("| kb.nt |", "| tuning.beam | 16 |", "holds it | it is the first model"))
 
 
 def test_gc_keeps_what_an_alias_points_at_with_its_scores(store, runs, models):

@@ -75,7 +75,14 @@ def test_one_machine_prepares_another_trains_and_a_third_answers(tiny, machine, 
 
     question, laptop = "which town in Land3 has the largest population", machine("laptop")
     assert Model(laptop.address, "production").ask(question)[0] == Model(tiny.store.root).ask(question)[0]
-    assert laptop.local.names("versions") == ["atlas", "graph", "names", "normalise", "train-planner"]
+    assert laptop.local.names("versions") == [
+        "graph",
+        "index",
+        "normalise",
+        "pretrain-planner",
+        "questions",
+        "train-planner",
+    ]
     assert all(each.reused for each in run_steps(tiny.settings, laptop, select()).values())
     written = b"".join([*files.cat(files.find(store.address)).values(), caplog.text.encode()])
     assert [key for key in KEYS.values() if key.encode() in written] == []

@@ -20,7 +20,7 @@ QUESTIONS = ["which town in Land1 has the largest population", "which is the sma
 if __name__ == "__main__":
     out = Path(__file__).parent / f"format-{FORMAT}"
     with tempfile.TemporaryDirectory() as folder:
-        smaller = {"questions": {"generated": 30}, "planner": TINY["planner"] | {"epochs": 10}}
+        smaller = {"questions": {"generated": 30}}
         built = Built(Path(folder), ntriples(*world(5)[0]), "evaluate", **TINY | smaller)
         promote_if_no_worse(built.store, "production", versions_of(built.outcomes))
         shutil.copytree(built.store.root, out, ignore=shutil.ignore_patterns("cache", "claims", "locks", "stamps"))

@@ -14,6 +14,7 @@ from numkb.tasks.prepare.questions.writer import Wording, Writer
 from numkb.text.formatting import show_value
 
 MOST_ONWARD = 15
+TWO_HOPS = 0.28
 WHOLE_CLASSES = 0.25
 """The share of questions with no topic, where those are allowed."""
 
@@ -48,7 +49,7 @@ class Kinds:
         """A set that is worth ranking or counting."""
         if not self._needs_topics and self._rng.random() < WHOLE_CLASSES:
             return self._sampler.whole_class()
-        hops = hops or 1 + (self._rng.random() < 0.4)
+        hops = hops or 1 + (self._rng.random() < TWO_HOPS)
         return self._sampler.walk(hops, wide=hops == 1 or self._rng.random() < 0.5)
 
     def _ranking(self, draw: Draw, limit: int = 1, only_last: bool = False) -> tuple[Column, Draw, list[Column]]:

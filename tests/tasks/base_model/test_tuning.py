@@ -1,19 +1,29 @@
 """The base model as a run's planner: with nothing to learn from, and tuned on a user's questions."""
 
 import json
+import re
+from statistics import mean
 
 import polars as pl
 import pytest
 
 from numkb import Model, NumkbError, Settings
+from numkb.answering.base_model.folder import SHIPPED
+from numkb.answering.base_model.parser import Parser
 from numkb.answering.base_model.reading import Reader
-from numkb.engine.runner import versions_of
+from numkb.answering.base_model.results import result_of
+from numkb.answering.base_model.weights import load
+from numkb.answering.metrics import is_exact
+from numkb.engine.context import Progress
 from numkb.engine.scheduler import run_steps
 from numkb.io.questions.files import read_questions
 from numkb.io.questions.gold import other_forms
 from numkb.registry.export import export_model
-from numkb.runs.preflight import adapted_to_data, adapted_to_named, adapted_to_source
+from numkb.runs.preflight import adapted_to_named
+from numkb.tasks.base_model.cutoffs import fit_cutoffs
+from numkb.tasks.base_model.examples import Asked
 from numkb.tasks.base_model.given import given
+from numkb.tasks.base_model.relation_classifier import fit_classifier
 from numkb.tasks.dag import select
 from tests.helpers import TINY, Built, X, ntriples, world, write_questions
 
@@ -57,12 +67,12 @@ def tuned(tmp_path_factory):
         {"id": "dev", "question": "How many countries are there?", "values": [8], "split": "dev"},
     ]
     write_questions(folder / "asked.jsonl", rows)
-    sections = BASE | {"questions": {"path": str(folder / "asked.jsonl"), "generated": 30}, "base_model": {"rounds": 1}}
+    sections = BASE | {"questions": {"path": str(folder / "asked.jsonl"), "generated": 30}}
     return Built(folder, ntriples(*STATEMENTS), "evaluate", **sections)
 
 
 def test_a_new_kb_needs_no_training_and_no_encoder(untuned):
-    assert list(untuned.outcomes) == "pull parse normalise graph questions index pretrain-planner train-planner".split()
+    assert list(untuned.outcomes) == "pull parse normalise graph index questions pretrain-planner train-planner".split()
     assert list(untuned["train-planner"].manifest.files) == ["config.json"]
     reply = Model(untuned.store.root).ask("Which town in Land2 has the largest population?")
     assert [each.iri for each in reply] == TOWNS[f"{X}country2"][-1:]
@@ -106,34 +116,65 @@ def test_a_query_that_cannot_be_read_names_its_question(untuned, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("changes", "uses"),
+    ("changes", "composes"),
     [
-        ({}, True),
-        ({"planner.enabled": True}, True),
-        ({"planner.epochs": 9}, False),
-        ({"compose.train": 500}, False),
-        ({"compose.train": 500, "base_model.enabled": True}, True),
-        ({"base_model.enabled": False}, False),
+        ({}, False),
+        ({"compose.train": 500}, True),
+        ({"tuning.composed": 50}, True),
+        ({"compose.train": 500, "compose.enabled": False}, False),
     ],
 )
-def test_a_setting_of_the_kbs_own_planner_asks_for_that_planner(changes, uses):
-    assert Settings().changed(changes).uses_base_model == uses
+def test_questions_are_composed_on_request(changes, composes):
+    assert ("compose" in select().under(Settings().changed(changes)).steps) == composes
 
 
-def test_so_do_its_steps_and_a_released_run(untuned):
+def test_to_name_such_a_step_is_a_request_and_a_released_run_had_them_all():
     released = {name: value for name, value in Settings().model_dump().items() if not name.startswith("base_")}
-    assert not Settings.of_run(released).uses_base_model
-    assert not adapted_to_named(Settings(), ["compose"]).uses_base_model
-    versions = versions_of(untuned.outcomes)
-    assert adapted_to_data(Settings(), untuned.store, versions).uses_base_model
+    del released["compose"]["enabled"]
+    assert Settings.of_run(released).composes
+    assert adapted_to_named(Settings(), ["atlas"]).composes
 
 
-def test_so_do_many_questions_with_topics_also_in_the_next_run(build, tmp_path):
-    rows = [jargon(0) | {"id": number, "topic_entities": [f"{X}country0"]} for number in range(100)]
-    for count, uses in [(99, True), (100, False)]:
-        path = str(write_questions(tmp_path / f"{count}.jsonl", rows[:count]))
-        built = build(ntriples(*STATEMENTS), "questions", **BASE | {"questions": {"path": path, "generated": 0}})
-        assert adapted_to_source(built.settings, built.store).uses_base_model == uses
+def test_composed_questions_can_be_tuned_on(untuned):
+    settings = untuned.settings.changed({"compose.train": 100, "tuning.composed": 8})
+    made = run_steps(settings, untuned.store, select(until="train-planner"))["train-planner"]
+    counts = untuned.store.get("train-planner", made.version).manifest.counts
+    assert counts["questions"] == 8 and counts["with a query"] >= 6
+
+
+def test_what_is_major_is_the_top_quarter_until_answers_say_otherwise(untuned):
+    people = {X + name: size for name, size in untuned.values("population").items()}
+    reply = Model(untuned.store.root, "base").ask("What are the major towns in Land2?")
+    cutoff = int(
+        re.search(r'"major towns" is read as "towns with population over ([\d,]+)"', *reply.notes)[1].replace(",", "")
+    )
+    assert 0.2 < mean(size > cutoff for size in people.values()) < 0.3
+    assert {each.iri for each in reply} == {town for town in TOWNS[f"{X}country2"] if people[town] > cutoff} != set()
+    reader = Reader(untuned.database())
+    questions = [
+        Asked(reader, f"major towns in Land{number}", {"answers": [each for each in towns if people[each] > 700_000]})
+        for number, towns in enumerate(TOWNS.values())
+    ]
+    assert fit_cutoffs(Parser(*load(SHIPPED)), questions) == {X + "Town": 700_000}
+
+
+@pytest.mark.parametrize("question", ["how large towns are", "Where is Big Town?", "a major problem"])
+def test_the_adjective_counts_only_before_a_class(untuned, question):
+    assert Reader(untuned.database()).cutoffs.reworded(question) == question
+
+
+def test_the_relation_classifier_learns_which_link_a_wording_means(untuned):
+    reader, parser, questions = Reader(untuned.database()), Parser(*load(SHIPPED)), []
+    for number, towns in enumerate(TOWNS.values()):
+        around = [f"{X}country{(number + step) % len(TOWNS)}" for step in (-2, -1, 1, 2)]
+        for nouns, gold in [(("rivals", "foes"), around), (("sights", "highlights"), towns)]:
+            texts = [f"{start} the {noun} of Land{number}" for noun in nouns for start in ("name", "list", "show", "")]
+            questions += [Asked(reader, text, {"answers": gold}) for text in texts]
+    assert fit_classifier(questions[:99], parser.word_vector, Progress("test")) is None
+    parser.classifier = fit_classifier(questions[:-16], parser.word_vector, Progress("test"))
+    for asked in questions[-16:]:
+        best = parser(reader, asked.question).candidates[0]
+        assert is_exact(vars(result_of(reader.database, best.query, best.found)), asked.gold), asked.question
 
 
 def test_gold_in_any_form_reads_alike_from_json_and_csv(tmp_path):

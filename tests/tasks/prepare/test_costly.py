@@ -13,7 +13,7 @@ from numkb.storage.tables import read_table
 from numkb.tasks.prepare.normalise.crowding import MOST_SHARED
 from tests.helpers import Built, ntriples, numkb, shared, turtle, world
 
-OWN_PLANNER = {"planner": {"enabled": True}, "base_model": {"enabled": False}}
+ON_REQUEST = {"planner": {"enabled": True}, "compose": {"enabled": True}}
 ANY_SHARE = {"max_rejected_share": 1}
 
 
@@ -143,7 +143,7 @@ def test_merged_spills_give_the_same_tables(tmp_path, monkeypatch, kb):
     content = (
         turtle(" .\n".join(world(3)[0]) + " .\n" + weights) if kb == "towns" else shared("rdf/wikidata/Q182397.ttl.gz")
     )
-    plain = Built(tmp_path / "plain", content, "names", name="kb.ttl", **OWN_PLANNER)
+    plain = Built(tmp_path / "plain", content, "names", name="kb.ttl", **ON_REQUEST)
     rows = plain.counts("parse")["triples"] // 6
     monkeypatch.setattr(spill, "MOST_FILES", 2)
     merged = Built(
@@ -153,7 +153,7 @@ def test_merged_spills_give_the_same_tables(tmp_path, monkeypatch, kb):
         name="kb.ttl",
         parse={"shard_bytes": 128 * rows},
         normalise={"shard_triples": rows},
-        **OWN_PLANNER,
+        **ON_REQUEST,
     )
     assert merged.counts("parse")["shards"] > 4
     for table in ("entities", "edges", "values", "texts", "text_index"):

@@ -6,7 +6,6 @@ import pytest
 
 from numkb.errors import NumkbError
 from numkb.io.questions.files import read_questions
-from numkb.tasks.prepare.questions import frames
 from numkb.text import english
 from numkb.text.determiners import direction, is_ordinal
 from tests.helpers import Built, X, ntriples, world, write_questions
@@ -32,10 +31,6 @@ def test_no_topic_and_no_wording_is_in_two_splits(generated):
     unnamed = pl.col("question").str.replace(r"Land\d+|Town\d+_\d+", "")
     for key in (pl.col("topic_entities"), pl.col("wording"), unnamed):
         assert generated.group_by(key).agg(pl.col("split").n_unique())["split"].max() == 1
-    every = [
-        frame for table in (frames.PLAIN, frames.IMPLIED, frames.NAMED) for each in table.values() for frame in each
-    ]
-    assert len(every) == len(set(every))
 
 
 def test_generated_answers_agree_with_the_kb(generated):

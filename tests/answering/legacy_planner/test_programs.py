@@ -1,4 +1,4 @@
-"""Programs against plain definitions, and the composed questions against their programs."""
+"""The first release's programs, against plain definitions."""
 
 import operator
 import re
@@ -8,19 +8,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from numkb.answering.legacy_planner.lexicon import english
 from numkb.answering.legacy_planner.programs.executor import Executor, Operands, State, allowed, ranked
 from numkb.answering.legacy_planner.programs.language import Action, Op
 from numkb.answering.legacy_planner.programs.schema_index import SchemaIndex
 from numkb.answering.legacy_planner.programs.sets import Measure
-from numkb.storage.tables import read_table
-from numkb.tasks.prepare.compose.grammar import marked, of_object, of_subject, unmarked
-from numkb.tasks.prepare.compose.questions import KINDS
-from numkb.text.inflection import degrees_of
 from numkb.text.quantities import Quantity, quantities_in
-from numkb.text.words import words_of
 from tests.helpers import Built, X, ntriples, world
 
+ON_REQUEST = {"planner": {"enabled": True}, "compose": {"enabled": True}}
 STATEMENTS, TOWNS = world(countries=12)
 SPOKEN = [
     each
@@ -37,14 +32,7 @@ SPOKEN = [
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
-    sizes = {"train": 600, "dev": 5, "test": 10}
-    return Built(
-        tmp_path_factory.mktemp("programs"),
-        ntriples(*STATEMENTS, *SPOKEN),
-        "compose",
-        compose=sizes,
-        planner={"enabled": True},
-    )
+    return Built(tmp_path_factory.mktemp("programs"), ntriples(*STATEMENTS, *SPOKEN), "atlas", **ON_REQUEST)
 
 
 @pytest.fixture(scope="module")
@@ -126,42 +114,11 @@ def test_a_value_behind_a_mediator(run):
     assert run("*language <language <language_info TALLY 8 EQUAL COUNT") == (2,)
 
 
-def test_every_kind_is_composed_and_tests_are_worded_apart(built):
-    table = read_table(built["compose"] / "questions.parquet")
-    train, test = (table.filter(split=split) for split in ("train", "test"))
-    assert set(train["kind"]) == set(test["kind"]) == set(KINDS)
-    assert set(train["wording"]).isdisjoint(test["wording"])
-    assert table["question"].str.to_lowercase().is_unique().all()
-    assert not table["question"].str.contains(r"[\x00-\x1f{}|]").any()
-    assert [len(words_of(text)) for text in table["question"]] == table["owners"].list.len().to_list()
-    unanswered = test.filter(test["answers"].list.len() + test["values"].list.len() == 0)
-    assert unanswered["kind"].to_list() == ["unanswerable"] * 10
-
-
-def test_no_frame_is_in_two_splits():
-    for splits in (each for each in english("frames").values() if isinstance(each, dict)):
-        assert sum(len(set(frames)) for frames in splits.values()) == len(set().union(*splits.values()))
-
-
 def test_kinds_are_inferred_where_there_are_no_types(build):
     statements = ["fb:m.a fb:film.film.director fb:m.b", 'fb:m.b fb:people.person.height_meters "1.8"']
-    own_planner = {"planner": {"enabled": True}, "base_model": {"enabled": False}}
-    assert build(ntriples(*statements), "atlas", **own_planner).table("atlas", "kinds.parquet").select(
+    assert build(ntriples(*statements), "atlas", **ON_REQUEST).table("atlas", "kinds.parquet").select(
         "name", "count"
     ).rows() == [
         ("film", 1),
         ("person", 1),
     ]
-
-
-def test_english():
-    assert [degrees_of(each)[1] for each in ("big", "heavy", "large", "narrow", "populous", "low-lying")] == [
-        *("biggest", "heaviest", "largest", "narrowest", "most populous", "lowest-lying")
-    ]
-    assert {"crossing X", "that crosses X"} < set(of_subject("cross X").one)
-    assert of_subject("be born in X", in_past=True, negated=True).do == "were not born in X"
-    assert "through which X runs" in of_object("X", "run through").one
-    assert unmarked(f"the  {marked(1, 'big ' + marked(6, 'red'))} one ,  ok") == (
-        "the big red one, ok",
-        [0, 1, 6, 0, 0],
-    )
