@@ -106,7 +106,7 @@ def rerun(
             version = opened.current(step).manifest.version
         is_earlier = bool(version) and opened.get(step, version) != opened.current(step)
         settings, earlier = as_made(opened, step, version) if version else as_last_run(opened, step)
-        is_legacy = step == "train-planner" and "index" not in earlier  # The base model takes that planner's place.
+        is_legacy = step.endswith("planner") and "index" not in earlier  # The base model takes that planner's place.
         steps = [step, *["index", "pretrain-planner"] * is_legacy]
         earlier = {name: each for name, each in earlier.items() if name not in steps}
         elsewhere, selection = training_deployment(), DAG.select(steps, forced=[step])

@@ -54,7 +54,7 @@ _STEPS = (
          ("question-graphs", "embed-questions", "pretrain-gnn"), ("transformer", "seed"), **_TRAINS),
     Step("pretrain-complex", "pretrain", "complex:pretrain_complex", ("normalise", "graph"),
          ("complex", "seed"), resumes=True, trains=True),
-    Step("pretrain-planner", "pretrain", "planner:copy_base_model", ("normalise",), external=("base_model",)),
+    Step("pretrain-planner", "pretrain", "planner:copy_base_model", _KB, external=("base_model",)),
     Step("train-reasoner", "train", "reasoner:train_reasoner", (*_EXAMPLES, "pretrain-complex"),
          ("reasoner", "seed"), **_TRAINS),
     Step("train-plugin", "train", "reasoner:train_plugin",

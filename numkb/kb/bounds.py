@@ -22,6 +22,8 @@ _CUSTOMARY = {
     r"density": ("1 / kilometer ** 2",),
 }
 """Where the KB states no unit, the metric one that such an attribute usually has, and the next likeliest."""
+_COUNTED = re.compile(r"^population( total)?$|inhabitants|^number of|\bcount$")
+"""These have no unit, so no weight or length compares with them."""
 FAR = 2.5
 """Orders of magnitude between a bound and the median, past which the next unit is tried."""
 SLACK = 1e-9
@@ -62,7 +64,7 @@ def bound_of(quantity: Quantity, attribute: str, unit: str | None, median: float
             value, assumed = values[(near or fitting)[0]], None if unit else (near or fitting)[0]
         elif re.search(r"\d ?m$", quantity.text, re.I):
             value *= 1e6
-        elif unit or customary_units(attribute):
+        elif unit or customary_units(attribute) or _COUNTED.search(attribute):
             return None
     elif stated:
         if unit and stated.name not in (None, unit):

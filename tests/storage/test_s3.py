@@ -80,7 +80,6 @@ def test_one_machine_prepares_another_trains_and_a_third_answers(tiny, machine, 
         "index",
         "normalise",
         "pretrain-planner",
-        "questions",
         "train-planner",
     ]
     assert all(each.reused for each in run_steps(tiny.settings, laptop, select()).values())

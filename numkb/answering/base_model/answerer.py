@@ -124,7 +124,7 @@ class BaseModelAnswerer(Answerer):
     def _reply(self, request: Request) -> Reply:
         (fields, best), reply = self._answer(request), Reply()
         answers = fields.pop("answers")
-        vars(reply).update(fields)
+        vars(reply).update(fields, values=tuple(fields["values"]))
         if best:
             add_topics(reply, self._database, *best)
         if best and not reply.reason:

@@ -9,7 +9,7 @@ from numkb.answering.base_model.column_names import Match
 from numkb.answering.base_model.grammar import COMPARISONS
 from numkb.answering.base_model.reading import Reading
 from numkb.answering.base_model.search import Candidate
-from numkb.kb.relational.language import Column
+from numkb.kb.relational.language import NUMERIC_KINDS, Column
 from numkb.kb.relational.mentions import Mention
 from numkb.text.determiners import determiners
 from numkb.text.words import FUNCTION_WORDS
@@ -138,7 +138,7 @@ def _measures(reading: Reading) -> set[int]:
     return {
         place
         for column, matches in reading.matches.items()
-        for place, match in (matches.items() if column.kind == "number" else ())
+        for place, match in (matches.items() if column.kind in NUMERIC_KINDS else ())
         if match == Match.WHOLE and place and words[place - 1] in ranking
         if words[place] not in _OPERATIONS and words[place] not in _OF_TOTALS
     }
