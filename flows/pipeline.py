@@ -106,10 +106,10 @@ def rerun(
             version = opened.current(step).manifest.version
         is_earlier = bool(version) and opened.get(step, version) != opened.current(step)
         settings, earlier = as_made(opened, step, version) if version else as_last_run(opened, step)
-        is_legacy = step.endswith("planner") and "index" not in earlier  # The base model takes that planner's place.
-        steps = [step, *["index", "pretrain-planner"] * is_legacy]
-        earlier = {name: each for name, each in earlier.items() if name not in steps}
-        elsewhere, selection = training_deployment(), DAG.select(steps, forced=[step])
+        is_legacy = step == "train-planner" and "index" not in earlier  # The base model takes that planner's place.
+        selection = DAG.select([step, *["pretrain-planner"] * is_legacy], forced=[step])
+        elsewhere, selection = training_deployment(), selection.with_implicit(settings, earlier)
+        earlier = {name: each for name, each in earlier.items() if name not in selection.steps}
         story.expect(settings, selection)
         stop.clear()
         trains = DAG[step].flow in ("pretrain", "train")
@@ -147,7 +147,7 @@ def _part(name: FlowName, description: str) -> Any:
         with told(store, doing) as story, heartbeat(opened := story.store), opened.leasing():
             alias = _offered(alias, move_alias)
             settings = configured(settings, preset, dumps, questions, overrides)
-            settings = adapted_to_named(adapted_to_source(settings, opened), steps or ())
+            settings = adapted_to_named(adapted_to_source(settings, opened), [*(steps or ()), *(rerun or ())])
             settings = local_settings(settings, training_deployment() if name == "prepare" else None)
             wanted = {DAG[each].name for each in steps or STEPS if steps or DAG[each].flow == name}
             prepared = as_prepared(settings, opened, wanted) if deployed_run() and not versions else None

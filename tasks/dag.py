@@ -128,6 +128,7 @@ DAG = Dag(
     [*_CONDITIONS, *correlation.CONDITIONS],
     _rewired,
     _needless,
+    frozenset({"index"}),
 )
 COMMANDS = dict.fromkeys(("prepare", "pretrain", "train"), "numkb run") | {
     "correlate": "numkb correlate run",
@@ -148,6 +149,8 @@ def select(
         raise NumkbError("--only names one step, so it cannot be combined with --until or --from.")
     last = only or until
     covered = set(among) & DAG.upstream(last) if last else set(among)
+    if start in (*ON_REQUEST, "embed-schema") and last in (*PLANNER, "evaluate"):  # The first planner read them.
+        covered |= DAG.upstream(str(start))
     forced = {only} if only else DAG.downstream(start) & covered if start else set()
     if start and not forced:
         raise NumkbError(f"--until {until} does not depend on --from {start}, so there is nothing between them.")

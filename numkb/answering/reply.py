@@ -11,6 +11,8 @@ from numkb.text.formatting import cut, show_cell, show_value
 from numkb.text.quantities import unit_at
 
 SHOWN = 10
+DETAILED = 100
+"""So many of the answers get a path and evidence."""
 RUNNERS_UP = 3
 MOST_NAMESAKES = 20
 

@@ -247,6 +247,9 @@ class TuningSettings(Section):
     """Composed questions to tune on too."""
 
 
+_FIRST_TUNING = {"rounds": 3, "epochs": 3, "learning_rate": 1e-3}
+
+
 class RuntimeSettings(Section):
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     """Where to train and encode. `auto` tries CUDA, then MPS, then the CPU."""
@@ -311,10 +314,12 @@ class Settings(Section):
 
     @classmethod
     def of_run(cls, recorded: Mapping[str, Any]) -> "Settings":
-        """Every run of the first release composed questions for its planner."""
-        compose = {"enabled": None if "base_model" in recorded else True, **recorded.get("compose", {})}
-        base_model = {"path": recorded.get("base_model", {}).get("path")}
-        return cls.model_validate({**recorded, "compose": compose, "base_model": base_model})
+        """A run of the first release composed questions, and its defaults for tuning were another planner's."""
+        values = {**recorded, "base_model": {"path": recorded.get("base_model", {}).get("path")}}
+        if "base_model" not in recorded:
+            values["compose"] = {"enabled": True, **recorded.get("compose", {})}
+            values["tuning"] = dict(recorded.get("tuning", {}).items() - _FIRST_TUNING.items())
+        return cls.model_validate(values)
 
     def changed(self, changes: Mapping[str, Any]) -> "Settings":
         """A copy with other values for some settings, named like `plugin.epochs`."""

@@ -28,6 +28,8 @@ class Dag:
     """The steps whose inputs depend on the settings."""
     needless: Callable[[Settings, Store, Mapping[str, str]], Mapping[str, str]] = lambda settings, store, versions: {}
     """The steps that the versions made so far leave nothing to do, each with the reason."""
+    implicit: frozenset[str] = frozenset()
+    """Steps that are run wherever one needs them and has no version, since released programs do not name them."""
 
     def __getitem__(self, name: str) -> Step:
         if name not in self.steps:
@@ -88,6 +90,10 @@ class Selection:
         kept = self._without(self.dag.left_out(settings))
         needed = self.dag.upstream(self.last, *self.named, under=settings) if self.last else kept.steps
         return replace(kept, steps=tuple(name for name in kept.steps if name in needed))
+
+    def with_implicit(self, settings: Settings, made: Collection[str]) -> "Selection":
+        lacking = {need for step in self.wired(settings) for need in step.needs if need not in made} & self.dag.implicit
+        return replace(self, steps=self.dag.select({*self.steps, *lacking}).steps)
 
     def after(self, settings: Settings, store: Store, versions: Mapping[str, str]) -> "Selection":
         """The selection without the steps that these versions leave nothing to do."""

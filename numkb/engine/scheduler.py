@@ -67,6 +67,7 @@ def run_selection(
     side_by_side: bool = True,
 ) -> Outcomes:
     """Schedule those of the selected steps that the settings call for, and that turn out to have work."""
+    selection = selection.with_implicit(settings, earlier or {})
 
     def wanted(done: Outcomes) -> Collection[str]:
         return selection.after(settings, store, versions_of(done)).steps

@@ -54,6 +54,8 @@ def adapted_to_steps(
         versions = reusable(plan(settings, store, DAG.select(DAG.upstream(*needed, under=settings))))
     if needed <= set(versions or ()):
         return settings
+    if needed - set(versions or ()) == {"compose"} and not settings.tuning.composed:
+        return settings.changed({"compose.enabled": False})
     log.info("the planner's earlier steps are not up to date, so it is left out")
     return settings.changed({"planner.enabled": False})
 
@@ -129,7 +131,7 @@ def _source_problems(settings: Settings) -> list[str]:
 
 
 def refuse_stale(planned: Plan, stale: list[str]) -> None:
-    if stale:
+    if stale := [name for name in stale if name not in DAG.implicit]:
         raise NumkbError(
             f"The earlier step {stale[0]} is out of date ({planned[stale[0]]}). "
             "Run the whole pipeline, or use --until, to bring it up to date."

@@ -80,14 +80,15 @@ def as_prepared(settings: Settings, store: Store, steps: Collection[str]) -> Out
 
     def fits(run: Run) -> bool:
         theirs, ours = (
-            each.model_dump(mode="json", include=_PREPARATION) for each in (Settings.of_run(run.settings), settings)
+            each.model_dump(mode="json", include=_PREPARATION, exclude={"compose": {"enabled"}})
+            for each in (Settings.of_run(run.settings), settings)
         )
-        return set(prepared) <= set(run.versions) and theirs == ours
+        return set(prepared) - DAG.implicit <= set(run.versions) and theirs == ours
 
     if (run := next(filter(fits, store.runs()), None)) is None:
         return None
-    versions = {name: run.versions[name] for name in prepared}
+    versions = {name: run.versions[name] for name in prepared if name in run.versions}
     versions |= already_made(settings, store, set(earlier) - set(prepared), versions)
-    if stale := [name for name in earlier if name not in versions]:
+    if stale := [name for name in earlier if name not in {*versions, *DAG.implicit}]:
         raise NumkbError(f"The earlier step {stale[0]} is out of date. Run pretrain, or the whole pipeline, first.")
     return reused(versions)

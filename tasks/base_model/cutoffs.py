@@ -20,7 +20,7 @@ def fit_cutoffs(parser: Parser, questions: Sequence[Asked]) -> dict[str, float]:
         database, gold = asked.reader.database, set(asked.gold.get("answers", ()))
         if not (gold and (major := next(asked.reader.cutoffs.found(asked.question), None))):
             continue
-        plain = asked.question[: major.start] + major.noun + asked.question[major.stop :]
+        plain = asked.question.replace(major.said, major.noun)
         if not (parsed := parser.or_none(asked.reader, plain, asked.topics)):
             continue
         best = decide(parsed, parser.config.ranking).candidates[0]

@@ -34,8 +34,7 @@ def tune(context: Context, train: pl.DataFrame, dev: pl.DataFrame) -> Report:
     settings, base = context.settings.tuning, context.inputs["pretrain-planner"].path
     reader, device = Reader(Database(context.inputs)), context.settings.runtime.device
     parser, questions = Parser(*load(base), device), list(given(reader, train))
-    all_asked = [asked for asked, _ in questions]
-    reader.cutoffs.learnt |= fit_cutoffs(parser, all_asked)
+    reader.cutoffs.learnt |= fit_cutoffs(parser, [asked for asked, example in questions if not example])
     model, session = parser.model, replace(checkpoints.session_of(context), checkpoint=None)
     model.freeze_below(model.encoder.shape.layers - TUNED_LAYERS)
     sought = [Sought([example], True) if example else Sought([], not asked.gold) for asked, example in questions]
@@ -55,7 +54,7 @@ def tune(context: Context, train: pl.DataFrame, dev: pl.DataFrame) -> Report:
         rounds.append([round_, len(examples), round(history[-1].loss, 3)])
         context.progress(f"round {round_}/{settings.rounds}, loss {history[-1].loss:.3f}", True)
     save_tuned(model, context.out)
-    parser.classifier = fit_classifier(all_asked, parser.word_vector, context.progress)
+    parser.classifier = fit_classifier([asked for asked, _ in questions], parser.word_vector, context.progress)
     if parser.classifier:
         parser.classifier.save(context.out)
     counts: dict[str, float] = {"questions": len(sought), "with a query": sum(bool(each.examples) for each in sought)}

@@ -20,6 +20,7 @@ from numkb.answering.reply import Reply
 from numkb.errors import NumkbError
 from numkb.kb.relational.executor import TooManyRows
 from numkb.kb.relational.language import Column
+from numkb.kb.relational.major import MAJOR
 from numkb.kb.relational.mentions import Mention
 from numkb.kb.relational.rdf_graph import Vocabulary
 from numkb.kb.relational.sparql import sparql_of
@@ -127,14 +128,12 @@ class BaseModelAnswerer(Answerer):
         vars(reply).update(fields, values=tuple(fields["values"]))
         if best:
             add_topics(reply, self._database, *best)
+            if any(isinstance(each, Mention) and each.texts == (MAJOR,) for each in best[1].actions):
+                majors = self.reader.cutoffs.found(request.text)
+                reply.notes += [f'"{each.said}" is read as "{each.meant}".' for each in majors]
         if best and not reply.reason:
             reply.program = reply.readings[0]["program"]
             reply.notes += remarks(self._database, best[1].actions)
-            cutoffs, text = self.reader.cutoffs, request.text
-            reply.notes += [
-                f'"{text[each.start : each.stop]}" is read as "{cutoffs.spelt_out(each)}".'
-                for each in cutoffs.found(text)
-            ]
             add_evidence(reply, self._database, answers, best[1])
             reply.note_in_asked_unit(request.text)
             used = {id_ for each in best[1].actions if isinstance(each, Mention) for id_ in each.entities}

@@ -11,7 +11,7 @@ from numkb.answering.base_model.column_names import ColumnNames, Match, Matches,
 from numkb.answering.base_model.relevance import Relevance, nearest
 from numkb.kb.relational.database import Database
 from numkb.kb.relational.language import Column
-from numkb.kb.relational.major import Cutoffs
+from numkb.kb.relational.major import MAJOR, Cutoffs, Major
 from numkb.kb.relational.mentions import Mention, Span, ValueIndex
 from numkb.kb.relational.topics import with_scope, with_topics
 from numkb.text.determiners import is_ordinal
@@ -54,11 +54,13 @@ class Reader:
 
     def whole(self, question: str, topics: Sequence[int] = ()) -> Reading:
         """With all the KB's columns."""
-        question = self.cutoffs.reworded(question)
+        for major in (majors := list(self.cutoffs.found(question))):
+            question = question.replace(major.said, major.meant)
         found = self.values.mentions(question, words := words_of(question)[:MOST_WORDS])
         if topics and (scoped := with_scope(self.database, question, found, topics)) != question:
             question, words = scoped, words_of(scoped)[:MOST_WORDS]
             found = self.values.mentions(question, words)
+        found = [_as_cutoff(each, question, majors) for each in found]
         matches = self.column_names.matches(words)
         schema_words = {place for each in matches.values() for place, match in each.items() if match == Match.WHOLE}
         mentions = [each for each in found if not _is_plain(each, words, schema_words)]
@@ -116,6 +118,13 @@ def lacks_capital(reading: Reading, mention: Mention) -> bool:
     words, (start, stop) = reading.words, mention.span
     is_proper = start < stop and words[0].capital and bool(mention.texts) and mention.texts[0][:1].isupper()
     return is_proper and not any(word.capital for word in words[start:stop])
+
+
+def _as_cutoff(mention: Mention, question: str, majors: Sequence[Major]) -> Mention:
+    """A query writes a cutoff as "major", so that it still holds when the cutoff moves."""
+    before = question[: mention.quantity.start] if mention.quantity else ""
+    is_cutoff = any(before.endswith(each.meant.removesuffix(each.cutoff)) for each in majors)
+    return replace(mention, texts=(MAJOR,)) if is_cutoff else mention
 
 
 def _is_plain(mention: Mention, words: Sequence[Word], schema_words: Collection[int]) -> bool:

@@ -4,6 +4,7 @@ It learns in seconds what a KB's own questions mean by "what did X believe in", 
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from numkb.answering.base_model.grammar import query_of
 from numkb.answering.base_model.one_link import OneLink, is_one_link, one_links
 from numkb.answering.base_model.reading import Reader, Reading
 from numkb.answering.base_model.search import Decoded
+from numkb.kb.relational.language import Program
 from numkb.kb.walk import degrees
 from numkb.text.words import FUNCTION_WORDS
 
@@ -79,8 +81,10 @@ class RelationClassifier(NamedTuple):
 
     def mixed(self, decoded: list[Decoded], reader: Reader, reading: Reading, vector: WordVector) -> list[Decoded]:
         """The decoder's queries and its own, the likeliest first. What the beam left unspent counts as one link."""
-        beliefs = {query: math.exp(score) for score, query, _ in decoded}
-        actions, plain = {query: each for _, query, each in decoded}, [q for _, q, each in decoded if is_one_link(each)]
+        beliefs, actions = defaultdict[Program, float](float), {each.query: each.actions for each in reversed(decoded)}
+        for each in decoded:
+            beliefs[each.query] += math.exp(each.log_probability)
+        plain = [query for query in beliefs if is_one_link(actions[query])]
         belief = sum(map(beliefs.__getitem__, plain)) + max(0.0, 1 - sum(beliefs.values()))
         if belief < LEAST_BELIEF or not (links := list(one_links(reader, reading))):
             return decoded
@@ -88,6 +92,6 @@ class RelationClassifier(NamedTuple):
         chances = self.scores(options_of(reader, reading, links, vector)).softmax(0)
         for place in chances.argsort(descending=True, stable=True)[:TRIED].tolist():
             actions.setdefault(query := query_of(reader.database, reading, links[place].actions), links[place].actions)
-            beliefs[query] = beliefs.get(query, 0) + SHARE * belief * float(chances[place])
+            beliefs[query] += SHARE * belief * float(chances[place])
         mixed = (Decoded(math.log(each), query, actions[query]) for query, each in beliefs.items() if each)
         return sorted(mixed, key=lambda each: -each.log_probability)

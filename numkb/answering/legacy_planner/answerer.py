@@ -14,14 +14,11 @@ from numkb.answering.legacy_planner.programs.schema_index import ANY
 from numkb.answering.legacy_planner.programs.sets import TALLY, Measure
 from numkb.answering.legacy_planner.reading import LinkedQuestion
 from numkb.answering.legacy_planner.trained import TrainedPlanner
-from numkb.answering.reply import RUNNERS_UP, Answer, Evidence, Reply, Topic
+from numkb.answering.reply import DETAILED, RUNNERS_UP, Answer, Evidence, Reply, Topic
 from numkb.kb.embedder import Embedder
 from numkb.storage.arrays import Array
 from numkb.storage.manifest import Version
 from numkb.storage.store import Store
-
-DETAILED = 100
-"""So many of the answers get a path and evidence."""
 
 
 class PlanningAnswerer(Answerer):

@@ -16,7 +16,7 @@ from numkb.storage.manifest import Version
 
 class Environment:
     def __init__(self, inputs: Mapping[str, Version], embedder: Embedder, cutoffs: Cutoffs | None = None) -> None:
-        self.inputs, self.embedder, self.schema = inputs, embedder, SchemaIndex(inputs)
+        self.embedder, self.schema = embedder, SchemaIndex(inputs)
         self.lexicon, self.executor = Lexicon(self.schema), Executor(self.schema, cutoffs)
         self.action_finder = ActionFinder(self.executor.sets)
         names = NameIndex(inputs["names"].path)

@@ -33,7 +33,7 @@ class BeamSearch:
             self.schema = model.schema()
 
     @torch.no_grad()
-    def search(self, question: LinkedQuestion, beam: int = BEAM, margin: float = MARGIN) -> list[Hypothesis]:
+    def search(self, question: LinkedQuestion) -> list[Hypothesis]:
         """Ended programs, the likeliest first."""
         env, vocabulary, operands = self.env, self.env.schema.vocabulary, question.operands
         tensors = questions_of([question], [range(len(question.tokens))])
@@ -54,10 +54,10 @@ class BeamSearch:
                     reassign(own_scores, ops)
             rows: list[int] = []
             kept: list[Hypothesis] = []
-            for place in np.argsort(-scores, axis=None)[: 3 * beam].tolist():
+            for place in np.argsort(-scores, axis=None)[: 3 * BEAM].tolist():
                 row, number = divmod(place, scores.shape[1])
                 score, action, before = float(scores[row, number]), vocabulary.action(number), alive[row].state
-                if len(kept) == beam or score < max(floor, kept[0].log_probability - margin if kept else floor):
+                if len(kept) == BEAM or score < max(floor, kept[0].log_probability - MARGIN if kept else floor):
                     break
                 possible = action.op not in unasked[row] and _possible(situations[row], action, number)
                 state = env.executor.apply(before, action, operands) if possible else None
@@ -65,7 +65,7 @@ class BeamSearch:
                     ended.append(Hypothesis(score, before, action))
                 elif state.ended:
                     ended.append(Hypothesis(score, state))
-                    floor = max(floor, score - margin)
+                    floor = max(floor, score - MARGIN)
                 else:
                     rows.append(row)
                     kept.append(Hypothesis(score, state))

@@ -13,7 +13,6 @@ from numkb.answering.legacy_planner.programs.language import MOST_MENTIONS, Acti
 from numkb.answering.legacy_planner.programs.valid_actions import FEATURES, ActionFinder, ValidActions
 from numkb.answering.legacy_planner.reading import (
     KINDS,
-    POINTER_FEATURES,
     POINTERS,
     WORD_FEATURES,
     LinkedQuestion,
@@ -21,7 +20,7 @@ from numkb.answering.legacy_planner.reading import (
 )
 from numkb.storage.arrays import Array
 
-WIDTHS = {"word": WORD_FEATURES, "pointer": POINTER_FEATURES, "situation": 10, "offer": len(FEATURES)}
+SITUATION_FEATURES = 10
 
 
 class Situation(NamedTuple):
@@ -42,7 +41,7 @@ def situation_of(state: State, question: LinkedQuestion, action_finder: ActionFi
             free[row] = False
     previous = action_finder.schema.vocabulary.number(state.action or Action(Op.STOP))
     if not state.stack:
-        return Situation(previous, [0] * KINDS, [0] * WIDTHS["situation"], ops, free, None)
+        return Situation(previous, [0] * KINDS, [0] * SITUATION_FEATURES, ops, free, None)
     top, size = state.top, len(state.top.nodes)
     features = [1, size == 0, size == 1, math.log1p(size) / 5, len(state.stack) > 1, state.stack[0].measure is not None]
     features += [

@@ -7,23 +7,25 @@ from functools import cache
 from typing import NamedTuple, cast
 
 from numkb.kb.relational.database import Database
+from numkb.kb.relational.index import UNTYPED
 from numkb.kb.relational.language import Column
 from numkb.text.formatting import show_value
-from numkb.text.words import stem
+from numkb.text.words import spelling, stem
 
-_ADJECTIVE = re.compile(r"(?<!how )(?<!as )\b(?:major|big|large) (?=(\w+))", re.I)
+MAJOR = "major"
+_BEFORE_A_NOUN = re.compile(r"(?:^Major|\bmajor) (\w+)")
 _SIZES = (r"population( total)?|inhabitants", "length", r"(surface |total )?area( total)?", "volume", "capacity")
 """A class's size is the first of these that it has."""
 QUANTILE = 0.75
 
 
 class Major(NamedTuple):
-    """As "major cities" stands in a question."""
-
-    start: int
-    stop: int
+    said: str
     noun: str
     size: Column
+    cutoff: str
+    """With its unit."""
+    meant: str
 
 
 class Cutoffs:
@@ -34,31 +36,24 @@ class Cutoffs:
         self._size, self._usual = cache(self._find_size), cache(self._top_quarter)
 
     def found(self, question: str) -> Iterator[Major]:
-        for each in _ADJECTIVE.finditer(question):
-            is_a_name = each.start() > 0 and each[0][0].isupper()
-            if not is_a_name and (size := self._size(each[0].strip().lower(), each[1].lower())):
-                yield Major(each.start(), each.end(1), each[1], size)
-
-    def spelt_out(self, major: Major) -> str:
-        database, size = self._database, major.size
-        cutoff = self.learnt.get(database.iri(Column(size.owner, "entity")), self._usual(size))
-        return f"{major.noun} with {database.name(size)} over {show_value(cutoff, database.unit(size))}"
-
-    def reworded(self, question: str) -> str:
-        for major in reversed(list(self.found(question))):
-            question = question[: major.start] + self.spelt_out(major) + question[major.stop :]
-        return question
-
-    def _find_size(self, adjective: str, noun: str) -> Column | None:
-        """None if the adjective is a word of that class's schema, as a student's major is."""
+        """Not where the two words are a name or a text of the KB."""
         database = self._database
-        classes = (each for each in database.sizes if each.kind == "entity")
-        owners = [each.owner for each in classes if stem(database.name(each).lower()) == stem(noun)]
-        columns = {each: database.name(each).lower() for each in database.sizes if each.owner in owners[:1]}
-        if any(adjective in name.split() for name in columns.values()):
+        for each in _BEFORE_A_NOUN.finditer(question):
+            if (size := self._size(stem(each[1].lower()))) and database.index.holders([spelling(each[0])]).is_empty():
+                above = self.learnt.get(database.iri(Column(size.owner, "entity")), self._usual(size))
+                cutoff = show_value(above, database.unit(size))
+                yield Major(each[0], each[1], size, cutoff, f"{each[1]} with {database.name(size)} over {cutoff}")
+
+    def _find_size(self, noun: str) -> Column | None:
+        """None if the schema has the adjective for this class, as in a student's `major`, or in `major city`."""
+        database = self._database
+        names = {each: [stem(word) for word in database.name(each).lower().split()] for each in database.sizes}
+        owners = [each.owner for each in names if each.kind == "entity" and names[each] == [noun]]
+        own = [each for each in names if each.owner in owners[:1] and each.owner != UNTYPED]
+        if [MAJOR, noun] in names.values() or any(MAJOR in names[each] for each in own):
             return None
-        numbers = [each for each in columns if each.kind == "number"]
-        return next((each for size in _SIZES for each in numbers if re.fullmatch(size, columns[each])), None)
+        numbers = {each: database.name(each).lower() for each in own if each.kind == "number"}
+        return next((each for size in _SIZES for each in numbers if re.fullmatch(size, numbers[each])), None)
 
     def _top_quarter(self, size: Column) -> float:
         """Rounded down to two digits."""

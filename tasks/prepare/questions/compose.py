@@ -31,7 +31,7 @@ def compose(context: Context) -> Report:
     wanted = {kind: {"train": round(share * settings.train), **held_out} for kind, share in SHARES.items()}
     if not (rows := generate(database, wanted, "composed", settings.seed, context.progress, needs_topics=False)):
         raise NumkbError(
-            "No question can be composed from this KB: its entities have no names, links or values. "
+            "No question can be composed from this KB: no named entity has a link or a value. "
             "`numkb show normalise` says what was read. To go on without them, set compose.enabled=false."
         )
     table = pl.DataFrame(pa.Table.from_pylist(rows, QUESTIONS))

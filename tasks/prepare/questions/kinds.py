@@ -11,7 +11,7 @@ from numkb.kb.walk import follow
 from numkb.tasks.prepare.questions import frames
 from numkb.tasks.prepare.questions.sampler import MOST_EDGES, Draw, Sampler, need, showing, where
 from numkb.tasks.prepare.questions.writer import Wording, Writer
-from numkb.text.formatting import show_value
+from numkb.text.formatting import TIME, show_value
 
 MOST_ONWARD = 15
 TWO_HOPS = 0.28
@@ -58,8 +58,9 @@ class Kinds:
         return attribute, self._sampler.ranked(draw, order), held
 
     def _size(self, draw: Draw) -> Column:
-        """An attribute that can be added up, as a date or a code cannot."""
-        need(sizes := [each for each in self._sampler.attributes(draw) if each.kind == "number"])
+        """An attribute that can be added up, as a date, a time of day or a code cannot."""
+        numbers = (each for each in self._sampler.attributes(draw) if each.kind == "number")
+        need(sizes := [each for each in numbers if self._sampler.database.unit(each) != TIME])
         return self._writer.pick_attribute(sizes)
 
     def _plain(self, hops: int) -> Drawn:
@@ -114,7 +115,7 @@ class Kinds:
         return Drawn(showing(draw.query, Term(size, aggregate)), draw, worded, attribute=size)
 
     def _value(self) -> Drawn:
-        draw = self._sampler.entity(int(self._rng.choice(self._candidates().entities)))
+        draw = self._sampler.member()
         attribute = self._writer.pick_attribute(self._sampler.attributes(draw, least=1))
         worded = partial(self._writer.value, attribute)
         return Drawn(showing(draw.query, Term(attribute)), draw, worded, attribute=attribute)

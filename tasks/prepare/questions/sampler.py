@@ -82,6 +82,13 @@ class Sampler:
         need(not self.graph.mediator[entities].any())
         return Draw(members(owner), entities)
 
+    def member(self) -> Draw:
+        """One entity with a value."""
+        need(len(self.graph.value))
+        row = self.rng.integers(len(self.graph.value))
+        need(not self.graph.mediator[node := int(np.searchsorted(self.graph.node_values, row, "right") - 1)])
+        return self.entity(node)
+
     def entity(self, topic: int) -> Draw:
         entity = Column(self._class_of(topic), "entity")
         return Draw(where(members(entity.owner), entity, "=", Entities((topic,))), np.array([topic], np.int32), topic)
@@ -93,10 +100,13 @@ class Sampler:
         group = groups[np.searchsorted(weights, self.rng.random() * weights[-1])]
         draw = self.entity(int(np.searchsorted(graph.node_groups, group, "right") - 1))
         edge_type, hop = int(graph.group_edge_type[group]), tuple[int, ...]()
+        start = draw.entities
         for _ in range(MOST_STEPS):
             draw, example = self.followed(draw, edge_type, is_last=len(draw.hops) + 1 == hops)
             hop += (edge_type,)
             if not graph.mediator[example]:
+                need(len(hop) == 1 or not np.isin(draw.entities, start).any())  # A marriage leads back to both.
+                start = draw.entities
                 draw, hop = replace(draw, hops=(*draw.hops, hop), passed=draw.passed if draw.hops else draw.type), ()
                 if len(draw.hops) == hops:
                     need(not graph.mediator[draw.entities].any())
@@ -139,7 +149,8 @@ class Sampler:
         query = replace(draw.query, order=order)
         winners = execute(self.database, query).to_series().to_numpy()
         holders = len(self.database.values(order.term.column, draw.entities)[0])
-        need(0 < len(winners) < holders and 3 * (len(winners) - (order.limit or 1) + 1) <= holders)
+        tied = len(winners) if order.only_last else len(winners) - (order.limit or 1) + 1
+        need(0 < len(winners) < holders and 3 * tied <= holders)
         return replace(draw, query=query, entities=winners)
 
     def column(self, owner: int, table: str, id_: int) -> Column:

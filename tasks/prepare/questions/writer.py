@@ -10,7 +10,7 @@ from numkb.kb.relational.index import UNTYPED
 from numkb.kb.relational.language import Column, Order
 from numkb.kb.walk import types_of
 from numkb.tasks.prepare.questions import frames
-from numkb.tasks.prepare.questions.sampler import Draw
+from numkb.tasks.prepare.questions.sampler import Draw, need
 from numkb.text import english
 from numkb.text.inflection import plural, with_article
 
@@ -49,7 +49,7 @@ class Writer:
     ) -> Wording:
         order, (noun, phrase) = cast(Order, winners.query.order), self._described(winners)
         place = f"{_PLACES[order.limit]} " if order.only_last and order.limit else ""
-        adjectives = self._adjectives(order.term.column, held)
+        adjectives = [each for each in self._adjectives(order.term.column, held) if not (place and "first" in each)]
         form = "implied" if adjectives and self._rng.random() < 0.6 else "named"
         said = place + self.pick(adjectives if form == "implied" else self._measures(order))[not order.descending]
         is_whole = noun == self._type_name(winners.type) and rivals == len(self._database.index.members(winners.type))
@@ -105,7 +105,8 @@ class Writer:
         self, hop: tuple[int, ...], other: str, other_type: str, own_type: str, is_narrowed: bool = False
     ) -> tuple[str, english.Phrase]:
         phrase = self.pick(english.phrases(*self._named(hop), other, other_type, own_type))
-        if phrase.noun and is_narrowed and own_type not in phrase.noun:
+        if phrase.noun and is_narrowed:
+            need(own_type not in phrase.noun.split())  # "Sister city" would not say that a town is left out.
             return f"{phrase.noun} {own_type}", phrase
         domain = self._relations[hop[-1] // 2][1] if hop[-1] % 2 else ""
         return phrase.noun or own_type or domain or "thing", phrase

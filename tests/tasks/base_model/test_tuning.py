@@ -150,6 +150,7 @@ def test_what_is_major_is_the_top_quarter_until_answers_say_otherwise(untuned):
     )
     assert 0.2 < mean(size > cutoff for size in people.values()) < 0.3
     assert {each.iri for each in reply} == {town for town in TOWNS[f"{X}country2"] if people[town] > cutoff} != set()
+    assert 'town.population > "major"' in reply.readings[0]["query"]
     reader = Reader(untuned.database())
     questions = [
         Asked(reader, f"major towns in Land{number}", {"answers": [each for each in towns if people[each] > 700_000]})
@@ -158,9 +159,9 @@ def test_what_is_major_is_the_top_quarter_until_answers_say_otherwise(untuned):
     assert fit_cutoffs(Parser(*load(SHIPPED)), questions) == {X + "Town": 700_000}
 
 
-@pytest.mark.parametrize("question", ["how large towns are", "Where is Big Town?", "a major problem"])
+@pytest.mark.parametrize("question", ["Where is Major Town?", "a major problem"])
 def test_the_adjective_counts_only_before_a_class(untuned, question):
-    assert Reader(untuned.database()).cutoffs.reworded(question) == question
+    assert Reader(untuned.database()).read(question).question == question
 
 
 def test_the_relation_classifier_learns_which_link_a_wording_means(untuned):

@@ -81,4 +81,8 @@ def test_one_table_is_asked_about_as_a_whole(build):
 
 def test_a_kb_with_nothing_to_ask_about_says_so(build):
     with pytest.raises(NumkbError, match="No question can be composed"):
-        build(ntriples('x:a x:size "1"'), "compose", **PLANNING)
+        build(
+            ntriples('_:a x:size "1"', "_:a x:next _:b", "_:c x:next _:a", '_:b x:size "2"', "_:b x:next _:c"),
+            "compose",
+            **PLANNING,
+        )

@@ -8,7 +8,7 @@ import numpy as np
 
 from numkb.answering.legacy_planner.programs.language import COMPARISONS, ENDS, SIZING, Action, Op
 from numkb.answering.legacy_planner.programs.schema_index import ANY, SchemaIndex
-from numkb.answering.legacy_planner.programs.sets import MOST_EDGES, TALLY, EntitySet, Measure, Sets
+from numkb.answering.legacy_planner.programs.sets import TALLY, EntitySet, Measure, Sets
 from numkb.kb.bounds import Bound, bound_of
 from numkb.storage.arrays import Array
 from numkb.text.quantities import Quantity
@@ -76,8 +76,8 @@ def allowed(state: State) -> tuple[Op, ...]:
 
 
 class Executor:
-    def __init__(self, schema: SchemaIndex, cutoffs: Cutoffs | None = None, most_edges: int = MOST_EDGES) -> None:
-        self.schema, self.sets, self.cutoffs = schema, Sets(schema, most_edges), dict(cutoffs or {})
+    def __init__(self, schema: SchemaIndex, cutoffs: Cutoffs | None = None) -> None:
+        self.schema, self.sets, self.cutoffs = schema, Sets(schema), dict(cutoffs or {})
 
     def apply(self, state: State, action: Action, operands: Operands) -> State | None:
         """None if it cannot be done, as when a height is compared with kilograms."""

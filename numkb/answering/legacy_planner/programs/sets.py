@@ -53,11 +53,6 @@ class Sets:
         self.entities, self.all, self.follow = cached(self._entities), cached(self._all), cached(self._follow)
         self.of_kind, self.measured = cached(self._of_kind), cached(self._measured)
 
-    def clear_caches(self) -> None:
-        """Let go of the cached sets, which can be as large as the KB's largest kind."""
-        for cached in (self.entities, self.all, self.follow, self.of_kind, self.measured):
-            cached.cache_clear()
-
     def of(self, nodes: Array, last_hop: LastHop | None, expected: tuple[int, ...] = (), kind: int = ANY) -> EntitySet:
         """`kind`, if given, is put first."""
         sample = nodes[:SAMPLE]
