@@ -210,7 +210,7 @@ class ComposeSettings(Section):
     train: int = Field(default=30_000, ge=100)
     """Questions of all kinds that the planner may be tuned on. A small KB gives fewer."""
     dev: int = Field(default=30, ge=0)
-    """Questions of each kind to select on."""
+    """Dev questions of each kind, on which models are compared."""
     test: int = Field(default=100, ge=0)
     """Questions of each kind to report on."""
     seed: int = Field(default=0, ge=0)

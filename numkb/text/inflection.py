@@ -58,14 +58,6 @@ def past(verb: str) -> str:
     return _inflected(verb, "VBD")
 
 
-def past_participle(verb: str) -> str:
-    return _inflected(verb, "VBN")
-
-
-def present_participle(verb: str) -> str:
-    return _inflected(verb, "VBG")
-
-
 def base_form(verb: str) -> str:
     return str(getAllLemmas(verb, "VERB").get("VERB", [verb])[0])
 

@@ -158,4 +158,4 @@ def test_an_exact_answer_is_the_gold_set_in_its_form(predicted, gold, exact):
 
 def test_it_reads_a_store_of_the_first_release(tmp_path):
     reply = Model(released_store(tmp_path), "base").ask("How many countries are there?")
-    assert reply.values == [5], str(reply)
+    assert reply.values == (5,), str(reply)

@@ -51,6 +51,16 @@ def test_an_answer_shows_its_path_value_and_runners_up(model, trained, people):
     assert json.loads(json.dumps(reply.as_json()))["runners_up"][0]["value"] == people[towns[-2]]
 
 
+def test_evidence_may_be_of_the_winner_that_led_to_the_answer_or_a_count(model, trained, people):
+    winner, second = sorted(people, key=people.get)[:-3:-1]
+    reply = model.ask("where is the most populous town", query="town.country descending town.population first")
+    assert (reply[0].evidence.value, reply.runners_up[0].value) == (people[winner], people[second])
+    reply = model.ask("which has the most towns", query="country.name descending count town first per country")
+    assert reply[0].evidence.value == max(map(len, trained.towns.values()))
+    listed = model.ask("all towns", query="town descending town.population")
+    assert [bool(each.evidence and each.path) for each in listed[98:102]] == [True, True, False, False]
+
+
 def test_a_value_comes_with_its_unit(model):
     reply = model.ask("How high is Town7_0 in feet?")
     assert (bool(reply), list(reply), reply.unit) == (True, [], "meter")

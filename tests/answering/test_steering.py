@@ -148,7 +148,7 @@ def test_corrections_hold_after_the_next_run_whatever_tuning_does(farms, model, 
         assert ([each.iri for each in reply], reply.corrected) == ([FARM(3)], True)
         assert (corrected.ask(staff).values, corrected.ask(staff, [FARM(4)]).values) == ([12], [2])
         assert "saved correction cannot be read" in corrected.ask("How green is Dale?").reason
-        assert corrected.ask("What is the revenue of Cedar Hill?").values == [430]
+        assert corrected.ask("What is the revenue of Cedar Hill?").values == (430,)
 
 
 def test_one_correction_is_learnt_and_leaves_other_answers_as_they_were(farms, model, tmp_path):

@@ -123,7 +123,15 @@ def test_only_refuses_to_build_what_comes_before(tmp_path):
         check(settings_for(tmp_path / "kb.nt"), Store(tmp_path / "s"), select(only="graph"))
 
 
+def test_the_index_is_made_for_a_program_that_does_not_know_of_it(build):
+    built = build(ntriples(*world(4)[0]), "graph")
+    assert "index" in check(built.settings, built.store, select(only="questions"), load=False)
+    released_steps = DAG.select(["pull", "parse", "normalise", "graph", "questions"])
+    assert list(run_steps(built.settings, built.store, released_steps))[-2:] == ["index", "questions"]
+
+
 def test_selections():
+    assert select(until="train-planner", start="atlas").forced == {"atlas"}
     assert select(until="graph", start="normalise").forced == {"normalise", "graph"}
     assert select(until="number-graphs").steps == ("pull", "parse", "normalise", "number-graphs")
     with pytest.raises(NumkbError, match="Did you mean normalise"):

@@ -22,11 +22,11 @@ def test_an_article_goes_by_sound():
 
 @pytest.mark.parametrize(
     "forms",
-    ["border borders bordered bordered bordering", "take takes took taken taking", "see sees saw seen seeing"],
+    ["border borders bordered", "take takes took", "see sees saw"],
 )
 def test_verbs(forms):
     verb, *expected = forms.split()
-    inflect = (inflection.third_person, inflection.past, inflection.past_participle, inflection.present_participle)
+    inflect = (inflection.third_person, inflection.past)
     assert [each(verb) for each in inflect] == expected
     assert inflection.base_form(expected[0]) == verb
 

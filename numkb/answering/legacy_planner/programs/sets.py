@@ -47,8 +47,8 @@ class EntitySet:
 
 
 class Sets:
-    def __init__(self, schema: SchemaIndex, most_edges: int = MOST_EDGES) -> None:
-        self.schema, self.graph, self.most_edges = schema, schema.graph, most_edges
+    def __init__(self, schema: SchemaIndex) -> None:
+        self.schema, self.graph = schema, schema.graph
         cached = lru_cache(maxsize=CACHED)
         self.entities, self.all, self.follow = cached(self._entities), cached(self._all), cached(self._follow)
         self.of_kind, self.measured = cached(self._of_kind), cached(self._measured)
@@ -75,8 +75,8 @@ class Sets:
         return self.of(self.schema.members(kind), None, (kind,), kind)
 
     def _follow(self, things: EntitySet, step: int) -> EntitySet | None:
-        _, ends = edges_of(self.graph, things.nodes, step, self.most_edges)
-        if len(ends) > self.most_edges:
+        _, ends = edges_of(self.graph, things.nodes, step, MOST_EDGES)
+        if len(ends) > MOST_EDGES:
             return None
         nodes, last_hop = np.unique(ends), LastHop(things, (step,))
         if things.mediators and things.last_hop:
@@ -104,7 +104,7 @@ class Sets:
         origin = things.last_hop.origin
         places, ends = np.arange(len(origin.nodes)), origin.nodes
         for step in things.last_hop.edge_types:
-            rows, ends = edges_of(self.graph, ends, step, self.most_edges)
+            rows, ends = edges_of(self.graph, ends, step, MOST_EDGES)
             places = places[rows]
         kept = np.isin(ends, things.nodes) & (ends != origin.nodes[places])
         places, ends = places[kept], ends[kept]
