@@ -26,7 +26,7 @@ from numkb.tasks.base_model.weak_supervision import Sought, seek
 TUNED_LAYERS = 4
 """The encoder's last."""
 BATCH_SIZE = 8
-LEAST_UPDATES = 12
+LEAST_UPDATES = 24
 MOST_DEV = 200
 
 

@@ -146,7 +146,7 @@ def test_corrections_hold_after_the_next_run_whatever_tuning_does(farms, model, 
     for corrected in (Model(farms.store.root, version), Model(tmp_path / "export")):
         reply = corrected.ask("which is the  largest farm")
         assert ([each.iri for each in reply], reply.corrected) == ([FARM(3)], True)
-        assert (corrected.ask(staff).values, corrected.ask(staff, [FARM(4)]).values) == ([12], [2])
+        assert (corrected.ask(staff).values, corrected.ask(staff, [FARM(4)]).values) == ((12,), (2,))
         assert "saved correction cannot be read" in corrected.ask("How green is Dale?").reason
         assert corrected.ask("What is the revenue of Cedar Hill?").values == (430,)
 
