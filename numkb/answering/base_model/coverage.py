@@ -14,7 +14,7 @@ from numkb.kb.relational.mentions import Mention
 from numkb.text.determiners import determiners
 from numkb.text.words import FUNCTION_WORDS
 
-MISSING = -1.5
+MISSING = -3.0
 """The logit from which the model's own mark on a word counts."""
 _NEGATING = ("!=", "not in", "lacks", "offered")
 _RANKING = ("ascending", "descending", "minimum", "maximum")
