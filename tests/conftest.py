@@ -49,7 +49,7 @@ def build(tmp_path):
 @pytest.fixture(scope="session")
 def tiny(tmp_path_factory):
     """Every step, run without Prefect on a small KB. Tests must not change it."""
-    return Built(tmp_path_factory.mktemp("tiny"), ntriples(*world(8)[0]), "evaluate", **TINY)
+    return Built(tmp_path_factory.mktemp("tiny"), ntriples(*world(8)[0]), None, **TINY)
 
 
 @pytest.fixture(scope="session")

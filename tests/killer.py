@@ -23,7 +23,7 @@ from numkb.tasks.dag import STEPS, select
 CHANGES = {"os.rename", "os.mkdir", "os.remove", "os.rmdir"}
 
 
-def run(settings, store, victim="evaluate", point=0):
+def run(settings, store, victim=None, point=0):
     """Steps before the victim run to their end, the last that was killed among them. Notes how many points each had."""
     name, points = "", Counter()
 

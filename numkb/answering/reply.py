@@ -1,6 +1,5 @@
 """What `ask` gives back, and how it reads."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 from numkb.answering.metrics import has_answer
 from numkb.kb.bounds import converted
 from numkb.text.formatting import cut, show_cell, show_value
-from numkb.text.quantities import unit_at
+from numkb.text.quantities import asked_unit
 
 SHOWN = 10
 DETAILED = 100
@@ -104,8 +103,7 @@ class Reply(list[Answer]):
         return bool(len(self)) or has_answer(vars(self))
 
     def note_in_asked_unit(self, question: str) -> None:
-        """For a question that ends like "in miles"."""
-        if self.values and (asked := re.search(r"\bin (.{1,30}?)\W*$", question)) and (unit := unit_at(asked[1])[0]):
+        if self.values and (unit := asked_unit(question)[0]):
             values = (converted(each, self.unit, unit) for each in self.values[:SHOWN])
             if shown := [show_value(each, unit.name) for each in values if each]:
                 self.notes.insert(0, f"That is {'; '.join(shown)}.")

@@ -131,6 +131,15 @@ def unit_at(text: str, place: int = 0) -> tuple[Unit | None, int]:
     return None, place
 
 
+def asked_unit(question: str) -> tuple[Unit | None, range]:
+    """The unit that the answer is wanted in, as in "in miles" or "how many feet", and where it stands."""
+    for cue in re.finditer(r"\b(?:in|how many)(?= )", question, re.I):
+        unit, stop = unit_at(question, cue.end())
+        if unit:
+            return unit, range(cue.end(), stop)
+    return None, range(0)
+
+
 def _period(found: re.Match[str]) -> tuple[float, float | None]:
     """Where a date starts and ends."""
     numbers = [int(each) for each in re.findall(r"\d+", found[0].replace(",", "" if found["era"] else " "))]

@@ -74,14 +74,14 @@ def with_own_threshold(config: Config, questions: Sequence[Judged]) -> Config:
 
     A KB that lacks some facts gives few whole answers, though its readings are right.
     """
+    if len(questions) < LEAST_DEV:
+        return config
     decisions = [(decide(each.parsed, config.ranking), each.hits) for each in questions]
     gains = [
         (each.confidence(config.calibration), 1 if each.candidates[0].query in hits else -1)
         for each, hits in decisions
         if not each.doubt
     ]
-    if len(questions) < LEAST_DEV:
-        return config
     tried = np.arange(round(100 * LEAST_THRESHOLD), round(100 * config.threshold) + 1) / 100
     totals = np.array([sum(gain for confidence, gain in gains if confidence >= each) for each in tried])
     return replace(config, threshold=float(np.median(tried[totals == totals.max()]).round(2)))

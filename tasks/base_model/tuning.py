@@ -19,6 +19,7 @@ from numkb.storage.manifest import Cell, Report, Table
 from numkb.tasks.base_model.calibration import are_right, judged, recalibrated, with_own_threshold
 from numkb.tasks.base_model.cutoffs import fit_cutoffs
 from numkb.tasks.base_model.given import given
+from numkb.tasks.base_model.rehearsal import Rehearsal
 from numkb.tasks.base_model.relation_classifier import fit_classifier
 from numkb.tasks.base_model.training import Batches, objective
 from numkb.tasks.base_model.weak_supervision import Sought, seek
@@ -38,7 +39,7 @@ def tune(context: Context, train: pl.DataFrame, dev: pl.DataFrame) -> Report:
     model, session = parser.model, replace(checkpoints.session_of(context), checkpoint=None)
     model.freeze_below(model.encoder.shape.layers - TUNED_LAYERS)
     sought = [Sought([example], True) if example else Sought([], not asked.gold) for asked, example in questions]
-    rounds: list[list[Cell]] = []
+    rehearsal, rounds = Rehearsal(parser, reader, session.seed, context.progress), list[list[Cell]]()
     for round_ in range(1, settings.rounds + 1):
         for place, (asked, _) in enumerate(questions):
             context.progress(f"round {round_}, question {place:,} of {len(questions):,}", share=place / len(questions))
@@ -49,7 +50,7 @@ def tune(context: Context, train: pl.DataFrame, dev: pl.DataFrame) -> Report:
         # Adam's steps are as long for one question as for a full batch, and would cost the model its other answers.
         rate = settings.learning_rate * min(1, len(examples) / BATCH_SIZE) ** (1 / 6)
         schedule = Training(epochs=epochs, patience=epochs, batch_size=BATCH_SIZE, learning_rate=rate)
-        goal = objective(model, Batches(parser.tensoriser), examples, [])
+        goal = rehearsal.added_to(objective(model, Batches(parser.tensoriser), examples, []))
         history = fit(model, goal, schedule, replace(session, seed=session.seed ^ round_, progress=_quiet(context)))
         rounds.append([round_, len(examples), round(history[-1].loss, 3)])
         context.progress(f"round {round_}/{settings.rounds}, loss {history[-1].loss:.3f}", True)

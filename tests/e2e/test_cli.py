@@ -16,7 +16,7 @@ from tests.helpers import X, json_lines, numkb, write_questions
 
 def test_a_run_ends_with_results_and_a_command_that_works(trained):
     out = trained.first.stdout
-    assert out.startswith("Ran 20 of 20 steps.")
+    assert out.startswith("Ran 21 of 21 steps.")
     assert "Not understood:\n  1 bad line in the dump.\n    `numkb show parse` says why\n" in out
     assert all(word in out for word in ("Hits@1", "superlative", "ordinal"))
     assert "epoch 1/" in trained.first.stderr
@@ -28,7 +28,7 @@ def test_a_run_ends_with_results_and_a_command_that_works(trained):
 def test_a_second_run_does_nothing_and_says_so(trained, copied):
     done = numkb(*trained.command, cwd=copied)
     assert done.stdout.startswith("Nothing to do")
-    assert len(json_lines(numkb("ls", "--json", cwd=copied).stdout)) == 20
+    assert len(json_lines(numkb("ls", "--json", cwd=copied).stdout)) == 21
 
 
 def test_a_dry_run_says_why_and_changes_nothing(trained, copied):
@@ -96,7 +96,8 @@ def test_predict_reads_no_gold_field_and_agrees_with_evaluate(trained, tmp_path)
     done = numkb("predict", path, cwd=trained.folder, check=False)
     evaluated = read_table(Store(trained.folder / ".numkb").current("evaluate") / "predictions.parquet")
     expected = evaluated.filter(source="given", split="test", model="planner").select("id", "answers").to_dicts()
-    assert json_lines(done.stdout) == [*expected, {"id": 9, "answers": []}]
+    predicted = [{"id": each["id"], "answers": each["answers"]} for each in json_lines(done.stdout)]
+    assert predicted == [*expected, {"id": 9, "answers": []}]
     assert done.returncode == 1
     assert "line 6: the topic nowhere is not in the KB" in done.stderr
 

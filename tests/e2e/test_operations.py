@@ -182,7 +182,7 @@ def test_a_run_waits_for_a_paused_pool_and_then_tells_its_story(served, page):
         served.api("PATCH", "work_pools/gpu", is_paused=False)
     assert served.completed(run)["name"] == f"update kb.nt with plugin.epochs=2 ({run['name']})"
     summary = opened_run(served, page, run)
-    expect(summary).to_contain_text(f"Ran 2 of 20 steps, and reused 18. production is {production(served)}.")
+    expect(summary).to_contain_text(f"Ran 2 of 21 steps, and reused 19. production is {production(served)}.")
     for words in (
         "Hits@1: test, ",
         "plugin.epochs = 2 (was 1)",
@@ -194,7 +194,7 @@ def test_a_run_waits_for_a_paused_pool_and_then_tells_its_story(served, page):
         assert words in summary.inner_text()
     page.goto(summary.get_by_role("link").first.get_attribute("href"))
     expect(page.get_by_role("row", name="train-plugin made plugin.epochs changed")).to_be_visible()
-    expect(page.get_by_test_id("markdown-display").locator("svg .node")).to_have_count(20)
+    expect(page.get_by_test_id("markdown-display").locator("svg .node")).to_have_count(21)
     bars = served.listed("artifacts", artifacts={"flow_run_id": {"any_": [run["id"]]}, "type": {"any_": ["progress"]}})
     assert any(bar["description"].startswith("**train-plugin**\n\n`█") for bar in bars)
     assert [len(served.artifacts(step)) for step in ("train-reasoner", "train-plugin")] == [1, 2]

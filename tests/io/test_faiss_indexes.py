@@ -67,7 +67,7 @@ def test_only_linux_loads_faiss(system):
     script = """
 import sys
 from pathlib import Path
-import numkb.cli, numkb.tasks.prepare.names
+import numkb.cli, numkb.tasks.prepare.legacy.names
 from numkb.io.faiss_indexes import read_vectors
 from numkb.answering.legacy_planner.name_index import NameIndex, signatures
 from numkb.kb.retrieval.nearest import CosineIndex

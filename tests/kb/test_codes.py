@@ -150,7 +150,7 @@ def test_the_planner_ranks_compares_and_reads_a_named_code(model):
         return [CALLING[answer.iri] for answer in model.ask(question)]
 
     assert codes("which country has the largest calling code") == ["+1876"]
-    assert set(codes("which countries have a calling code above 590")) == {"+1876", "+995", "+591"}
+    assert codes("which countries have a calling code above 590") == ["+1876", "+995", "+591"]
     ranking = str(model.ask("which country has the largest calling code"))
     assert "calling code: +1876 " in ranking and "(+995)" in ranking
     reply = model.ask("what is the postal code of Town3_0")

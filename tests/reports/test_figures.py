@@ -30,7 +30,7 @@ from tests.helpers import PLANNING, ntriples
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
 STEPS = select().under(Settings(**PLANNING)).steps
-PICTURES = dict.fromkeys(["parse", "graph", *(name for name in STEPS if "train" in name)], 1) | {
+PICTURES = dict.fromkeys(["parse", "graph", *(name for name in STEPS if "train" in name and name not in PLANNER)], 1) | {
     "normalise": 2,
     "number-graphs": 2,
     "question-graphs": 2,

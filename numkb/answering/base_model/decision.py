@@ -9,8 +9,11 @@ import numpy as np
 from numkb.answering.base_model.coverage import left_out, marked, stretches
 from numkb.answering.base_model.parser import Parsed
 from numkb.answering.base_model.ranking import ranking_features, weighed
+from numkb.answering.base_model.results import result_of
 from numkb.answering.base_model.search import Candidate
+from numkb.kb.bounds import converted
 from numkb.kb.relational.language import Query
+from numkb.text.quantities import asked_unit
 
 
 @dataclass(frozen=True)
@@ -45,10 +48,19 @@ def decide(parsed: Parsed, ranking: Sequence[float]) -> Decision:
     pools = sorted(by_result.values(), key=lambda places: -beliefs[places].sum())
     best, belief = parsed.candidates[pools[0][0]], beliefs[pools[0]].sum()
     probability = min(np.exp(features[pools[0], 0]).sum(), 1)
-    unused = left_out(parsed.reading, best) | marked(parsed.reading, best, parsed.missing)
+    unused = left_out(parsed.reading, best) | (marked(parsed.reading, best, parsed.missing) - _of_unit(parsed, best))
     odds = [math.log((each + 1e-3) / (1.001 - each)) for each in (belief, probability)]
     return Decision(
         [parsed.candidates[places[0]] for places in pools],
         stretches(parsed.reading, unused),
         [1.0, *odds, max(parsed.missing) / 5, len(best.actions) / 10, *features[pools[0][0], 1:].tolist()],
     )
+
+
+def _of_unit(parsed: Parsed, best: Candidate) -> set[int]:
+    """The words that ask for a unit, if the reply will give its values in that."""
+    wanted, span = asked_unit(parsed.reading.question)
+    if not wanted or not (unit := result_of(parsed.database, best.query, best.found).unit):
+        return set()
+    is_given = unit == wanted.name or converted(1, unit, wanted) is not None
+    return {place for place, word in enumerate(parsed.reading.words) if is_given and word.start in span}

@@ -29,12 +29,20 @@ class Result:
 
 def result_of(database: Database, program: Program, found: Found) -> Result:
     if isinstance(program, Query):
-        return _of_rows(database, program, cast(pl.DataFrame, found))
+        return _of_rows(database, program, _by_compared_value(program, cast(pl.DataFrame, found)))
     if not isinstance(found, float):
         return Result(boolean=cast(bool | None, found))
     first, second = (_unit(database, each.select[0]) for each in program.operands)
     units = {"difference": first, "ratio": unit_of_ratio(first, second), "percentage": "percent"}
     return Result(values=[found], unit=units[program.operation])
+
+
+def _by_compared_value(query: Query, solutions: pl.DataFrame) -> pl.DataFrame:
+    """Where no order is asked for, the rows that are furthest past the first bound come first."""
+    bounds = (each for each in query.conditions if each.operator[0] in "<>" and label(each.term) in solutions)
+    if query.order or not (bound := next(bounds, None)):
+        return solutions
+    return solutions.sort(label(bound.term), descending=">" in bound.operator, nulls_last=True, maintain_order=True)
 
 
 def _unit(database: Database, term: Term) -> str | None:

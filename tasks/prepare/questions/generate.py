@@ -57,6 +57,7 @@ def _row(database: Database, drawn: Drawn, text: str) -> Row:
     need(0 < len(found) <= MOST_ANSWERS)
     answers, values = (found, found.clear()) if drawn.query.select[0].kind == "entity" else (found.clear(), found)
     topics = [] if draw.topic is None else [draw.topic]
+    need(all(database.names[each].strip() for each in topics))
     return {
         "question": text.replace(TOPIC, database.names[topics[0]][:200]) if topics else text,
         "topic_ids": topics,
