@@ -10,7 +10,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from numkb.storage.files import digest_of, flush, sha256_of
+from numkb.storage.files import digest_of, flush, remove_unfinished, sha256_of
 from numkb.storage.manifest import Manifest, Report, StoredFile, Version
 
 LIBRARIES = ("numkb", "polars", "pyarrow", "numpy", "numba", "pint", "torch", "transformers")
@@ -53,6 +53,7 @@ class Draft:
 
     def manifest(self, report: Report) -> Manifest:
         """Of the files in `out`, which are then safely on disk."""
+        remove_unfinished(self.out)
         recipe, files = self.recipe, {}
         for path in sorted(path for path in self.out.rglob("*") if path.is_file()):
             flush(path)

@@ -39,6 +39,12 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
+def remove_unfinished(folder: Path) -> None:
+    """The files that a kill left behind in `replacing`, or while safetensors did the same."""
+    for path in [*folder.rglob(".*.tmp"), *folder.rglob(".tmp??????")]:
+        path.unlink()
+
+
 def flush(path: Path) -> None:
     """Wait until the file would outlast a power cut."""
     with path.open("rb+") as file:

@@ -69,6 +69,21 @@ def test_a_value_comes_with_its_unit(model):
 
 
 @pytest.mark.parametrize(
+    ("question", "unit"),
+    [("What is the elevation of Town7_0 in feet?", "f"), ("What is the area, in square miles, of Land3?", "mi")],
+)
+def test_the_unit_that_is_asked_for_is_accounted_for(trained, question, unit):
+    reply = package.Model(trained.folder / ".numkb", "base").ask(question)
+    assert len(reply.values) == 1 and re.match(rf"That is [\d,.]+ (square )?{unit}", reply.notes[0])
+
+
+def test_tuning_on_a_few_questions_keeps_the_other_answers(model, trained, people):
+    """Six of its questions ask for a count with nothing but a name and an unknown word."""
+    assert model.ask("census of Land9").values == (len(trained.towns[X + "country9"]),)
+    assert model.ask("what is the population of Town7_0").values == (people[X + "town7_0"],)
+
+
+@pytest.mark.parametrize(
     ("question", "reason"),
     [
         ("What is the largest town in Quinbelnor?", 'account for "Quinbelnor"'),

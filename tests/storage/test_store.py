@@ -6,6 +6,8 @@ import pytest
 from numkb import Settings
 from numkb.engine.plan import plan
 from numkb.errors import NumkbError
+from numkb.storage.files import replacing
+from numkb.storage.manifest import Report
 from numkb.storage.store import Recipe, Store
 from numkb.tasks.dag import select
 from tests.helpers import make, ntriples, released_store, world
@@ -75,6 +77,15 @@ def test_one_recipe_is_built_by_one_worker_at_a_time(store):
     assert entered.is_set()
 
 
+def test_a_file_that_a_kill_left_half_written_is_no_part_of_the_version(tmp_path):
+    store = Store(tmp_path)
+    with store.draft(Recipe("pull", 1, {}, {})) as draft:
+        (unfinished := replacing(draft.out / "file")).__enter__().write_text("hal")
+        (draft.out / "file").write_text("whole")
+        assert list(store.commit(draft, Report()).manifest.files) == ["file"]
+    del unfinished
+
+
 def test_each_released_recipe_hashes_to_its_stored_key(tmp_path):
     store = Store(released_store(tmp_path))
     versions = {step: store.get(step, version) for step, version in next(store.runs()).versions.items()}
@@ -94,6 +105,8 @@ def test_the_released_run_is_up_to_date_except_where_a_revision_was_raised(tmp_p
     stored = {step: store.get(step, version) for step, version in run.versions.items()}
 
     def find(_, recipe):
+        if recipe.step == "index":  # The release had no such step, so any version stands in.
+            return stored["graph"]
         keys[recipe.step] = recipe.key
         if recipe.revision > stored[recipe.step].manifest.revision:
             raised.add(recipe.step)
@@ -102,5 +115,5 @@ def test_the_released_run_is_up_to_date_except_where_a_revision_was_raised(tmp_p
     (tmp_path / "kb.nt").write_text(ntriples(*world(5)[0]))
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(Store, "find", find)
-    assert plan(Settings(**run.settings), store, select()) == stored
+    assert plan(Settings(**run.settings), store, select()) == stored | {"index": stored["graph"]}
     assert {step for step, key in keys.items() if key != stored[step].manifest.key} == raised
