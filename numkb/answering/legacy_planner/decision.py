@@ -90,5 +90,5 @@ def _in_order(end: State, env: Environment) -> tuple[Array, bool]:
 def _size_of(things: EntitySet, env: Environment) -> int | None:
     kind = things.kinds[0] if things.kinds else None
     return (
-        None if kind is None else env.lexicon.size(env.schema.kind_names[kind], list(env.schema.attribute_stats[kind]))
+        None if kind is None else env.lexicon.size(env.schema.kind_names[kind], list(env.schema.upper_quartiles[kind]))
     )

@@ -10,7 +10,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from numkb.models.device import Dropout
 from numkb.models.segments import MASKED, segment_count, weighted_sums
 
 UNRELATED = 0.25
@@ -93,7 +92,7 @@ class Planner(nn.Module):
     op: Tensor
 
     def __init__(
-        self, width: int, dim: int, dropout: float, sizes: list[int], words: int, spelt: int, features: dict[str, int]
+        self, width: int, dim: int, sizes: list[int], words: int, spelt: int, features: dict[str, int]
     ) -> None:
         """`sizes` counts each op's actions. The last six ops are mentions, numbers, steps, kinds twice, attributes."""
         super().__init__()
@@ -105,7 +104,6 @@ class Planner(nn.Module):
         self.register_buffer("spelt", torch.zeros(2, spelt, dtype=torch.long))
         self.register_buffer("centre", torch.zeros(width))
         self.register_buffer("op", torch.arange(len(sizes)).repeat_interleave(torch.tensor(sizes)), persistent=False)
-        self.dropout = Dropout(dropout)
         self.word = nn.Sequential(nn.Linear(width, 2 * dim), nn.GELU(), nn.Linear(2 * dim, dim))
         self.word_features = nn.Linear(features["word"] + 3, dim)
         self.pointer_features = nn.Linear(features["pointer"], dim)
@@ -129,7 +127,7 @@ class Planner(nn.Module):
         steps = (relations[::2] @ self.name.weight.T).view(-1, len(ahead))
         kinds = kinds @ ahead.T
         named = F.pad(torch.cat([steps, kinds, kinds, attributes @ back.T]), (0, 0, self.pointed.stop, 0))
-        actions = named + self.dropout(self.own) + self.of_op[self.op]
+        actions = named + self.own + self.of_op[self.op]
         return Schema(actions, F.pad(kinds + self.own[self.kept], (0, 0, 1, 0)))
 
     def _whitened(self, vectors: Tensor) -> Tensor:
@@ -144,7 +142,7 @@ class Planner(nn.Module):
         best = torch.stack([F.pad(named.split(self.sizes, 1)[op], (0, 1)).amax(1) for op in (-4, -3, -1)], 1)
         pointers = self.pointer_features(questions.pointer_features) + _mean(schema.kinds, questions.pointer_kinds)
         spans = questions.spans
-        states = F.embedding(words, self.word(self.dropout(vectors)))
+        states = F.embedding(words, self.word(vectors))
         states = states + self.word_features(torch.cat([questions.word_features, best[words]], 2))
         states = self.norm(states + (spans / spans.sum(1, keepdim=True).clamp(min=1)).mT @ pointers)
         places = torch.arange(words.shape[1], device=words.device)
@@ -156,8 +154,7 @@ class Planner(nn.Module):
             return rows.flatten(0, 1).index_select(0, flip).view(rows.shape)
 
         for ahead, back in zip(self.recurrent[::2], self.recurrent[1::2], strict=True):
-            dropped = self.dropout(states)
-            states = states + 2 * torch.cat([ahead(dropped)[0], flipped(back(flipped(dropped))[0])], 2)
+            states = states + 2 * torch.cat([ahead(states)[0], flipped(back(flipped(states))[0])], 2)
         keys, covered = self.key(states), self._by_name((F.embedding(words, matches) * mask[..., None]).amax(1))
         pointers = self.pointer(torch.cat([pointers, spans @ states / spans.sum(2, keepdim=True).clamp(min=1)], 2))
         content = keys[..., -1].sigmoid() * mask
@@ -187,12 +184,12 @@ class Planner(nn.Module):
         )
         seen = self.situation(situations.features) + _mean(schema.kinds, situations.kinds)
         outputs, attentions = [], []
-        for given in self.dropout(torch.cat([done, seen], 2)).unbind(1):
+        for given in torch.cat([done, seen], 2).unbind(1):
             memory, attention = self._advance(reading, memory, given)
             outputs.append(memory.output)
             attentions.append(attention)
         attention = torch.stack(attentions, 1)
-        logits = self._logits(reading, schema, situations, self.dropout(torch.stack(outputs, 1)), attention)
+        logits = self._logits(reading, schema, situations, torch.stack(outputs, 1), attention)
         return logits.float().log_softmax(2), attention, memory
 
     def _advance(self, reading: Reading, memory: Memory, given: Tensor) -> tuple[Memory, Tensor]:

@@ -54,103 +54,98 @@ nouns:
 
 # What people call things of a broad kind, where the KB has no such narrower one.
 narrower:
-  location: [city, city, town, state, county]
-  place: [city, city, town]
+  location: [city, town, state, county]
+  place: [city, town]
   organization: [company]
 
 settlements: city|town|village|settlement|municipality|capital|urban centre|hamlet|metropolis
 
-# A pattern of a relation's name, and what can be said when a subject has it to an object.
-#   v: subject <verb> object          p: the same, in the past
-#   s: subject is <state> object      w: the same, in the past
-#   r: object is the <role> of subject      a: object is <adjective> thing of subject
-#   ~ swaps subject and object.
+# A pattern of a relation's name, and other ways to say it.
 relations:
   border|adjoin|neighbou?r|adjacent: >-
-    v border, ~v border, v neighbor, v adjoin, v share a border with, v touch, v surround, v border on, v lie next to,
-    v have a border with, s next to, s adjacent to, s bordered by, s around, r neighbor, r neighbour, r neighbor,
-    a neighboring, a neighbouring, a adjacent, a bordering, a surrounding
+    border, neighbor, adjoin, share a border with, touch, surround, border on, lie next to,
+    have a border with, next to, adjacent to, bordered by, around, neighbor, neighbour, neighbor,
+    neighboring, neighbouring, adjacent, bordering, surrounding
   travers|cross|(flow|run|pass)e?s through: >-
-    v run through, v flow through, v pass through, v cross, v go through, v traverse, v cut through, v run across
+    run through, flow through, pass through, cross, go through, traverse, cut through, run across
   (flow|drain|empti|empty)e?s? into|mouth$|outflow: >-
-    v flow into, v empty into, v drain into, v feed, v end in, v run into, v feed into, v discharge into, ~r tributary
-  tributary|inflow: ~v flow into, ~v feed, ~v join, r tributary
-  merges? with|connect|linked: v connect to, v merge with, v meet, s connected to, s linked with, ~v connect to
-  ^member of|membership|^belongs to: v belong to, s a member of, s part of, s in, ~r member, ~a member, p join
-  ^(has )?members?( states)?$: ~v belong to, ~s a member of, ~s part of, r member
-  ^(located|situated|lies) (at|on|by)$: s on, s along, s located on, s at, s by, v lie on, v sit on, s on the banks of, s on the shore of
-  ^(is )?(located|situated|found|lies) (in|within)\b|^location$: s located in, s situated in, s found in, v lie in, s inside
-  ^(located )?on \w+$: s on, s located on, v lie on, v sit on
-  ^contains$|^includes$: v contain, v include, ~s in, ~s located in, ~s part of, ~v lie in
-  ^(is )?part of$|contained ?by: s part of, v belong to, ~v include, ~v contain
-  ^(has )?capital$: r capital, r capital, r capital city, r seat of government
-  headq: s headquartered in, s based in, v have its headquarters in, r headquarters, r seat, r head office, ~v host
-  depend(ent|ency) of|territory of: v depend on, v belong to, ~r dependency, ~r territory, ~v administer, s a territory of
-  ^(official )?languages?( spoken)?$: v speak, v use, ~s spoken in, ~s used in, r language
-  spoken in: s spoken in, ~v speak, ~r language
-  ^religions?\b: v follow, v practice, ~s practiced in, ~s practised in, r religion, r faith
-  ^ethnic(ity| groups?)$: ~v live in, ~s found in, r ethnic group, r ethnicity
-  currency$: r currency, r money, v pay with, ~s used in
-  birth ?place|place of birth|born in: w born in, w born in, r birthplace, r place of birth, v come from, s from, r hometown
-  death ?place|place of death|died in: p die in, p pass away in, r place of death
-  burial|buried: w buried in, r resting place
-  cause of death$: p die of, p die from, r cause of death
-  \b(lived|lives|residence|resides)\b: v live in, p live in, v reside in, ~r resident
-  nationality|citizenship: s from, s a citizen of, v come from, r nationality, ~r citizen
-  ^origin$|of origin: s from, v come from, v originate in
-  profession$|occupation: v work as, r profession, r job, r occupation
-  spouse$|married to: s married to, p marry, r spouse, r wife, r husband
-  sibling: r sibling, r brother, r sister
-  ^(has )?child(ren)?$: r child, ~r parent
-  ^(has )?parents?$: r parent, ~r child
-  education|alma mater|studied at: p study at, p attend, p go to, p graduate from, ~r graduate, ~r alumnus
-  (student|graduate|alumn(us|i))s?$: ~p study at, ~p attend, ~p go to, ~p graduate from, r graduate, r alumnus, r student
-  employer|works for|employment: v work for, v work at, ~v employ, r employer, ~r employee
-  ^(current )?(teams? ?)+$|plays for: v play for, p play for, ~r player, r team
-  ^league$: v play in, v compete in, r league
-  ^(ground|stadium|venue)$: v play at, r stadium, r home ground
-  director$|directed by: ~p direct, w directed by, r director, w made by
-  ^producer$|^produced by: ~p produce, w produced by, r producer
-  ^production compan|^studio$: ~p produce, ~p make, w made by, r studio
-  author$|writer$|written by: ~p write, w written by, r author, r writer
-  composer$|^music( by)?$: ~p compose the music for, ~p score, w scored by, r composer
-  founder$|founded by: ~p found, ~p start, w founded by, r founder
-  creator$|created by: ~p create, w created by, r creator
-  designer$|designed by: ~p design, w designed by, r designer
-  manufacturer|builder|maker|made by: ~v make, ~p build, w made by, w built by, r maker, r manufacturer
-  publisher|published by: ~p publish, w published by, r publisher
-  owner$|owned by: ~v own, s owned by, v belong to, r owner
-  operator$|operated by: ~v operate, ~v run, s run by, r operator
-  manager$|coach$|managed by: ~v manage, ~v coach, s managed by, r manager, r coach
-  leader( name)?$|chair(man|person)?$|president$: ~v lead, ~v head, s led by, r leader, r head
-  starring|\bcast\b|^actors?$: ~p star in, ~p act in, ~p appear in, ~w in, p star, v feature, r cast member, r actor
-  influenced by: w influenced by, ~p influence, ~p inspire, w inspired by
-  ^awards?$|(won|received) (award|prize)$: p win, p receive, w awarded, ~r winner
-  ^(prize )?winners?\b: ~p win, ~p receive, r winner, r recipient, w won by
-  nominat\w+ (for|award)$: w nominated for, ~r nominee
-  ^genre$: r genre, r style
-  ^(capital|seat) of: ~r capital
-  (film|shoot)\w* locations?$: w filmed in, w shot in
+    flow into, empty into, drain into, feed, end in, run into, feed into, discharge into, tributary
+  tributary|inflow: flow into, feed, join, tributary
+  merges? with|connect|linked: connect to, merge with, meet, connected to, linked with
+  ^member of|membership|^belongs to: belong to, a member of, part of, in, member, join
+  ^(has )?members?( states)?$: belong to, a member of, part of, member
+  ^(located|situated|lies) (at|on|by)$: on, along, located on, at, by, lie on, sit on, on the banks of, on the shore of
+  ^(is )?(located|situated|found|lies) (in|within)\b|^location$: located in, situated in, found in, lie in, inside
+  ^(located )?on \w+$: on, located on, lie on, sit on
+  ^contains$|^includes$: contain, include, in, located in, part of, lie in
+  ^(is )?part of$|contained ?by: part of, belong to, include, contain
+  ^(has )?capital$: capital, capital city, seat of government
+  headq: headquartered in, based in, have its headquarters in, headquarters, seat, head office, host
+  depend(ent|ency) of|territory of: depend on, belong to, dependency, territory, administer, a territory of
+  ^(official )?languages?( spoken)?$: speak, use, spoken in, used in, language
+  spoken in: spoken in, speak, language
+  ^religions?\b: follow, practice, practiced in, practised in, religion, faith
+  ^ethnic(ity| groups?)$: live in, found in, ethnic group, ethnicity
+  currency$: currency, money, pay with, used in
+  birth ?place|place of birth|born in: born in, birthplace, place of birth, come from, from, hometown
+  death ?place|place of death|died in: die in, pass away in, place of death
+  burial|buried: buried in, resting place
+  cause of death$: die of, die from, cause of death
+  \b(lived|lives|residence|resides)\b: live in, reside in, resident
+  nationality|citizenship: from, a citizen of, come from, nationality, citizen
+  ^origin$|of origin: from, come from, originate in
+  profession$|occupation: work as, profession, job, occupation
+  spouse$|married to: married to, marry, spouse, wife, husband
+  sibling: sibling, brother, sister
+  ^(has )?child(ren)?$: child, parent
+  ^(has )?parents?$: parent, child
+  education|alma mater|studied at: study at, attend, go to, graduate from, graduate, alumnus
+  (student|graduate|alumn(us|i))s?$: study at, attend, go to, graduate from, graduate, alumnus, student
+  employer|works for|employment: work for, work at, employ, employer, employee
+  ^(current )?(teams? ?)+$|plays for: play for, player, team
+  ^league$: play in, compete in, league
+  ^(ground|stadium|venue)$: play at, stadium, home ground
+  director$|directed by: direct, directed by, director, made by
+  ^producer$|^produced by: produce, produced by, producer
+  ^production compan|^studio$: produce, make, made by, studio
+  author$|writer$|written by: write, written by, author, writer
+  composer$|^music( by)?$: compose the music for, score, scored by, composer
+  founder$|founded by: found, start, founded by, founder
+  creator$|created by: create, created by, creator
+  designer$|designed by: design, designed by, designer
+  manufacturer|builder|maker|made by: make, build, made by, built by, maker, manufacturer
+  publisher|published by: publish, published by, publisher
+  owner$|owned by: own, owned by, belong to, owner
+  operator$|operated by: operate, run, run by, operator
+  manager$|coach$|managed by: manage, coach, managed by, manager
+  leader( name)?$|chair(man|person)?$|president$: lead, head, led by, leader
+  starring|\bcast\b|^actors?$: star in, act in, appear in, in, star, feature, cast member, actor
+  influenced by: influenced by, influence, inspire, inspired by
+  ^awards?$|(won|received) (award|prize)$: win, receive, awarded, winner
+  ^(prize )?winners?\b: win, receive, winner, recipient, won by
+  nominat\w+ (for|award)$: nominated for, nominee
+  ^genre$: genre, style
+  ^(capital|seat) of: capital
+  (film|shoot)\w* locations?$: filmed in, shot in
 
 # Where a relation is named for its object alone, what its subject does to it.
 agents:
-  actor: p star in, p act in, p appear in, p play in, w in, ~p star, ~v feature, ~r cast member
-  director: p direct, p make, ~w directed by, ~r director
-  producer: p produce, ~w produced by, ~r producer
-  writer: p write, ~w written by, ~r writer
-  author: p write, ~w written by, ~r author
-  composer: p compose, ~w composed by, ~r composer
-  distributor: p distribute, ~w distributed by
-  founder: p found, ~w founded by, ~r founder
+  actor: star in, act in, appear in, play in, in, star, feature, cast member
+  director: direct, make, directed by, director
+  producer: produce, produced by, producer
+  writer: write, written by, writer
+  author: write, written by, author
+  composer: compose, composed by, composer
+  distributor: distribute, distributed by
+  founder: found, founded by, founder
 
 # A pattern of an attribute's name, and its words. `up` and `down` are adjectives, `counts` what it counts, `ways`
-# the two directions, and `events` what happened on a date. If it is `bad`, the worst has the most.
+# the two directions, and `events` what happened on a date.
 attributes:
   ^(total )?population( total| number| count)?$|^inhabitants$:
-    up: [populous, populous, populated, heavily populated]
+    up: [populous, populated, heavily populated]
     names: [population, number of people, number of inhabitants, number of residents, population size, headcount]
-    counts: [people, people, inhabitants, residents, citizens]
-    verb: live in
+    counts: [people, inhabitants, residents, citizens]
   density$:
     up: [dense, densely populated, crowded, densely settled]
     down: [sparse, sparsely populated]
@@ -160,33 +155,32 @@ attributes:
     up: [extensive, vast]
     names: [area, surface area, land area, size, surface, extent, territory]
     counts: [land, ground, territory]
-    verb: cover
   ^length\b: {up: [long], down: [short], names: [length]}
   ^(runtime|duration)\b|running time: {up: [long], down: [short], names: [runtime, duration, length, running time]}
-  ^height\b: {up: [tall, tall, high], down: [short, short, low], names: [height, stature]}
+  ^height\b: {up: [tall, high], down: [short, low], names: [height, stature]}
   ^(elevation|altitude)$:
-    up: [high, high, high, tall, tall, elevated, lofty]
-    down: [low, low, low, low-lying, short]
+    up: [high, tall, elevated, lofty]
+    down: [low, low-lying, short]
     names: [elevation, altitude, height, height above sea level]
   ^(max(imum)? )?depth$: {up: [deep], down: [shallow], names: [depth]}
   ^width$: {up: [wide, broad], down: [narrow], names: [width, breadth]}
-  ^(weight|mass)\b: {up: [heavy], down: [light], names: [weight, mass], verb: weigh}
+  ^(weight|mass)\b: {up: [heavy], down: [light], names: [weight, mass]}
   speed$|velocity: {up: [fast, quick], down: [slow], names: [speed, top speed]}
   ^temperature$: {up: [hot, warm], down: [cold, cool], names: [temperature]}
-  ^(unit )?(price|cost)$: {up: [expensive, costly, pricey], down: [cheap, affordable], names: [price, cost], verb: cost}
+  ^(unit )?(price|cost)$: {up: [expensive, costly, pricey], down: [cheap, affordable], names: [price, cost]}
   ^age$: {up: [old], down: [young], names: [age]}
   ^lat(itude)?$: {ways: [north, south], names: [latitude]}
   ^(longitude|long|lng|lon)$: {ways: [east, west], names: [longitude]}
   ^gdp( total| nominal)?$|gross domestic: {up: [rich, wealthy], down: [poor], names: [gdp, economy, gross domestic product, economic output]}
   net worth|wealth|^endowment: {up: [rich, wealthy], down: [poor], names: [wealth, fortune]}
   growth( rate)?$: {up: [fast-growing], down: [slow-growing], names: [growth rate, growth]}
-  unemploy: {bad: yes, names: [unemployment, unemployment rate, jobless rate, joblessness]}
-  inflation: {bad: yes, names: [inflation, price rises, inflation rate, rate of inflation]}
-  infant mortality: {bad: yes, names: [infant mortality rate, child mortality, infant death rate]}
+  unemploy: {names: [unemployment, unemployment rate, jobless rate, joblessness]}
+  inflation: {names: [inflation, price rises, inflation rate, rate of inflation]}
+  infant mortality: {names: [infant mortality rate, child mortality, infant death rate]}
   catchment|watershed|basin: {names: [catchment, basin, drainage basin, watershed, drainage area]}
   discharge: {names: [discharge, flow, flow rate]}
   revenue|turnover: {names: [revenue, turnover, sales]}
-  salary|wage: {up: [highly paid], names: [salary, pay, wage], verb: earn}
+  salary|wage: {up: [highly paid], names: [salary, pay, wage]}
   ^(seating )?capacity$: {names: [capacity], counts: [seats]}
   ^(staff|employees|number of (staff|employees))$: {names: [workforce], counts: [employees, workers, staff]}
   number of students|enrol: {names: [enrollment, student body], counts: [students]}
@@ -228,9 +222,9 @@ dates:
     events: [p become independent, p gain independence, p get its independence, p achieve independence]
   found|establish|formation|creat|inception:
     up: [new, young, recent]
-    down: [old, old, early]
+    down: [old, early]
     names: [founding date, date of establishment, founding year]
-    events: [w founded, w founded, w established, w created, w formed, w set up]
+    events: [w founded, w established, w created, w formed, w set up]
   releas|publi|premiere|first (episode|air):
     up: [new, recent, late]
     down: [old, early]

@@ -27,8 +27,9 @@ class TrainedPlanner:
     @classmethod
     def load(cls, version: Version, inputs: Mapping[str, Version], embedder: Embedder) -> "TrainedPlanner":
         env = Environment(inputs, embedder, load_cutoffs(version.path))
+        arguments = read_json(version / "config.json")["arguments"]
         with seeded(0):
-            model = Planner(**read_json(version / "config.json")["arguments"])
+            model = Planner(**{name: value for name, value in arguments.items() if name != "dropout"})
         model.load_state_dict(load_file(version / "model.safetensors"))
         return cls(model.to(pick_device(embedder.device)), env, RelationClassifier.load(version.path))
 

@@ -161,9 +161,9 @@ class Executor:
     def cutoff(self, things: EntitySet, attribute: int) -> float | None:
         """The top quarter of a kind are major, unless given questions have taught otherwise."""
         kind = self.broadest(things)
-        if kind == ANY or attribute not in self.schema.attribute_stats[kind]:
+        if kind == ANY or attribute not in self.schema.upper_quartiles[kind]:
             return None
-        return self.cutoffs.get((kind, attribute), self.schema.attribute_stats[kind][attribute].upper_quartile)
+        return self.cutoffs.get((kind, attribute), self.schema.upper_quartiles[kind][attribute])
 
 
 def order_of(measure: Measure, largest: bool) -> Array:

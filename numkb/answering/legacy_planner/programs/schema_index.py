@@ -28,12 +28,6 @@ class Kinds(NamedTuple):
     ids: Array
 
 
-class AttributeStats(NamedTuple):
-    share: float
-    median: float
-    upper_quartile: float
-
-
 def kinds_in(folder: Path, graph: Graph) -> Kinds:
     if (folder / "kind.npy").exists():
         return Kinds(map_array(folder / "node_kinds.npy"), map_array(folder / "kind.npy"))
@@ -58,9 +52,10 @@ class SchemaIndex:
         """Kind, step, and kind reached or `ANY`, to the edges that a member has on average."""
         for kind, step, target, edges in read_table(inputs["atlas"] / "links.parquet").iter_rows():
             self.links[kind].setdefault(step, {})[target] = edges
-        self.attribute_stats: list[dict[int, AttributeStats]] = [{} for _ in self.kind_names]
-        for kind, attribute, *figures in read_table(inputs["atlas"] / "holdings.parquet").iter_rows():
-            self.attribute_stats[kind][attribute] = AttributeStats(*figures)
+        self.upper_quartiles: list[dict[int, float]] = [{} for _ in self.kind_names]
+        """For each kind, those of the attributes that it has."""
+        for kind, attribute, *_, quartile in read_table(inputs["atlas"] / "holdings.parquet").iter_rows():
+            self.upper_quartiles[kind][attribute] = quartile
         self.members = lru_cache(maxsize=256)(self._members)
 
     def kinds_of(self, node: int) -> list[int]:

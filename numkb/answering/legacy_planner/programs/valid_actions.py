@@ -76,6 +76,6 @@ class ActionFinder:
         ]
         actions = [self.starts[Op.FOLLOW] + step for _, target, step in links if target == ANY]
         actions += [
-            self.starts[Op.MEASURE] + attribute for kind in kinds for attribute in self.schema.attribute_stats[kind]
+            self.starts[Op.MEASURE] + attribute for kind in kinds for attribute in self.schema.upper_quartiles[kind]
         ]
         return np.array(actions, np.int64), {target: step for _, target, step in sorted(links) if target != ANY}
