@@ -24,7 +24,7 @@ from numkb.registry.names import check_alias_option
 from numkb.registry.promotion import promote_if_no_worse
 from numkb.runs import correlation
 from numkb.runs.preflight import adapted_to_named, adapted_to_source, adapted_to_steps, check
-from numkb.runs.upstream_versions import already_made, as_last_run, as_made, as_prepared, up_to_date
+from numkb.runs.upstream_versions import already_made, as_last_run, as_made, as_prepared, on_base_model, up_to_date
 from numkb.storage.aliases import PRODUCTION, read_alias
 from numkb.storage.lineage import best_model
 from numkb.tasks.dag import DAG, STEPS, select
@@ -98,7 +98,7 @@ def pipeline(
 def rerun(
     step: str, store: str = STORE, alias: str = PRODUCTION, *, version: str | None = None, move_alias: bool = True
 ) -> Outcomes:
-    """Run one step again, with the settings and inputs that it had before. No other step runs."""
+    """Run one step again, with the settings and inputs that it had before."""
     version = (version or "").strip().removeprefix(f"{step}@")
     with told(store, f"rerun {step}{'@' * bool(version)}{version}") as story, (opened := story.store).leasing():
         alias = _offered(alias, move_alias)
@@ -106,10 +106,8 @@ def rerun(
             version = opened.current(step).manifest.version
         is_earlier = bool(version) and opened.get(step, version) != opened.current(step)
         settings, earlier = as_made(opened, step, version) if version else as_last_run(opened, step)
-        is_legacy = step == "train-planner" and "index" not in earlier  # The base model takes that planner's place.
-        selection = DAG.select([step, *["pretrain-planner"] * is_legacy], forced=[step])
+        selection, earlier = on_base_model(opened, DAG.select([step], forced=[step]), earlier)
         elsewhere, selection = training_deployment(), selection.with_implicit(settings, earlier)
-        earlier = {name: each for name, each in earlier.items() if name not in selection.steps}
         story.expect(settings, selection)
         stop.clear()
         trains = DAG[step].flow in ("pretrain", "train")
@@ -157,7 +155,7 @@ def _part(name: FlowName, description: str) -> Any:
             story.expect(settings, selection)
             stop.clear()
             if versions is not None and (versions or not deployed_run()):  # An empty form field is no list.
-                done = run_tasks(settings, opened, selection, reused(versions))
+                done = run_tasks(settings, opened, *on_base_model(opened, selection, reused(versions)))
             else:
                 earlier = prepared or up_to_date(settings, opened, before=list(selection.steps))
                 done = run_tasks(settings, opened, selection, earlier)

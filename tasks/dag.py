@@ -100,7 +100,7 @@ def _needless(settings: Settings, store: Store, versions: Mapping[str, str]) -> 
             "There is no question to train on: none is given, and none was generated. "
             "Give --questions, or set planner.enabled=true, since the planner needs none."
         )
-    needed = DAG.upstream("train-planner", under=settings)
+    needed = DAG.upstream("train-planner", *ON_REQUEST, under=settings)
     return dict.fromkeys(set(STEPS) - needed, "no question is given with a topic, and none was generated")
 
 

@@ -10,7 +10,7 @@ from numkb.registry.names import version_named
 from numkb.storage.aliases import aliases
 from numkb.storage.manifest import Cell, Table, Version
 from numkb.storage.store import Store
-from numkb.tasks.dag import DAG
+from numkb.tasks.dag import DAG, ON_REQUEST
 from numkb.text.formatting import show_setting
 
 Reference = Annotated[
@@ -50,7 +50,7 @@ def ls(
 def show(reference: Reference, json: JsonOption = False, store: StoreOption = STORE) -> None:
     """Show a version's counts, report, settings and lineage."""
     opened = Store(store)
-    version = version_named(opened, reference)
+    version = _version(opened, reference)
     manifest = version.manifest
     lineage = opened.lineage(version)
     earlier = {name: lineage[name].manifest.version for name in DAG.steps if name in lineage and name != manifest.step}
@@ -76,4 +76,12 @@ def echo_counts(version: Version) -> None:
 
 def path(reference: Reference, store: StoreOption = STORE) -> None:
     """Print the folder of a version's files. Those of a remote store are fetched first."""
-    print(version_named(Store(store), reference).path)
+    print(_version(Store(store), reference).path)
+
+
+def _version(store: Store, reference: str) -> Version:
+    if reference not in ON_REQUEST:
+        return version_named(store, reference)
+    from numkb.runs.upstream_versions import requested
+
+    return requested(store, reference)

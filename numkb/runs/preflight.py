@@ -35,7 +35,7 @@ def adapted_to_source(settings: Settings, store: Store, fetch: bool = True) -> S
 
 def adapted_to_named(settings: Settings, named: Collection[str | None]) -> Settings:
     """To name a step that runs on request is to ask for it."""
-    is_asked = settings.compose.enabled is None and not set(named).isdisjoint(ON_REQUEST)
+    is_asked = not set(named).isdisjoint(ON_REQUEST)
     return settings.changed({"compose.enabled": True}) if is_asked and not settings.composes else settings
 
 
@@ -48,14 +48,15 @@ def adapted_to_steps(
     """
     wired = DAG.under(settings)
     needed = {need for name in wired if name in steps for need in wired[name].needs if need in PLANNER} - set(steps)
-    if settings.planner.enabled is not None or not settings.plans or not needed or set(steps) <= set(PLANNER):
+    if not settings.plans or not needed or set(steps) <= set(PLANNER):
         return settings
     if versions is None and not _source_problems(settings):
         versions = reusable(plan(settings, store, DAG.select(DAG.upstream(*needed, under=settings))))
-    if needed <= set(versions or ()):
-        return settings
-    if needed - set(versions or ()) == {"compose"} and not settings.tuning.composed:
+    lacking = needed - set(versions or ())
+    if lacking == {"compose"} and not settings.tuning.composed:
         return settings.changed({"compose.enabled": False})
+    if not lacking or settings.planner.enabled:
+        return settings
     log.info("the planner's earlier steps are not up to date, so it is left out")
     return settings.changed({"planner.enabled": False})
 

@@ -2,16 +2,19 @@
 
 from collections.abc import Collection, Mapping
 from contextlib import suppress
+from dataclasses import replace
 
+from numkb.answering.base_model.folder import is_base_model
 from numkb.config.settings import Settings
+from numkb.engine.dag import Selection
 from numkb.engine.plan import plan, reusable, stored
-from numkb.engine.runner import Outcomes, reused
+from numkb.engine.runner import Outcomes, reused, run_step, versions_of
 from numkb.errors import NumkbError
-from numkb.runs.preflight import check_alone, refuse_stale
+from numkb.runs.preflight import adapted_to_named, check_alone, refuse_stale
 from numkb.storage.manifest import Run, Version
 from numkb.storage.records import read_if_valid, write_record
 from numkb.storage.store import Store
-from numkb.tasks.dag import DAG, STEPS, select
+from numkb.tasks.dag import DAG, ON_REQUEST, STEPS, select
 
 RUN_SETTINGS = ".run.json"
 _PREPARATION = {"pull", "encoder"} | {
@@ -42,10 +45,30 @@ def up_to_date(settings: Settings, store: Store, before: list[str]) -> Outcomes:
 
 def as_last_run(store: Store, step: str) -> tuple[Settings, Outcomes]:
     """The settings and the upstream versions of the last run that reached a step. No source is looked at."""
-    earlier = select(only=step).steps[:-1]
-    if (run := next((run for run in store.runs() if step in run.versions), None)) is None:
+    earlier, reaching = select(only=step).steps[:-1], {step, "train-planner"} if step in ON_REQUEST else {step}
+    if (run := next((run for run in store.runs() if not reaching.isdisjoint(run.versions)), None)) is None:
         raise NumkbError(f"No finished run in {store.address} has reached {step}. Run the pipeline first.")
-    return Settings.of_run(run.settings), reused({name: id_ for name, id_ in run.versions.items() if name in earlier})
+    settings = adapted_to_named(Settings.of_run(run.settings), [step])
+    return settings, reused({name: id_ for name, id_ in run.versions.items() if name in earlier})
+
+
+def requested(store: Store, step: str) -> Version:
+    """The last run's version of a step that runs on request. It is made if that run went without it."""
+    run = next((run for run in store.runs() if step in run.versions or "train-planner" in run.versions), None)
+    if run is None or step in run.versions:
+        return store.current(step)
+    settings, earlier = as_last_run(store, step)
+    with store.leasing():
+        return store.get(step, run_step(DAG.under(settings)[step], settings, store, versions_of(earlier)).version)
+
+
+def on_base_model(store: Store, selection: Selection, earlier: Outcomes) -> tuple[Selection, Outcomes]:
+    """A planner of the first release is no longer tuned, so the base model takes its place."""
+    start = earlier.get("pretrain-planner") if "train-planner" in selection.steps else None
+    if start is None or is_base_model(store.get(start.step, start.version)):
+        return selection, earlier
+    steps = DAG.select([*selection.steps, start.step]).steps
+    return replace(selection, steps=steps), {name: each for name, each in earlier.items() if name != start.step}
 
 
 def note_settings(store: Store, version: Version, settings: Settings) -> None:

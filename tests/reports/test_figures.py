@@ -24,13 +24,14 @@ from numkb.reports.figures.gallery import load
 from numkb.storage.manifest import Report
 from numkb.storage.store import Recipe, Store
 from numkb.storage.tables import read_table
-from numkb.tasks.dag import select
+from numkb.tasks.dag import PLANNER, select
 from tests.helpers import PLANNING, ntriples
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
 STEPS = select().under(Settings(**PLANNING)).steps
-PICTURES = dict.fromkeys(["parse", "graph", *(name for name in STEPS if "train" in name and name not in PLANNER)], 1) | {
+TRAINING = [name for name in STEPS if "train" in name and name not in PLANNER]
+PICTURES = dict.fromkeys(["parse", "graph", *TRAINING], 1) | {
     "normalise": 2,
     "number-graphs": 2,
     "question-graphs": 2,

@@ -6,6 +6,7 @@ import pytest
 from numkb import Settings
 from numkb.engine.plan import plan
 from numkb.errors import NumkbError
+from numkb.registry.loading import indexed
 from numkb.storage.files import replacing
 from numkb.storage.manifest import Report
 from numkb.storage.store import Recipe, Store
@@ -103,10 +104,9 @@ def test_the_released_run_is_up_to_date_except_where_a_revision_was_raised(tmp_p
     store, keys, raised = Store(released_store(tmp_path)), {}, set()
     run = next(store.runs())
     stored = {step: store.get(step, version) for step, version in run.versions.items()}
+    stored["index"] = indexed(store, stored["normalise"])["index"]  # The release had no such step.
 
     def find(_, recipe):
-        if recipe.step == "index":  # The release had no such step, so any version stands in.
-            return stored["graph"]
         keys[recipe.step] = recipe.key
         if recipe.revision > stored[recipe.step].manifest.revision:
             raised.add(recipe.step)
@@ -115,5 +115,5 @@ def test_the_released_run_is_up_to_date_except_where_a_revision_was_raised(tmp_p
     (tmp_path / "kb.nt").write_text(ntriples(*world(5)[0]))
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(Store, "find", find)
-    assert plan(Settings(**run.settings), store, select()) == stored | {"index": stored["graph"]}
+    assert plan(Settings(**run.settings), store, select()) == stored
     assert {step for step, key in keys.items() if key != stored[step].manifest.key} == raised

@@ -19,7 +19,7 @@ from numkb.answering.base_model.tensors import Tensoriser, batch_of
 from numkb.answering.base_model.weights import Config
 from numkb.kb.relational.database import Database
 from numkb.kb.relational.executor import TooManyRows
-from numkb.kb.relational.language import Program, Term
+from numkb.kb.relational.language import NUMERIC_KINDS, Column, Program
 from numkb.models.device import pick_device
 from numkb.models.prefetch import moved
 from numkb.models.query_model import QueryModel
@@ -82,5 +82,10 @@ class Parser:
 
 
 def _is_idle(program: Program) -> bool:
-    """Whether it counts a column for each of its own values, which always gives 1."""
-    return any(Term(key, "count") in query.terms for query in program.nested() for key in query.keys)
+    """Whether it has a count that is always 1: of a column for each of its values, or of a number for each owner."""
+    return any(
+        column in query.keys or (column.kind in NUMERIC_KINDS and Column(column.owner, "entity") in query.keys)
+        for query in program.nested()
+        for column, aggregate in query.terms
+        if aggregate == "count"
+    )

@@ -10,7 +10,8 @@ from numkb import Model
 from numkb.answering.legacy_planner.cutoffs import load_cutoffs
 from numkb.answering.legacy_planner.relation_classifier import RelationClassifier
 from numkb.engine.runner import run_step, versions_of
-from numkb.runs.upstream_versions import as_last_run
+from numkb.engine.scheduler import run_selection
+from numkb.runs.upstream_versions import as_last_run, on_base_model
 from numkb.storage.store import Store
 from numkb.storage.tables import read_table
 from numkb.tasks.dag import DAG
@@ -69,3 +70,18 @@ def test_it_is_scored_again_as_it_was(store):
     again = run_step(DAG.under(settings)["evaluate"], settings, store, versions_of(earlier))
     assert again.version != before.manifest.version
     assert hits(store.get("evaluate", again.version)) == hits(before)
+
+
+def test_its_versions_given_to_a_new_tuning_lead_to_the_base_model(tmp_path):
+    store = Store(released_store(tmp_path))
+    settings, earlier = as_last_run(store, "train-planner")
+    settings = settings.changed({"tuning.rounds": 0})
+
+    def run(step, done):
+        return run_step(step, settings, store, versions_of(done))
+
+    selection, earlier = on_base_model(store, DAG.select(["train-planner"]), earlier)
+    made = run_selection(settings, store, selection, run, earlier)
+    assert list(made) == ["index", "pretrain-planner", "train-planner"]
+    reply = Model(store.root, made["train-planner"].version).ask("which town in Land1 has the largest population")
+    assert reply and reply.sparql

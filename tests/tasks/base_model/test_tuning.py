@@ -25,7 +25,7 @@ from numkb.tasks.base_model.examples import Asked
 from numkb.tasks.base_model.given import given
 from numkb.tasks.base_model.relation_classifier import fit_classifier
 from numkb.tasks.dag import select
-from tests.helpers import TINY, Built, X, ntriples, world, write_questions
+from tests.helpers import TINY, Built, X, ntriples, numkb, world, write_questions
 
 STATEMENTS, TOWNS = world(8)
 BASE = {name: TINY[name] for name in TINY if name not in ("compose", "planner", "tuning")} | {
@@ -133,6 +133,13 @@ def test_to_name_such_a_step_is_a_request_and_a_released_run_had_them_all():
     del released["compose"]["enabled"]
     assert Settings.of_run(released).composes
     assert adapted_to_named(Settings(), ["atlas"]).composes
+    assert adapted_to_named(Settings().changed({"compose.enabled": False}), ["compose"]).composes
+
+
+def test_such_a_step_is_made_when_a_program_asks_where_it_is(untuned):
+    assert untuned.store.versions("atlas") == []
+    folder = numkb("path", "atlas", "--store", str(untuned.store.root), cwd=untuned.store.root).stdout.strip()
+    assert sorted(pl.read_parquet(f"{folder}/kinds.parquet")["name"]) == ["country", "town"]
 
 
 def test_composed_questions_can_be_tuned_on(untuned):
