@@ -322,7 +322,8 @@ def test_kills_a_lost_server_a_lost_database_and_two_runs_at_once_lose_nothing(s
         assert served.ended(run)["state_type"] == "CRASHED"
         assert verify(store).problems == []
 
-    run = served.trigger(store=str(tmp_path), until="train-reasoner")
+    endless = changed(served, reasoner={"epochs": 10**6, "patience": 10**6})
+    run = served.trigger(store=str(tmp_path), settings=endless, until="train-reasoner")
     during("train-reasoner")
     served.kill(served.jobs_of(run)[0])
     wait_for(lambda: [job["state_type"] for job in served.jobs_of(run)] == ["CRASHED", "RUNNING"], pause=0.5)
