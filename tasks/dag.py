@@ -62,7 +62,7 @@ _STEPS = (
          (*_EXAMPLES, "graph", "pretrain-complex", "train-reasoner", "pretrain-gnn", "pretrain-transformer"),
          ("plugin", "gnn", "transformer", "seed"), revision=2, **_TRAINS),
     Step("train-planner", "train", "planner:train_planner", (*_KB, "questions", "compose", "pretrain-planner"),
-         ("tuning", "seed"), revision=5),
+         ("tuning", "seed"), revision=6),
     Step("evaluate", "train", "evaluate:evaluate",
          (*_EXAMPLES, "graph", "pretrain-complex", "train-reasoner", "train-plugin", "compose", "train-planner"),
          revision=5, external=("encoder",)),

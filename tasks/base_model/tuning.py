@@ -54,7 +54,7 @@ def tune(context: Context, train: pl.DataFrame, dev: pl.DataFrame) -> Report:
         history = fit(model, goal, schedule, replace(session, seed=session.seed ^ round_, progress=_quiet(context)))
         rounds.append([round_, len(examples), round(history[-1].loss, 3)])
         context.progress(f"round {round_}/{settings.rounds}, loss {history[-1].loss:.3f}", True)
-    save_tuned(model, context.out)
+    save_tuned(model, base, context.out)
     parser.classifier = fit_classifier([asked for asked, _ in questions], parser.word_vector, context.progress)
     if parser.classifier:
         parser.classifier.save(context.out)

@@ -1,9 +1,9 @@
 """The folder of a base model: its weights in 8 bits, its tokenizer and its configuration.
 
-A tuned model's folder has only what tuning changed, and is laid over that of the model that it started from.
+A tuned model's folder has only what tuning added to the weights of the model that it started from.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -22,6 +22,7 @@ _PIECES = "encoder.pieces"
 """It is never trained, so it has a file of its own."""
 _LATER = ("needed.", "cues.")
 """A stored model may lack these, and its ranking then has no weight for them."""
+_CHANGES = "changes.safetensors"
 _SCALE = ".scale"
 _SMALL = 1 << 14
 """Tensors of fewer numbers keep 32 bits."""
@@ -47,19 +48,22 @@ class Config:
 
 
 def save(model: QueryModel, tokenizer: Tokenizer, folder: Path) -> None:
-    _save_weights(model, [_PIECES], folder / PIECES)
-    _save_weights(model, set(model.state_dict()) - {_PIECES}, folder / WEIGHTS)
+    weights = model.state_dict()
+    _save_in_8_bits({_PIECES: weights.pop(_PIECES)}, folder / PIECES)
+    _save_in_8_bits(weights, folder / WEIGHTS)
     tokenizer.save(str(folder / TOKENIZER), pretty=False)
 
 
-def save_tuned(model: QueryModel, folder: Path) -> None:
-    names = [name for name, weight in model.named_parameters() if weight.requires_grad]
-    _save_weights(model, names, folder / WEIGHTS)
+def save_tuned(model: QueryModel, start: Path, folder: Path) -> None:
+    """The changes are far smaller than the weights, whose rounding would undo them."""
+    before = load(start)[1].state_dict()
+    changes = {name: weight.cpu() - before[name] for name, weight in model.named_parameters() if weight.requires_grad}
+    _save_in_8_bits(changes, folder / _CHANGES)
 
 
-def _save_weights(model: QueryModel, names: Iterable[str], path: Path) -> None:
+def _save_in_8_bits(weights: Mapping[str, torch.Tensor], path: Path) -> None:
     """Each row of a large matrix has a scale of its own."""
-    tensors = {name: model.get_parameter(name).detach().cpu() for name in names}
+    tensors = {name: weight.detach().cpu() for name, weight in weights.items()}
     for name in [name for name, weight in tensors.items() if weight.numel() >= _SMALL]:
         scale = tensors[name].abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
         tensors |= {name: (tensors[name] / scale).round().to(torch.int8), name + _SCALE: scale}
@@ -75,9 +79,12 @@ def load(*folders: Path) -> tuple[Config, QueryModel, Tokenizer]:
     config = Config(**read_json(folders[-1] / CONFIG))
     files = (load_file(path) for folder in folders for name in (PIECES, WEIGHTS) for path in folder.glob(name))
     tensors = {name: tensor for each in files for name, tensor in each.items()}
+    changes = {name: tensor for path in folders[-1].glob(_CHANGES) for name, tensor in load_file(path).items()}
     with seeded(0):
         model = QueryModel(Bert(BertShape(*config.shape)), SIZES)
     for name, weight in model.state_dict().items():
         if name in tensors or not name.startswith(_LATER):
             torch.mul(tensors[name], tensors.get(name + _SCALE, 1), out=weight)
+        if name in changes:
+            weight += changes[name] * changes.get(name + _SCALE, 1)
     return config, model.eval(), Tokenizer.from_file(str(folders[0] / TOKENIZER))

@@ -6,13 +6,14 @@ from statistics import mean
 
 import polars as pl
 import pytest
+import torch
 
 from numkb import Model, NumkbError, Settings
 from numkb.answering.base_model.folder import SHIPPED
 from numkb.answering.base_model.parser import Parser
 from numkb.answering.base_model.reading import Reader
 from numkb.answering.base_model.results import result_of
-from numkb.answering.base_model.weights import load
+from numkb.answering.base_model.weights import load, save_config, save_tuned
 from numkb.answering.metrics import is_exact
 from numkb.engine.context import Progress
 from numkb.engine.scheduler import run_steps
@@ -88,6 +89,15 @@ def test_tuning_learns_from_answers_and_from_queries(untuned, tuned):
     scored = tuned.table("evaluate", "predictions.parquet").filter(model="planner", source="given", split="test")
     assert dict(scored.select("id", "exact").rows()) == {"6": True, "7": True, "z4": True, "yes": True, "name": False}
     assert tuned.counts("train-planner")["with a query"] == 10
+
+
+def test_changes_far_smaller_than_the_weights_are_stored(tmp_path):
+    config, model, _ = load(SHIPPED)
+    weight = model.point.weight.data
+    weight += 1e-4 * torch.randn(weight.shape, generator=torch.Generator().manual_seed(0))
+    save_tuned(model, SHIPPED, tmp_path)
+    save_config(config, tmp_path)
+    torch.testing.assert_close(load(SHIPPED, tmp_path)[1].state_dict(), model.state_dict(), rtol=0, atol=3e-6)
 
 
 def test_gold_is_the_kbs_entity_however_it_is_written(untuned):
