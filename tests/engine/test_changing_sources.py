@@ -117,8 +117,6 @@ def test_the_shards_of_an_interrupted_parse_are_kept_unless_the_dump_was_written
     dump, settings, store, monkeypatch, rewritten
 ):
     def interrupt():
-        if rewritten:
-            keeping_its_time(dump, kb(2))
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
