@@ -15,7 +15,7 @@ PYTHON = documented_code("python.md")
 RETUNED = {
     "plugin.compare": "hops",
     "tuning.rounds": 1,
-    "tuning.epochs": 2,
+    "tuning.epochs": 4,
     "tuning.learning_rate": 4e-4,
     "correlation.epochs": 4,
     "correlation.batch_size": 32,

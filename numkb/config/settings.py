@@ -237,12 +237,12 @@ class PlannerSettings(Training):
 class TuningSettings(Section):
     rounds: int = Field(default=1, ge=0)
     """Times that queries are sought for the given questions, and then imitated. With 0, the planner is not tuned."""
-    epochs: int = Field(default=2, ge=1)
+    epochs: int = Field(default=4, ge=1)
     """Passes over those queries in a round. A few questions get more."""
     beam: int = Field(default=16, ge=1)
     """Queries that the search for a given question's answer keeps alive."""
     learning_rate: float = Field(default=4e-4, gt=0, le=LARGEST)
-    """Adam's highest rate. It falls to zero in each round, and is less for fewer than eight questions."""
+    """Adam's highest rate. It falls to zero in each round, and is less for fewer than 64 questions."""
     composed: int = Field(default=0, ge=0)
     """Composed questions to tune on too."""
 

@@ -19,7 +19,7 @@ from numkb.tasks.base_model.training import Batch, Batches
 from numkb.tasks.prepare.questions.compose import SHARES
 from numkb.tasks.prepare.questions.generate import generate
 
-PER_KIND, BATCH_SIZE, BEAM = 6, 4, 2
+PER_KIND, BATCH_SIZE, BEAM = 6, 2, 2
 
 
 class Rehearsal:

@@ -28,6 +28,8 @@ TUNED_LAYERS = 4
 """The encoder's last."""
 BATCH_SIZE = 8
 LEAST_UPDATES = 24
+MANY, LEAST_RATE = 64, 0.4
+"""With fewer questions the learning rate is less in proportion, down to this share."""
 MOST_DEV = 200
 
 
@@ -48,7 +50,7 @@ def tune(context: Context, train: pl.DataFrame, dev: pl.DataFrame) -> Report:
             break
         epochs = max(settings.epochs, math.ceil(LEAST_UPDATES / math.ceil(len(examples) / BATCH_SIZE)))
         # Adam's steps are as long for one question as for a full batch, and would cost the model its other answers.
-        rate = settings.learning_rate * min(1, len(examples) / BATCH_SIZE) ** (1 / 6)
+        rate = settings.learning_rate * min(max(len(examples) / MANY, LEAST_RATE), 1)
         schedule = Training(epochs=epochs, patience=epochs, batch_size=BATCH_SIZE, learning_rate=rate)
         goal = rehearsal.added_to(objective(model, Batches(parser.tensoriser), examples, []))
         history = fit(model, goal, schedule, replace(session, seed=session.seed ^ round_, progress=_quiet(context)))
