@@ -32,6 +32,11 @@ def read(tmp_path_factory):
         ("the largest town", "town", ["largest"]),
         ("the town with the largest population", "town descending town.elevation first", ["population"]),
         ("the town with the largest population", "town descending town.population first", []),
+        ("the highest town in the smallest country", "town descending town.elevation first", ["smallest"]),
+        ("towns from the highest to the lowest", "town descending town.elevation", []),
+        ("towns sorted by elevation", "town", ["sorted"]),
+        ("the average population for each country", "mean town.population", ["for each"]),
+        ("the average population for each country", "mean town.population per town.country", []),
         ("the average population", "sum town.population", ["average"]),
         ("towns in Land3, or near Land3", 'town where town.country = "Land3"', []),
     ],
@@ -49,3 +54,16 @@ def test_only_one_comparison_fits_its_words(read, said, right):
     assert [sign for sign, query in queries.items() if not contradictions(*read(f"towns with {said}", query))] == [
         right
     ]
+
+
+@pytest.mark.parametrize(
+    ("question", "query", "count"),
+    [
+        ("towns from before the year of 2000", 'town where town.population > "2000"', 1),
+        ("the average and the least population", "mean town.population, minimum town.population", 0),
+        ("the average population", "mean town.population, maximum town.population", 1),
+        ("list the countries", "count country", 1),
+    ],
+)
+def test_what_goes_against_the_words_is_counted(read, question, query, count):
+    assert contradictions(*read(question, query)) == count

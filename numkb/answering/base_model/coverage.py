@@ -9,7 +9,7 @@ from numkb.answering.base_model.column_names import Match
 from numkb.answering.base_model.grammar import COMPARISONS
 from numkb.answering.base_model.reading import Reading
 from numkb.answering.base_model.search import Candidate
-from numkb.kb.relational.language import NUMERIC_KINDS, Column
+from numkb.kb.relational.language import NUMERIC_KINDS, Column, Query
 from numkb.kb.relational.mentions import Mention
 from numkb.text.determiners import determiners
 from numkb.text.words import FUNCTION_WORDS
@@ -18,6 +18,7 @@ MISSING = -3.0
 """The logit from which the model's own mark on a word counts."""
 _NEGATING = ("!=", "not in", "lacks", "offered")
 _RANKING = ("ascending", "descending", "minimum", "maximum")
+_GROUPING = (("for", "each"), ("for", "every"), ("grouped", "by"))
 _SHARES = ("percentage", "percent", "proportion", "fraction")
 _OPERATIONS: dict[str, tuple[str, ...]] = {
     "average": ("mean",),
@@ -25,6 +26,7 @@ _OPERATIONS: dict[str, tuple[str, ...]] = {
     "difference": ("difference", "-"),
     **dict.fromkeys(("ratio", *_SHARES), ("ratio", "percentage", "/")),
     **dict.fromkeys(("not", "t", "no", "never", "without", "except", "excluding"), _NEGATING),
+    **dict.fromkeys(("sorted", "alphabetical", "alphabetically", "ascending", "descending"), _RANKING),
     **dict.fromkeys(("variance", "deviation", "percentile", "correlation"), ()),
 }
 """Each word needs one of these actions, unless it names a column. So does a superlative."""
@@ -43,6 +45,13 @@ _CUES = {
     "<": r"(?:less|fewer|lower|smaller|earlier) than|below|under|before",
 }
 """The words before a number, which is `#`, or after it. The first that fit count."""
+_FILLER = r"(?:the )?(?:year|age) (?:of )?#"
+_ASKING = {
+    "count": r"how (?:many|much|often|big)|num|count\b|total|amount|frequen|times|\bno\b",
+    "mean": r"aver|mean|avg|typical",
+    "minimum": r"min|st\b|range",
+    "maximum": r"max|st\b|range|top|peak|record",
+}
 
 
 def left_out(reading: Reading, candidate: Candidate) -> set[int]:
@@ -59,11 +68,10 @@ def left_out(reading: Reading, candidate: Candidate) -> set[int]:
     for mention in reading.mentions:
         if mention.how in ("quantity", "ordinal", "quoted") and not _only_counts(reading, candidate, mention):
             places.update(range(*mention.span))
-    return (
-        (places | _proper_names(reading) | _measures(reading))
-        - _named(reading, candidate)
-        - _compared(reading, candidate)
-    )
+    accounted = _named(reading, candidate) | _compared(reading, candidate)
+    rankings = sum(each in _RANKING for each in candidate.actions)
+    surplus = [place for place in _superlatives(reading) if place not in accounted][rankings:]
+    return places.union(_proper_names(reading), _measures(reading), _ungrouped(reading, candidate), surplus) - accounted
 
 
 def marked(reading: Reading, candidate: Candidate, missing: Sequence[float]) -> set[int]:
@@ -96,14 +104,21 @@ def content_words(reading: Reading) -> set[int]:
 
 
 def contradictions(reading: Reading, candidate: Candidate) -> int:
-    """How many comparisons with a number go against the words beside it, as `<` does against "at least"."""
+    """How many comparisons with a number go against the words beside it, as `<` does against "at least".
+
+    An aggregate that is shown, though no word asks for it, counts too.
+    """
     count, words = 0, [word.text for word in reading.words]
     for operator, mention in pairwise(candidate.actions):
         if operator in COMPARISONS and isinstance(mention, Mention) and mention.how == "quantity":
             start, stop = mention.span
-            around = " ".join([*words[max(start - 3, 0) : start], "#", *words[stop : stop + 2]])
+            around = re.sub(_FILLER, "#", " ".join([*words[:start], "#", *words[stop : stop + 2]]))
             said = (sign for sign, cue in _CUES.items() if re.search(rf"\b(?:{cue}) #|(?=#)(?:{cue})", around))
             count += next(said, operator) != operator
+    if isinstance(query := candidate.query, Query):
+        count += sum(
+            not re.search(_ASKING[each], " ".join(words)) for _, each in query.select if each and each in _ASKING
+        )
     return count
 
 
@@ -130,6 +145,25 @@ def _only_counts(reading: Reading, candidate: Candidate, mention: Mention) -> bo
         return True
     is_listed = mention.how == "quantity" and start > 0 and reading.words[start - 1].text in ("the", "all")
     return is_listed and quantity is not None and not quantity.unit and quantity.value == candidate.size > 1
+
+
+def _superlatives(reading: Reading) -> list[int]:
+    """Those that each need a ranking of their own, as in "the longest river in the smallest state"."""
+    words, ranking = [word.text for word in reading.words], determiners(reading.question) - _OFTEN_PLAIN
+    return [
+        place
+        for place, word in enumerate(words)
+        if word in ranking and words[place - 1] not in (*ranking, "at")
+        if not re.search(r"\bto(?: the)?$", " ".join(words[:place]))
+    ]
+
+
+def _ungrouped(reading: Reading, candidate: Candidate) -> set[int]:
+    """The words that ask for groups, if the query gives one row of aggregates."""
+    query, pairs = candidate.query, enumerate(pairwise(word.text for word in reading.words))
+    if not isinstance(query, Query) or any(each.keys for each in query.nested()):
+        return set()
+    return {place + step for place, pair in pairs if pair in _GROUPING for step in (0, 1)}
 
 
 def _measures(reading: Reading) -> set[int]:
