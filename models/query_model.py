@@ -151,10 +151,12 @@ class QueryModel(nn.Module):
     ) -> tuple[Tensor, DecoderState]:
         """For one question's beam, in which each row goes on from a parent's state: (beam, actions)."""
         taken = taken.to(encoded.actions.device)
-        read = encoded.actions[0, taken[:, -1:]]
-        output, after = self.recurrent(read, state and (state[0][:, parents], state[1][:, parents]))
+        read = encoded.actions[0, taken[:, -1]]
+        before = [each[parents, :] for each in state] if state else [torch.zeros_like(read)] * 2
+        # The module would pack its weights anew for each step, which takes a fifth of a question's time on a CPU.
+        after = torch.lstm_cell(read, before, *self.recurrent.parameters())
         last, used = (each[None, :, -1] for each in self._history(encoded, taken))
-        return self._scores(encoded, (read + output).transpose(0, 1), last, used)[0], after
+        return self._scores(encoded, (read + after[0])[None], last, used)[0], after
 
     def _history(self, encoded: Encoded, taken: Tensor) -> tuple[Tensor, Tensor]:
         """At each step, the node of the last column that was taken, and which actions have been."""
