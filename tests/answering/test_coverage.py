@@ -2,7 +2,8 @@
 
 import pytest
 
-from numkb.answering.base_model.coverage import contradictions, left_out, stretches
+from numkb.answering.base_model.contradictions import contradictions
+from numkb.answering.base_model.coverage import left_out, stretches
 from numkb.answering.base_model.grammar import query_of
 from numkb.answering.base_model.notation import Notation
 from numkb.answering.base_model.reading import Reader

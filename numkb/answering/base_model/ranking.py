@@ -9,7 +9,8 @@ import numpy as np
 import polars as pl
 
 from numkb.answering.base_model.column_names import Match
-from numkb.answering.base_model.coverage import content_words, contradictions, left_out, unread
+from numkb.answering.base_model.contradictions import contradictions
+from numkb.answering.base_model.coverage import content_words, left_out, unread
 from numkb.answering.base_model.parser import Parsed
 from numkb.answering.base_model.reading import lacks_capital
 from numkb.answering.base_model.search import Candidate
