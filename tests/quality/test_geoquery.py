@@ -12,7 +12,7 @@ SHORT = {
     "reasoner": {"epochs": 5, "dim": 32, "learning_rate": 0.006},
     "plugin": {"epochs": 4, "learning_rate": 0.006},
     "planner": {"enabled": True},
-    "tuning": {"epochs": 1},
+    "tuning": {"epochs": 1, "beam": 4},
 }
 FLOORS = {
     "reasoner, Hits@1": 52,  # 58.8 to 64.7
@@ -20,15 +20,15 @@ FLOORS = {
     "plug-in, Hits@1": 67,  # 72.3 to 78.2
     "plug-in, F1": 45,  # 50.3 to 57.3
     "plug-in on superlatives, Hits@1": 54,  # 59.7 to 74.2
-    "planner, Hits@1": 74,  # 78.6 to 79.7
-    "planner, F1": 72,  # 76.9 to 79.2
-    "planner on superlatives, Hits@1": 66,  # 72.6 to 77.4
-    "planner without topics, Hits@1": 75,  # 80.7 to 82.9
+    "planner, Hits@1": 79,  # 85.0
+    "planner, F1": 78,  # 84.2
+    "planner on superlatives, Hits@1": 69,  # 79.0
+    "planner without topics, Hits@1": 80,  # 86.6
     "topics linked exactly": 86,  # 90.8 to 96.1
     "subgraphs with an answer": 94,  # 95.0
     "answers in subgraphs": 90,  # 91.0
 }
-"""In %, each beside its range over four seeds. Another CPU's rounding can change a run as much as a seed does."""
+"""In %, each beside its score, or range over four seeds. Another CPU's rounding changes a run as much as a seed."""
 
 
 def questions(split):
