@@ -41,8 +41,8 @@ _OF_TOTALS = {"number", "count", "amount", "total", "sum", "quantity", "value"}
 
 def left_out(reading: Reading, candidate: Candidate) -> set[int]:
     """Numbers, quotations, proper names and operations."""
-    words = reading.words
-    needs = _OPERATIONS | dict.fromkeys(determiners(reading.question) - _OFTEN_PLAIN, _RANKING)
+    words, ranking = reading.words, determiners(reading.question) - _OFTEN_PLAIN
+    needs = _OPERATIONS | dict.fromkeys(ranking, _RANKING)
     done = {each.how if isinstance(each, Mention) else each for each in candidate.actions}
     places = {
         place
@@ -55,8 +55,9 @@ def left_out(reading: Reading, candidate: Candidate) -> set[int]:
             places.update(range(*mention.span))
     accounted = _named(reading, candidate) | _compared(reading, candidate)
     rankings = sum(each in _RANKING for each in candidate.actions)
-    surplus = [place for place in _superlatives(reading) if place not in accounted][rankings:]
-    return places.union(_proper_names(reading), _measures(reading), _ungrouped(reading, candidate), surplus) - accounted
+    surplus = [place for place in _superlatives(reading, ranking) if place not in accounted][rankings:]
+    places.update(_proper_names(reading), _measures(reading, ranking), _ungrouped(reading, candidate), surplus)
+    return places - accounted
 
 
 def marked(reading: Reading, candidate: Candidate, missing: Sequence[float]) -> set[int]:
@@ -113,9 +114,9 @@ def _only_counts(reading: Reading, candidate: Candidate, mention: Mention) -> bo
     return is_listed and quantity is not None and not quantity.unit and quantity.value == candidate.size > 1
 
 
-def _superlatives(reading: Reading) -> list[int]:
+def _superlatives(reading: Reading, ranking: Collection[str]) -> list[int]:
     """Those that each need a ranking of their own, as in "the longest river in the smallest state"."""
-    words, ranking = [word.text for word in reading.words], determiners(reading.question) - _OFTEN_PLAIN
+    words = [word.text for word in reading.words]
     return [
         place
         for place, word in enumerate(words)
@@ -132,9 +133,9 @@ def _ungrouped(reading: Reading, candidate: Candidate) -> set[int]:
     return {place + step for place, pair in pairs if pair in _GROUPING for step in (0, 1)}
 
 
-def _measures(reading: Reading) -> set[int]:
+def _measures(reading: Reading, ranking: Collection[str]) -> set[int]:
     """Those that follow a superlative and are the name of an attribute, as in "the largest population"."""
-    words, ranking = [word.text for word in reading.words], determiners(reading.question) - _OFTEN_PLAIN
+    words = [word.text for word in reading.words]
     return {
         place
         for column, matches in reading.matches.items()
